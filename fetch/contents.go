@@ -1,0 +1,42 @@
+package fetch
+
+import (
+	"context"
+	"errors"
+
+	"github.com/vendorize/vendorize/fetch/internal/address"
+	"github.com/vendorize/vendorize/fetch/internal/tree"
+)
+
+// read returns the files at start in index, and the snapshot that gives them again.
+func (r *run) read(ctx context.Context, a address.Address, index *tree.Index, start string) (Source, snapshot, error) {
+	resolved, kind, err := index.Resolve(start)
+	if err != nil {
+		return Source{}, snapshot{}, err
+	}
+	switch kind {
+	case tree.File:
+		data, err := index.Read(resolved)
+		return Source{Files: []File{{Name: a.String(), Data: data}}}, fileSnapshot(data), err
+	case tree.Folder:
+		found, err := manifests(ctx, index, resolved, "")
+		return Source{Files: files(found, true, a.Inside)}, folderSnapshot(found), err
+	}
+	return Source{}, snapshot{}, tree.Unreadable(kind)
+}
+
+func manifests(ctx context.Context, t tree.Tree, folder, ignore string) ([]tree.Content, error) {
+	found, err := tree.Manifests(ctx, t, folder, ignore)
+	if err == nil && len(found) == 0 {
+		err = errors.New("no .yaml, .yml or .json files found")
+	}
+	return found, err
+}
+
+func files(found []tree.Content, inFolder bool, name func(relative string) string) []File {
+	named := make([]File, len(found))
+	for i, content := range found {
+		named[i] = File{Name: name(content.Name), Data: content.Data, InFolder: inFolder}
+	}
+	return named
+}

@@ -1,0 +1,101 @@
+package fetch
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/vendorize/vendorize/fetch/internal/address"
+	"github.com/vendorize/vendorize/fetch/internal/archive"
+	"github.com/vendorize/vendorize/fetch/internal/tree"
+)
+
+// opened is a downloaded source. It can be read until its workspace closes.
+type opened struct {
+	index *tree.Index
+	// start is the file or folder that the address names.
+	start  string
+	commit string
+}
+
+func (r *run) open(ctx context.Context, work *workspace, a address.Address, commit string) (opened, error) {
+	folder, err := work.newFolder()
+	if err != nil {
+		return opened{}, err
+	}
+	o := opened{index: tree.NewIndex(r.budget), start: cmp.Or(a.Subdir, "."), commit: commit}
+	if err = r.openDownload(ctx, work, a, folder, &o); err != nil {
+		return opened{}, err
+	}
+	o.start, err = o.index.Match(o.start)
+	return o, err
+}
+
+func (r *run) openDownload(ctx context.Context, work *workspace, a address.Address, folder string, o *opened) error {
+	// go-getter corrupts a destination that exists, so it gets a new name.
+	target := filepath.Join(folder, "download")
+	if err := r.watch(ctx, a, folder, func(ctx context.Context) error { return r.get(ctx, a, target) }); err != nil {
+		return err
+	}
+	file, err := os.Open(target)
+	if err != nil {
+		return err
+	}
+	work.own(file)
+	info, err := file.Stat()
+	switch {
+	case err != nil:
+		return err
+	case info.IsDir():
+		return indexFolder(work, target, o.index)
+	case a.Format.HoldsFolder():
+	case a.Subdir != "":
+		return fmt.Errorf("there is no //%s in a single file", a.Subdir)
+	default:
+		o.start = singleFileName(a)
+	}
+	if a.Format == "" {
+		return o.index.Add(o.start, tree.Entry{Size: info.Size(), Load: func() ([]byte, error) { return os.ReadFile(target) }})
+	}
+	spool, err := os.Create(filepath.Join(folder, "unpacked"))
+	if err != nil {
+		return err
+	}
+	work.own(spool)
+	unpacker := archive.Unpacker{Index: o.index, Spool: spool, Max: r.budget.Max}
+	if err := unpacker.Unpack(ctx, file, a.Format, o.start); err != nil {
+		return fmt.Errorf("unpacking as %s: %w", a.Format, err)
+	}
+	return nil
+}
+
+func singleFileName(a address.Address) string {
+	name := strings.TrimSuffix(a.Base(), "."+string(a.Format))
+	if name == "" || name == "." || tree.Escapes(name) {
+		return singleName
+	}
+	return name
+}
+
+// indexFolder indexes a folder that was copied from a bucket.
+func indexFolder(work *workspace, folder string, index *tree.Index) error {
+	root, err := os.OpenRoot(folder)
+	if err != nil {
+		return err
+	}
+	work.own(root)
+	return fs.WalkDir(root.FS(), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		info, err := entry.Info()
+		if err != nil {
+			return err
+		}
+		return index.Add(name, tree.Entry{Size: info.Size(), Load: func() ([]byte, error) { return root.ReadFile(name) }})
+	})
+}

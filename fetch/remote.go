@@ -1,0 +1,79 @@
+package fetch
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/vendorize/vendorize/fetch/internal/address"
+)
+
+// fetchRemote serves a pinned source from the cache if it can, and holds a
+// download to its pin.
+func (r *run) fetchRemote(ctx context.Context, a address.Address, pin Pin) (Source, error) {
+	if err := pin.validate(); err != nil {
+		return Source{}, err
+	}
+	store := cache(r.CacheDir)
+	miss := errors.New("it is not pinned")
+	if pin.Digest != "" {
+		var cached snapshot
+		if cached, miss = store.load(pin.Digest, r.budget.Max); miss == nil {
+			return r.replay(ctx, a, cached, pin)
+		}
+	}
+	if r.Offline {
+		return Source{}, fmt.Errorf("cannot be read offline: %w", miss)
+	}
+	source, content, err := r.download(ctx, a, pin)
+	if err != nil {
+		return Source{}, err
+	}
+	source.Pin.Digest = content.digest()
+	switch {
+	case pin.Digest != "" && pin.Digest != source.Pin.Digest:
+		return Source{}, fmt.Errorf("%w: pinned %s, found %s", ErrChanged, pin.Digest, source.Pin.Digest)
+	case pin.Digest == "" && pin.Commit != "" && a.Kind == address.Git && pin.Commit != source.Pin.Commit:
+		return Source{}, fmt.Errorf("%w: pinned commit %s, found %s", ErrChanged, pin.Commit, source.Pin.Commit)
+	}
+	_ = store.store(source.Pin.Digest, content) // Without the cache the next run is only slower.
+	return source, nil
+}
+
+func (r *run) replay(ctx context.Context, a address.Address, cached snapshot, pin Pin) (Source, error) {
+	index, err := cached.index(r.budget)
+	if err != nil {
+		return Source{}, err
+	}
+	source, _, err := r.read(ctx, a, index, cached.start)
+	source.Pin = pin
+	return source, err
+}
+
+func (r *run) download(ctx context.Context, a address.Address, pin Pin) (Source, snapshot, error) {
+	var work workspace
+	defer work.close()
+	opened, err := r.open(ctx, &work, a, pin.Commit)
+	if err != nil {
+		return Source{}, snapshot{}, err
+	}
+	source, content, err := r.read(ctx, a, opened.index, opened.start)
+	source.Pin.Commit = opened.commit
+	return source, content, err
+}
+
+// validate matters because the digest becomes a file name and the commit an argument of git.
+func (p Pin) validate() error {
+	if digits, ok := strings.CutPrefix(p.Digest, digestPrefix); p.Digest != "" && (!ok || !isHex(digits, 64)) {
+		return fmt.Errorf("the pinned digest %q is not sha256: and 64 hexadecimal digits", p.Digest)
+	}
+	if p.Commit != "" && !isHex(p.Commit, 40) {
+		return fmt.Errorf("the pinned commit %q is not 40 hexadecimal digits", p.Commit)
+	}
+	return nil
+}
+
+func isHex(s string, length int) bool {
+	return len(s) == length && strings.Trim(s, "0123456789abcdef") == ""
+}

@@ -1,0 +1,105 @@
+package fetch
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/vendorize/vendorize/fetch/internal/address"
+	"github.com/vendorize/vendorize/fetch/internal/limit"
+)
+
+const stdinName = "<stdin>"
+
+// run is the state that the sources of one call of Fetch share.
+type run struct {
+	*Client
+	budget    *limit.Budget
+	progress  progress
+	stdinUsed atomic.Bool
+
+	firstBackoff time.Duration
+	stallTimeout time.Duration
+
+	transportOnce sync.Once
+	transport     *http.Transport
+}
+
+func newRun(c *Client) *run {
+	return &run{
+		Client:       c,
+		budget:       &limit.Budget{Max: limit.Size(cmp.Or(c.MaxBytes, DefaultMaxBytes)), Subject: "the input"},
+		progress:     progress{terminal: c.Progress},
+		firstBackoff: 500 * time.Millisecond,
+		stallTimeout: 2 * time.Minute,
+	}
+}
+
+func (r *run) close() {
+	if r.transport != nil {
+		r.transport.CloseIdleConnections()
+	}
+}
+
+func (r *run) fetch(ctx context.Context, request Request) (Source, error) {
+	switch request.Address {
+	case "":
+		return Source{}, errors.New("a source's address is empty")
+	case "-":
+		data, err := r.readStdin(ctx)
+		if err != nil {
+			return Source{}, fmt.Errorf("%s: %w", stdinName, err)
+		}
+		return Source{Files: []File{{Name: stdinName, Data: data}}}, nil
+	}
+	a, err := r.parse(request.Address)
+	if err != nil {
+		return Source{}, fmt.Errorf("%s: %w", address.Hide(request.Address), err)
+	}
+	var source Source
+	name := a.String()
+	switch {
+	case ctx.Err() != nil:
+		err = context.Cause(ctx)
+	case a.Kind == address.Local:
+		source, err = r.fetchLocal(ctx, a)
+	default:
+		source, err = r.fetchRemote(ctx, a, request.Pin)
+	}
+	if err != nil {
+		if a.Kind == address.Local && !r.exists(a.Path) {
+			name = address.Hide(request.Address) // It may be a URL that lacks its scheme.
+		}
+		return Source{}, fmt.Errorf("%s: %w", name, redact(a, err))
+	}
+	return source, nil
+}
+
+func (r *run) readStdin(ctx context.Context) ([]byte, error) {
+	if r.Stdin == nil {
+		return nil, errors.New("standard input cannot be a source here")
+	}
+	if r.stdinUsed.Swap(true) {
+		return nil, errors.New("standard input can be read only once")
+	}
+	return limit.Await(ctx, func() ([]byte, error) { return r.budget.ReadAll(r.Stdin, 0) })
+}
+
+// redactedError answers errors.Is for its cause, but has no Unwrap, since the
+// cause's text may hold credentials.
+type redactedError struct {
+	message string
+	cause   error
+}
+
+func redact(a address.Address, err error) error {
+	return redactedError{a.Redact(err.Error()), err}
+}
+
+func (e redactedError) Error() string        { return e.message }
+func (e redactedError) Is(target error) bool { return errors.Is(e.cause, target) }

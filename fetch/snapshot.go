@@ -1,0 +1,122 @@
+package fetch
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/vendorize/vendorize/fetch/internal/limit"
+	"github.com/vendorize/vendorize/fetch/internal/tree"
+)
+
+const (
+	digestPrefix = "sha256:"
+	setHeader    = "vendorize set 1\n"
+	// singleName stands in for the name that a single file's snapshot does not keep.
+	singleName = "file"
+)
+
+// snapshot is the content that a pin covers. Its encoding is both what the
+// digest hashes and what the cache stores, and lock files depend on it: it is
+// specified in docs/sources.md and must not change.
+type snapshot struct {
+	// single marks one file, which is encoded as its bare bytes.
+	single bool
+	// start is the folder at which reading a set begins.
+	start   string
+	records []tree.Record
+}
+
+func fileSnapshot(data []byte) snapshot {
+	return snapshot{single: true, start: singleName, records: []tree.Record{{Content: tree.Content{Name: singleName, Data: data}}}}
+}
+
+func folderSnapshot(found []tree.Content) snapshot {
+	records := make([]tree.Record, len(found))
+	for i, content := range found {
+		records[i].Content = content
+	}
+	return setSnapshot(".", records)
+}
+
+func setSnapshot(start string, records []tree.Record) snapshot {
+	slices.SortFunc(records, func(a, b tree.Record) int { return strings.Compare(a.Name, b.Name) })
+	return snapshot{start: start, records: records}
+}
+
+func (s snapshot) digest() string {
+	hash := sha256.New()
+	_ = s.encode(hash) // Writing to a hash cannot fail.
+	return digestPrefix + hex.EncodeToString(hash.Sum(nil))
+}
+
+func (s snapshot) encode(w io.Writer) error {
+	if s.single {
+		_, err := w.Write(s.records[0].Data)
+		return err
+	}
+	if _, err := fmt.Fprintf(w, "%sstart %d 0\n%s", setHeader, len(s.start), s.start); err != nil {
+		return err
+	}
+	for _, record := range s.records {
+		kind := "file"
+		if record.Link {
+			kind = "link"
+		}
+		if _, err := fmt.Fprintf(w, "%s %d %d\n%s", kind, len(record.Name), len(record.Data), record.Name); err != nil {
+			return err
+		}
+		if _, err := w.Write(record.Data); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func decodeSet(encoded []byte) (snapshot, error) {
+	errMalformed := errors.New("malformed set of files")
+	rest, ok := bytes.CutPrefix(encoded, []byte(setHeader))
+	if !ok {
+		return snapshot{}, errMalformed
+	}
+	var s snapshot
+	for len(rest) > 0 {
+		line, body, _ := bytes.Cut(rest, []byte("\n"))
+		fields := strings.Fields(string(line))
+		if len(fields) != 3 {
+			return snapshot{}, errMalformed
+		}
+		nameSize, nameErr := strconv.Atoi(fields[1])
+		dataSize, dataErr := strconv.Atoi(fields[2])
+		if nameErr != nil || dataErr != nil || nameSize < 0 || dataSize < 0 || nameSize > len(body) || dataSize > len(body)-nameSize {
+			return snapshot{}, errMalformed
+		}
+		end := nameSize + dataSize
+		content := tree.Content{Name: string(body[:nameSize]), Data: body[nameSize:end:end]}
+		if fields[0] == "start" {
+			s.start = content.Name
+		} else {
+			s.records = append(s.records, tree.Record{Content: content, Link: fields[0] == "link"})
+		}
+		rest = body[end:]
+	}
+	return s, nil
+}
+
+func (s snapshot) index(budget *limit.Budget) (*tree.Index, error) {
+	index := tree.NewIndex(budget)
+	for _, record := range s.records {
+		entry := tree.InMemory(record.Data)
+		entry.Link = record.Link
+		if err := index.Add(record.Name, entry); err != nil {
+			return nil, err
+		}
+	}
+	return index, nil
+}
