@@ -3,16 +3,36 @@ package fetch
 import (
 	"context"
 	"errors"
+	"path"
 
 	"github.com/vendorize/vendorize/fetch/internal/address"
+	"github.com/vendorize/vendorize/fetch/internal/kustomize"
 	"github.com/vendorize/vendorize/fetch/internal/tree"
 )
+
+var errNoManifests = errors.New("no .yaml, .yml or .json files found")
 
 // read returns the files at start in index, and the snapshot that gives them again.
 func (r *run) read(ctx context.Context, a address.Address, index *tree.Index, start string) (Source, snapshot, error) {
 	resolved, kind, err := index.Resolve(start)
+	if err == nil && kind == tree.File && kustomize.IsFileName(path.Base(start)) {
+		resolved, kind, err = index.Resolve(path.Dir(start))
+	}
 	if err != nil {
 		return Source{}, snapshot{}, err
+	}
+	if kind == tree.Folder && kustomize.Present(index, resolved) {
+		inside := a.Inside
+		// The address decides, not start, so that a cached source has the same names.
+		if kustomize.IsFileName(path.Base(a.Subdir + a.RefAndPath)) {
+			inside = func(relative string) string { return a.Inside("../" + relative) }
+		}
+		index.Forget()
+		source, err := r.readKustomization(ctx, kustomize.Source{Tree: index, Folder: resolved}, a.String(), inside)
+		if err != nil {
+			return Source{}, snapshot{}, err
+		}
+		return source, setSnapshot(resolved, index.Records()), nil
 	}
 	switch kind {
 	case tree.File:
@@ -28,7 +48,7 @@ func (r *run) read(ctx context.Context, a address.Address, index *tree.Index, st
 func manifests(ctx context.Context, t tree.Tree, folder, ignore string) ([]tree.Content, error) {
 	found, err := tree.Manifests(ctx, t, folder, ignore)
 	if err == nil && len(found) == 0 {
-		err = errors.New("no .yaml, .yml or .json files found")
+		err = errNoManifests
 	}
 	return found, err
 }

@@ -18,6 +18,11 @@ import (
 	"github.com/vendorize/vendorize/fetch/internal/tree"
 )
 
+// sourceGetter is the key of the getter for the source itself, as opposed to a list of checksums.
+const sourceGetter = "source"
+
+var errFolderChecksum = errors.New("?checksum= applies to a file or an archive, not to a folder or a repository")
+
 // get has go-getter copy a source to target and verify its ?checksum=.
 func (r *run) get(ctx context.Context, a address.Address, target string) error {
 	listGetter := fileGetter(func(target string, u *url.URL) error { return r.getHTTP(ctx, *u, target) })
@@ -32,23 +37,29 @@ func (r *run) get(ctx context.Context, a address.Address, target string) error {
 	}
 	// go-getter re-encodes a query and splits a path at "//", so it sees only a
 	// stand-in whose path serves to find the file in a list of checksums.
-	location := url.URL{Scheme: "source", Host: "source", Path: path.Clean("/" + cmp.Or(a.URL.Path, filepath.ToSlash(a.Path)))}
-	query := url.Values{}
+	location := url.URL{Scheme: sourceGetter, Host: "stand-in", Path: path.Clean("/" + cmp.Or(a.URL.Path, filepath.ToSlash(a.Path)))}
 	switch a.Kind {
 	case address.Local:
-		client.Getters["source"] = fileGetter(func(target string, _ *url.URL) error { return r.copyLocal(ctx, a.Path, target) })
+		client.Getters[sourceGetter] = fileGetter(func(target string, _ *url.URL) error { return r.copyLocal(ctx, a.Path, target) })
 	case address.HTTP:
 		exact := a.URL
 		exact.RawQuery = a.Query.Without("archive", "checksum").String()
-		client.Getters["source"] = fileGetter(func(target string, _ *url.URL) error { return r.getHTTP(ctx, exact, target) })
+		client.Getters[sourceGetter] = fileGetter(func(target string, _ *url.URL) error { return r.getHTTP(ctx, exact, target) })
 	default:
-		return errors.ErrUnsupported
+		var err error
+		if location, err = useBucket(client, a); err != nil {
+			return err
+		}
 	}
 	if checksum := a.Query.Get("checksum"); checksum != "" {
+		if client.Mode == getter.ClientModeDir {
+			return errFolderChecksum
+		}
+		query := location.Query()
 		query.Set("checksum", checksum)
+		location.RawQuery = query.Encode()
 	}
-	location.RawQuery = query.Encode()
-	client.Src = "source::" + location.String()
+	client.Src = sourceGetter + "::" + location.String()
 	err := client.Get()
 	if mismatch, ok := errors.AsType[*getter.ChecksumError](err); ok {
 		return fmt.Errorf("checksum mismatch: expected %x, found %x", mismatch.Expected, mismatch.Actual)

@@ -1,13 +1,14 @@
 package fetch
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/vendorize/vendorize/fetch/internal/address"
+	"github.com/vendorize/vendorize/fetch/internal/kustomize"
 	"github.com/vendorize/vendorize/fetch/internal/limit"
 	"github.com/vendorize/vendorize/fetch/internal/tree"
 )
@@ -23,7 +24,10 @@ func (r *run) fetchLocal(ctx context.Context, a address.Address) (Source, error)
 	case info.IsDir() && checksummed:
 		return Source{}, errFolderChecksum
 	case info.IsDir():
-		return r.readLocalFolder(ctx, a, name)
+		return r.readLocalFolder(ctx, a, a.Path)
+	case kustomize.IsFileName(a.Base()) && !checksummed:
+		folder, _ := filepath.Split(a.Path)
+		return r.readLocalFolder(ctx, a, folder)
 	case a.Format != "" || checksummed:
 		source, _, err := r.download(ctx, a, Pin{})
 		return Source{Files: source.Files, Unpinned: source.Unpinned}, err
@@ -32,8 +36,9 @@ func (r *run) fetchLocal(ctx context.Context, a address.Address) (Source, error)
 	return Source{Files: []File{{Name: a.String(), Data: data}}}, err
 }
 
-func (r *run) readLocalFolder(ctx context.Context, a address.Address, folder string) (Source, error) {
-	folder, err := realPath(folder)
+func (r *run) readLocalFolder(ctx context.Context, a address.Address, spelt string) (Source, error) {
+	inside := func(relative string) string { return localName(spelt, relative) }
+	folder, err := realPath(r.localPath(cmp.Or(spelt, ".")))
 	if err != nil {
 		return Source{}, err
 	}
@@ -41,6 +46,13 @@ func (r *run) readLocalFolder(ctx context.Context, a address.Address, folder str
 	start, _, err := disk.Locate(folder)
 	if err != nil {
 		return Source{}, err
+	}
+	if kustomize.Present(disk, start) {
+		disk.Root = repositoryRoot(folder)
+		if start, _, err = disk.Locate(folder); err != nil {
+			return Source{}, err
+		}
+		return r.readKustomization(ctx, kustomize.Source{Tree: disk, Folder: start, LocalRoot: disk.Root}, a.String(), inside)
 	}
 	var ignore string
 	if r.Ignore != "" {
@@ -50,7 +62,19 @@ func (r *run) readLocalFolder(ctx context.Context, a address.Address, folder str
 		}
 	}
 	found, err := manifests(ctx, disk, start, ignore)
-	return Source{Files: files(found, true, func(relative string) string { return localName(a.Path, relative) })}, err
+	return Source{Files: files(found, true, inside)}, err
+}
+
+// repositoryRoot returns the top of the git working tree that holds folder, or
+// failing that of the file system.
+func repositoryRoot(folder string) string {
+	for {
+		parent := filepath.Dir(folder)
+		if _, err := os.Lstat(filepath.Join(folder, ".git")); err == nil || parent == folder {
+			return folder
+		}
+		folder = parent
+	}
 }
 
 // localName keeps the user's spelling of folder, which filepath.Join would clean.
@@ -77,5 +101,3 @@ func realPath(name string) (string, error) {
 	}
 	return filepath.Abs(name)
 }
-
-var errFolderChecksum = errors.New("?checksum= applies to a file or an archive, not to a folder or a repository")

@@ -3,6 +3,7 @@ package fetch
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -22,26 +23,33 @@ type opened struct {
 	commit string
 }
 
+// open downloads a source. commit is a git source's pinned commit, or "".
 func (r *run) open(ctx context.Context, work *workspace, a address.Address, commit string) (opened, error) {
-	folder, err := work.newFolder()
-	if err != nil {
-		return opened{}, err
+	if a.Kind == address.Git {
+		return r.openGit(ctx, work, a, commit)
 	}
-	o := opened{index: tree.NewIndex(r.budget), start: cmp.Or(a.Subdir, "."), commit: commit}
-	if err = r.openDownload(ctx, work, a, folder, &o); err != nil {
-		return opened{}, err
+	o := opened{index: tree.NewIndex(r.budget), start: cmp.Or(a.Subdir, ".")}
+	err := r.openDownload(ctx, work, a, &o)
+	if err == nil {
+		o.start, err = o.index.Match(o.start)
 	}
-	o.start, err = o.index.Match(o.start)
 	return o, err
 }
 
-func (r *run) openDownload(ctx context.Context, work *workspace, a address.Address, folder string, o *opened) error {
+func (r *run) openDownload(ctx context.Context, work *workspace, a address.Address, o *opened) error {
+	folder, err := work.newFolder()
+	if err != nil {
+		return err
+	}
 	// go-getter corrupts a destination that exists, so it gets a new name.
 	target := filepath.Join(folder, "download")
 	if err := r.watch(ctx, a, folder, func(ctx context.Context) error { return r.get(ctx, a, target) }); err != nil {
 		return err
 	}
 	file, err := os.Open(target)
+	if errors.Is(err, fs.ErrNotExist) {
+		return errNoManifests // An empty bucket folder leaves nothing behind.
+	}
 	if err != nil {
 		return err
 	}

@@ -60,6 +60,15 @@ func (r *run) download(ctx context.Context, a address.Address, pin Pin) (Source,
 	}
 	source, content, err := r.read(ctx, a, opened.index, opened.start)
 	source.Pin.Commit = opened.commit
+	switch {
+	case err == nil:
+	case ctx.Err() != nil:
+		err = context.Cause(ctx) // A killed git shows only as a broken pipe.
+	case pin.Commit != "" && opened.commit != "" && pin.Commit != opened.commit:
+		err = fmt.Errorf("%w: commit %s is gone, and at %s: %w", ErrChanged, pin.Commit, opened.commit, err)
+	case pin.Digest != "" && pin.Commit == "" && errors.Is(err, errNoManifests):
+		err = fmt.Errorf("%w: %w", ErrChanged, err)
+	}
 	return source, content, err
 }
 

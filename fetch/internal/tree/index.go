@@ -160,6 +160,11 @@ func (x *Index) load(name string) ([]byte, error) {
 	return data, err
 }
 
+// Forget empties what Records returns.
+func (x *Index) Forget() {
+	clear(x.loaded)
+}
+
 // Records returns the files read and the links followed so far, in no order.
 func (x *Index) Records() []Record {
 	records := make([]Record, 0, len(x.loaded))

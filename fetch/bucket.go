@@ -1,0 +1,60 @@
+package fetch
+
+import (
+	"errors"
+	"net/url"
+	"os"
+	"strings"
+
+	getter "github.com/hashicorp/go-getter"
+
+	"github.com/vendorize/vendorize/fetch/internal/address"
+	"github.com/vendorize/vendorize/fetch/internal/tree"
+)
+
+// useBucket points client at an S3 or GCS object or folder, and returns the URL to get.
+func useBucket(client *getter.Client, a address.Address) (url.URL, error) {
+	bucket, err := bucketGetter(a.Kind)
+	if err != nil {
+		return url.URL{}, err
+	}
+	bucket.SetClient(client)
+	client.Getters[sourceGetter] = bucket
+
+	location := a.URL
+	// A secret key often holds a plus sign, which the getter would read as a space.
+	location.RawQuery = strings.ReplaceAll(a.Query.Without("archive", "checksum").String(), "+", "%2B")
+	switch {
+	case strings.HasSuffix(location.Path, "/"):
+		client.Mode = getter.ClientModeDir
+	case a.Format == "" && !tree.IsManifest(location.Path):
+		// Asking takes the right to list the bucket, so a name that speaks for itself is believed.
+		if client.Mode, err = bucket.ClientMode(&location); err != nil {
+			return url.URL{}, err
+		}
+		if client.Mode == getter.ClientModeDir {
+			// Without the slash, "crds" would match "crds-old" too.
+			location.Path, location.RawPath = location.Path+"/", ""
+		}
+	}
+	return location, nil
+}
+
+// bucketGetter keeps the SDKs from probing for a cloud metadata service, which
+// they do when they find no credentials.
+func bucketGetter(kind address.Kind) (getter.Getter, error) {
+	if kind == address.GCS {
+		if os.Getenv("GOOGLE_OAUTH_ACCESS_TOKEN") == "" && os.Getenv("GOOGLE_APPLICATION_CREDENTIALS") == "" {
+			return nil, errors.New("a GCS source needs GOOGLE_OAUTH_ACCESS_TOKEN or GOOGLE_APPLICATION_CREDENTIALS; a public object can be read at its https:// address")
+		}
+		return new(getter.GCSGetter), nil
+	}
+	// go-getter passes no options to the SDK, so the environment is the only way in.
+	const metadataSwitch = "AWS_EC2_METADATA_DISABLED"
+	if os.Getenv(metadataSwitch) == "" {
+		if err := os.Setenv(metadataSwitch, "true"); err != nil {
+			return nil, err
+		}
+	}
+	return new(getter.S3Getter), nil
+}

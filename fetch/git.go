@@ -1,0 +1,68 @@
+package fetch
+
+import (
+	"cmp"
+	"context"
+	"encoding/base64"
+	"errors"
+	"fmt"
+
+	"github.com/vendorize/vendorize/fetch/internal/address"
+	"github.com/vendorize/vendorize/fetch/internal/git"
+	"github.com/vendorize/vendorize/fetch/internal/tree"
+)
+
+// openGit fetches the pinned commit if there is one and upstream still has it,
+// and otherwise what the address's ref gives now.
+func (r *run) openGit(ctx context.Context, work *workspace, a address.Address, pinned string) (opened, error) {
+	if a.Query.Get("checksum") != "" {
+		return opened{}, errFolderChecksum
+	}
+	// A misspelt ?ref= would otherwise give the default branch without a word.
+	if len(a.Query.Without("", "ref", "depth", "sshkey")) > 0 {
+		return opened{}, errors.New("a git address takes only ?ref=, ?depth= and ?sshkey=")
+	}
+	sshKey, err := base64.StdEncoding.DecodeString(a.Query.Get("sshkey"))
+	if err != nil {
+		return opened{}, fmt.Errorf("?sshkey= is not base64: %w", err)
+	}
+	folder, err := work.newFolder()
+	if err != nil {
+		return opened{}, err
+	}
+	repository, err := git.Init(ctx, folder, a.URL.String(), sshKey)
+	if err != nil {
+		return opened{}, err
+	}
+	o := opened{index: tree.NewIndex(r.budget)}
+	err = r.watch(ctx, a, folder, func(ctx context.Context) (err error) {
+		o.commit, o.start, err = fetchCommit(ctx, repository, a, pinned)
+		return err
+	})
+	if err != nil {
+		return opened{}, err
+	}
+	reader, err := repository.Index(ctx, o.commit, o.index)
+	if err != nil {
+		return opened{}, err
+	}
+	work.own(reader)
+	o.start, err = o.index.Match(cmp.Or(o.start, "."))
+	return o, err
+}
+
+func fetchCommit(ctx context.Context, repository *git.Repository, a address.Address, pinned string) (commit, subdir string, err error) {
+	ref, subdir := a.Query.Get("ref"), a.Subdir
+	if a.RefAndPath != "" {
+		if ref, subdir, err = repository.SplitRef(ctx, a.RefAndPath); err != nil {
+			return "", "", err
+		}
+	}
+	if pinned != "" {
+		if found, err := repository.FetchCommit(ctx, pinned); found || err != nil {
+			return pinned, subdir, err
+		}
+	}
+	commit, err = repository.FetchRef(ctx, ref)
+	return commit, subdir, err
+}

@@ -1,0 +1,114 @@
+package kustomize
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"sigs.k8s.io/kustomize/kyaml/filesys"
+
+	"github.com/vendorize/vendorize/fetch/internal/tree"
+)
+
+// sourceRoot is where the source's tree appears in a fileSystem.
+const sourceRoot = "/.source"
+
+// fileSystem is all that krusty can see: trees mounted at made-up paths.
+type fileSystem struct {
+	// The embedded one is empty, and answers the calls that a build does not make.
+	filesys.FileSystem
+
+	// krusty passes no context, and must stop reading once the caller has gone.
+	ctx    context.Context
+	mounts map[string]tree.Tree
+	// verbatim marks a generator's data, which must keep every byte.
+	verbatim map[string]bool
+	// served has what ReadFile gave or is to give, by resolved path.
+	served  map[string][]byte
+	failure error
+}
+
+func newFileSystem(ctx context.Context, source tree.Tree) *fileSystem {
+	return &fileSystem{
+		FileSystem: filesys.MakeFsInMemory(),
+		ctx:        ctx,
+		mounts:     map[string]tree.Tree{sourceRoot: source},
+		verbatim:   map[string]bool{},
+		served:     map[string][]byte{},
+	}
+}
+
+// mountOf returns the innermost tree that holds name, where it is mounted, and name within it.
+func (f *fileSystem) mountOf(name string) (t tree.Tree, root, inner string, err error) {
+	if f.ctx.Err() != nil {
+		return nil, "", "", context.Cause(f.ctx)
+	}
+	name = path.Clean(filepath.ToSlash(name))
+	for root = name; root != "/" && root != "."; root = path.Dir(root) {
+		if t, ok := f.mounts[root]; ok {
+			return t, root, path.Join(".", strings.TrimPrefix(name, root)), nil
+		}
+	}
+	return nil, "", "", tree.ErrOutside
+}
+
+func (f *fileSystem) resolve(name string) (string, tree.Kind, error) {
+	t, root, inner, err := f.mountOf(name)
+	if err != nil {
+		return "", 0, err
+	}
+	resolved, kind, err := t.Resolve(inner)
+	if err == nil && kind != tree.File && kind != tree.Folder {
+		err = tree.Unreadable(kind)
+	}
+	return path.Join(root, resolved), kind, err
+}
+
+func (f *fileSystem) readRaw(name string) ([]byte, error) {
+	t, _, inner, err := f.mountOf(name)
+	if err != nil {
+		return nil, err
+	}
+	resolved, kind, err := t.Resolve(inner)
+	if err != nil {
+		return nil, err
+	}
+	if kind != tree.File {
+		return nil, errNotFile
+	}
+	return t.Read(resolved)
+}
+
+var errNotFile = errors.New("not a file")
+
+// ReadFile is given resolved paths.
+func (f *fileSystem) ReadFile(name string) ([]byte, error) {
+	name = filepath.ToSlash(name)
+	if data, ok := f.served[name]; ok {
+		return data, nil
+	}
+	data, err := f.readRaw(name)
+	if err == nil && !f.verbatim[name] {
+		data, err = prepareYAML(data)
+	}
+	if err != nil {
+		f.failure = fmt.Errorf("%s: %w", name, err)
+		return nil, f.failure
+	}
+	f.served[name] = data
+	return data, nil
+}
+
+func (f *fileSystem) CleanedAbs(name string) (filesys.ConfirmedDir, string, error) {
+	resolved, kind, err := f.resolve(name)
+	switch {
+	case err != nil:
+		return "", "", fmt.Errorf("%s: %w", filepath.ToSlash(name), err)
+	case kind == tree.Folder:
+		return filesys.ConfirmedDir(filepath.FromSlash(resolved)), "", nil
+	}
+	return filesys.ConfirmedDir(filepath.FromSlash(path.Dir(resolved))), path.Base(resolved), nil
+}

@@ -1,0 +1,174 @@
+// Package kustomize builds kustomizations in process.
+//
+// krusty would fetch remote bases by itself, with no time-out and no way to
+// cancel it. So every kustomization is scanned first, its remote references are
+// fetched by the caller, and krusty sees them as local paths.
+package kustomize
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"sigs.k8s.io/kustomize/api/konfig"
+	"sigs.k8s.io/kustomize/api/krusty"
+	"sigs.k8s.io/kustomize/api/types"
+	"sigs.k8s.io/kustomize/kyaml/openapi"
+
+	"github.com/vendorize/vendorize/fetch/internal/address"
+	"github.com/vendorize/vendorize/fetch/internal/limit"
+	"github.com/vendorize/vendorize/fetch/internal/tree"
+)
+
+const buildTimeout = 5 * time.Minute
+
+// krustyMutex guards the OpenAPI schema, which kyaml keeps in globals.
+var krustyMutex sync.Mutex
+
+// Opener fetches a remote reference, and returns the name that it has in its tree.
+type Opener func(context.Context, address.Address) (tree.Tree, string, error)
+
+// Source is a folder that holds a kustomization.
+type Source struct {
+	Tree tree.Tree
+	// Folder is a resolved name in Tree.
+	Folder string
+	// LocalRoot is where Tree lies on disk, or "" if it came from elsewhere.
+	LocalRoot string
+	Open      Opener
+}
+
+// Result has either Listed or Built.
+type Result struct {
+	// Listed holds the files of a kustomization that only lists files, named relative to it.
+	Listed []tree.Content
+	Built  []byte
+	// Remote names what was fetched through Source.Open, without credentials.
+	Remote []string
+}
+
+// IsFileName reports whether a file with that base name is a kustomization.
+func IsFileName(name string) bool {
+	return slices.Contains(konfig.RecognizedKustomizationFileNames(), name)
+}
+
+// Present reports whether a resolved folder holds a kustomization.
+func Present(t tree.Tree, folder string) bool {
+	names, _ := t.List(folder) // Whatever reads the folder next reports the error.
+	return slices.ContainsFunc(names, IsFileName)
+}
+
+// Read builds the kustomization, unless it only lists files.
+func Read(ctx context.Context, source Source) (Result, error) {
+	files := newFileSystem(ctx, source.Tree)
+	s := scanner{files: files, open: source.Open, scanned: map[visit]bool{}}
+	top := place{folder: path.Join(sourceRoot, source.Folder), root: sourceRoot, local: source.LocalRoot != ""}
+	result, err := s.read(ctx, top)
+	if err == nil {
+		return result, nil
+	}
+	root := source.LocalRoot
+	if root != "" {
+		root = strings.TrimSuffix(filepath.ToSlash(root), "/") + "/"
+	}
+	message := strings.NewReplacer(sourceRoot+"/", root, sourceRoot, root+".").Replace(err.Error())
+	return Result{}, buildError{message, err}
+}
+
+// buildError has the paths that the user knows in place of those that krusty saw.
+type buildError struct {
+	message string
+	cause   error
+}
+
+func (e buildError) Error() string { return e.message }
+func (e buildError) Unwrap() error { return e.cause }
+
+func (s *scanner) read(ctx context.Context, top place) (Result, error) {
+	_, k, err := s.load(top)
+	if err != nil {
+		return Result{}, err
+	}
+	if s.onlyListsFiles(top, k) {
+		listed, err := s.readListed(top, k.Resources)
+		return Result{Listed: listed}, err
+	}
+	if err := s.scan(ctx, top); err != nil {
+		return Result{}, err
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, buildTimeout, fmt.Errorf("timed out: the build took more than %s", buildTimeout))
+	defer cancel()
+	built, err := limit.Await(ctx, func() ([]byte, error) { return s.build(top.folder) })
+	if err == nil && len(built) == 0 {
+		err = errEmpty
+	}
+	slices.Sort(s.remote)
+	return Result{Built: built, Remote: slices.Compact(s.remote)}, err
+}
+
+var errEmpty = errors.New("the kustomization yields no objects")
+
+func (s *scanner) onlyListsFiles(at place, k *types.Kustomization) bool {
+	rest := *k
+	rest.TypeMeta, rest.MetaData, rest.Resources = types.TypeMeta{}, nil, nil
+	if !reflect.ValueOf(rest).IsZero() || len(k.EnforceFields()) > 0 {
+		return false
+	}
+	return !slices.ContainsFunc(k.Resources, func(reference string) bool {
+		if looksRemote(reference) || tree.Escapes(reference) {
+			return true
+		}
+		_, kind, err := s.resolve(at, reference)
+		return err != nil || kind != tree.File
+	})
+}
+
+func (s *scanner) readListed(at place, references []string) ([]tree.Content, error) {
+	if len(references) == 0 {
+		return nil, errEmpty
+	}
+	if len(references) > limit.MaxFiles {
+		return nil, limit.ErrFiles
+	}
+	listed := make([]tree.Content, len(references))
+	for i, reference := range references {
+		data, err := s.files.readRaw(path.Join(at.folder, reference))
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", reference, err)
+		}
+		listed[i] = tree.Content{Name: path.Clean(reference), Data: data}
+	}
+	return listed, nil
+}
+
+func (s *scanner) build(folder string) (built []byte, err error) {
+	krustyMutex.Lock()
+	defer krustyMutex.Unlock()
+	if s.customSchema {
+		// Otherwise one kustomization's schema would steer the next one's patches.
+		openapi.ResetOpenAPI()
+		defer openapi.ResetOpenAPI()
+	}
+	defer func() {
+		// kyaml panics on some malformed objects.
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("kustomize failed on this input: %v", cause)
+		}
+	}()
+	objects, err := krusty.MakeKustomizer(krusty.MakeDefaultOptions()).Run(s.files, filepath.FromSlash(folder))
+	if s.files.failure != nil {
+		// krusty retries an unreadable file as a folder, and buries the first error.
+		return nil, s.files.failure
+	}
+	if err != nil {
+		return nil, fmt.Errorf("kustomize: %w", err)
+	}
+	return objects.AsYaml()
+}
