@@ -21,7 +21,7 @@ func useBucket(client *getter.Client, a address.Address) (url.URL, error) {
 	bucket.SetClient(client)
 	client.Getters[sourceGetter] = bucket
 
-	location := a.URL
+	location := dashStyle(a.URL)
 	// A secret key often holds a plus sign, which the getter would read as a space.
 	location.RawQuery = strings.ReplaceAll(a.Query.Without("archive", "checksum").String(), "+", "%2B")
 	switch {
@@ -50,11 +50,32 @@ func bucketGetter(kind address.Kind) (getter.Getter, error) {
 		return new(getter.GCSGetter), nil
 	}
 	// go-getter passes no options to the SDK, so the environment is the only way in.
-	const metadataSwitch = "AWS_EC2_METADATA_DISABLED"
-	if os.Getenv(metadataSwitch) == "" {
-		if err := os.Setenv(metadataSwitch, "true"); err != nil {
-			return nil, err
-		}
+	return new(getter.S3Getter), errors.Join(
+		setDefaultEnv("AWS_EC2_METADATA_DISABLED", "true"),
+		// Otherwise the SDK logs to standard error about each object that has no checksum.
+		setDefaultEnv("AWS_RESPONSE_CHECKSUM_VALIDATION", "when_required"),
+	)
+}
+
+func setDefaultEnv(name, value string) error {
+	if os.Getenv(name) != "" {
+		return nil
 	}
-	return new(getter.S3Getter), nil
+	return os.Setenv(name, value)
+}
+
+// dashStyle respells the two common S3 hosts that go-getter misreads: it takes
+// "s3" for the bucket in s3.REGION, and refuses BUCKET.s3. It reads only the
+// region and the bucket from the host, and never connects to it.
+func dashStyle(u url.URL) url.URL {
+	name, isAWS := strings.CutSuffix(u.Host, ".amazonaws.com")
+	if !isAWS {
+		return u
+	}
+	if bucket, ok := strings.CutSuffix(name, ".s3"); ok {
+		u.Host, u.Path, u.RawPath = "s3.amazonaws.com", "/"+bucket+u.Path, ""
+	} else if region, ok := strings.CutPrefix(name, "s3."); ok && !strings.Contains(region, ".") {
+		u.Host = "s3-" + region + ".amazonaws.com"
+	}
+	return u
 }

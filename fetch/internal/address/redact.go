@@ -15,9 +15,15 @@ const (
 	minSecretBytes = 6
 )
 
-var urlInText = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`[A-Za-z][A-Za-z0-9+]*://[^\s"']+`)
-})
+var (
+	urlInText = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`[A-Za-z][A-Za-z0-9+]*://[^\s"']+`)
+	})
+	// net/http quotes a bad redirect, which may be relative or hold spaces.
+	quotedText = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"`)
+	})
+)
 
 // Hide masks whatever might be a credential in text that cannot be parsed as an address.
 func Hide(raw string) string {
@@ -56,6 +62,9 @@ func (q Query) hidden() Query {
 // Redact removes the address's credentials, and those of any other URL, from a
 // message that a library, a program or a server wrote.
 func (a Address) Redact(message string) string {
+	message = quotedText().ReplaceAllStringFunc(message, func(found string) string {
+		return `"` + Hide(found[1:len(found)-1]) + `"`
+	})
 	message = urlInText().ReplaceAllStringFunc(message, func(found string) string {
 		trimmed := strings.TrimRight(found, ":,.)")
 		return Hide(trimmed) + found[len(trimmed):]

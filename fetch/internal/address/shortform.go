@@ -42,7 +42,10 @@ func expandShortForm(forced Kind, location string) (Kind, string, error) {
 		new(getter.GitHubDetector), new(getter.GitLabDetector), new(getter.S3Detector), new(getter.GCSDetector),
 	}
 	root, subdir := getter.SourceDirSubdir(location)
-	detected, err := getter.Detect(strings.TrimSuffix(root, "/"), "", detectors)
+	if host == "github.com" || host == "gitlab.com" {
+		root = strings.TrimSuffix(root, "/")
+	}
+	detected, err := getter.Detect(root, "", detectors)
 	if err != nil {
 		return "", "", errors.New("incomplete short form; it needs an owner and a repository, or a bucket and a key")
 	}

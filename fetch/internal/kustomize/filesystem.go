@@ -1,6 +1,7 @@
 package kustomize
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -26,6 +27,8 @@ type fileSystem struct {
 	mounts map[string]tree.Tree
 	// verbatim marks a generator's data, which must keep every byte.
 	verbatim map[string]bool
+	// parsed marks what krusty reads as YAML.
+	parsed map[string]bool
 	// served has what ReadFile gave or is to give, by resolved path.
 	served  map[string][]byte
 	failure error
@@ -37,6 +40,7 @@ func newFileSystem(ctx context.Context, source tree.Tree) *fileSystem {
 		ctx:        ctx,
 		mounts:     map[string]tree.Tree{sourceRoot: source},
 		verbatim:   map[string]bool{},
+		parsed:     map[string]bool{},
 		served:     map[string][]byte{},
 	}
 }
@@ -91,8 +95,10 @@ func (f *fileSystem) ReadFile(name string) ([]byte, error) {
 		return data, nil
 	}
 	data, err := f.readRaw(name)
-	if err == nil && !f.verbatim[name] {
-		data, err = prepareYAML(data)
+	if raw := data; err == nil && (f.parsed[name] || !f.verbatim[name]) {
+		if data, err = prepareYAML(raw); err == nil && f.verbatim[name] && !bytes.Equal(raw, data) {
+			err = errors.New("used both as YAML and as a generator's data, so it must be plain UTF-8 with LF line ends")
+		}
 	}
 	if err != nil {
 		f.failure = fmt.Errorf("%s: %w", name, err)

@@ -128,6 +128,7 @@ func (s *scanner) follow(ctx context.Context, at place, reference string, as rol
 	if err != nil {
 		return "", err
 	}
+	s.files.parsed[target] = s.files.parsed[target] || as != dataRole
 	if as == pluginRole {
 		inside.pluginUser = at.folder
 	}

@@ -42,7 +42,7 @@ func separateJSONStream(data []byte) []byte {
 	for decoder := json.NewDecoder(bytes.NewReader(data)); ; {
 		var document json.RawMessage
 		switch err := decoder.Decode(&document); {
-		case errors.Is(err, io.EOF):
+		case errors.Is(err, io.EOF) && len(documents) > 1:
 			return bytes.Join(documents, []byte("\n---\n"))
 		case err != nil:
 			return data
