@@ -1,0 +1,76 @@
+package filters
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/vendorize/vendorize/internal/builtin"
+	"github.com/vendorize/vendorize/internal/shape"
+	"github.com/vendorize/vendorize/internal/tree"
+)
+
+// BuiltInSchema reports unknown fields and wrong types in built-in objects.
+type BuiltInSchema struct{ Context *Context }
+
+// Name implements [Rule].
+func (BuiltInSchema) Name() string { return "builtin-schema" }
+
+// Reason implements [Rule].
+func (BuiltInSchema) Reason() string {
+	return "Reports a field that Kubernetes' Go types do not have, or a value of the wrong type, in a built-in " +
+		"object or in any object's metadata. The field is kept, since a newer cluster may know it."
+}
+
+// Filter implements [kio.Filter].
+func (f BuiltInSchema) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
+	return f.Context.each(f, nodes, func(s *subject) {
+		s.walkTyped(func(v *shape.Value) shape.Action {
+			switch {
+			case v.Shape == nil:
+				p := problem{
+					fmt.Sprintf("Kubernetes %s has no such field in %s", builtin.Newest, cmp.Or(v.Parent.Name, s.id.Kind)),
+					"check its spelling and its indentation",
+					missingAttribute(v.InCollection),
+				}
+				if isInCRDSchema(v) {
+					p.outcome = refusedByServer
+				}
+				s.report(Warning, v.Path, p)
+			case !tree.IsNull(v.Node) && !v.Shape.Accepts(v.Node):
+				s.report(Warning, v.Path, wrongType(v.Shape.TypeName(), v.Node))
+			}
+			return shape.Keep
+		})
+	})
+}
+
+// missingAttribute follows the provider, which forgets its own complaint on the way out of a list or a map.
+func missingAttribute(inCollection bool) outcome {
+	if inCollection {
+		return droppedSilently
+	}
+	return notInSchema
+}
+
+func wrongType(want string, value *tree.Node) problem {
+	p := problem{fmt.Sprintf("the type is %s, and should be %s", tree.TypeName(value), want), "correct the value", incompatibleType}
+	_, notNumber := strconv.ParseFloat(value.Value, 64)
+	_, notBool := strconv.ParseBool(value.Value)
+	switch {
+	case !tree.IsScalar(value):
+		return p
+	case want == "string" || want == "int-or-string":
+		p.remedy = "put it in quotes"
+	case tree.IsString(value) && (want == "boolean" && notBool == nil || (want == "integer" || want == "number") && notNumber == nil):
+		p.remedy = "remove its quotes"
+	case want == "integer" && tree.IsNumber(value):
+		return p.with(refusedByServer)
+	default:
+		return p
+	}
+	p.message += "; kubectl is refused, and kubernetes_manifest converts it"
+	return p.with(harmless)
+}

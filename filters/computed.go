@@ -1,0 +1,91 @@
+package filters
+
+import (
+	"slices"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/vendorize/vendorize/internal/object"
+	"github.com/vendorize/vendorize/internal/tree"
+)
+
+// ComputedFields finds the fields that the cluster adds to. The path of each finding belongs in computed_fields.
+type ComputedFields struct{ Context *Context }
+
+// Name implements [Rule].
+func (ComputedFields) Name() string { return "computed-fields" }
+
+// Reason implements [Rule].
+func (ComputedFields) Reason() string {
+	return "Finds the maps and lists that the server or a built-in controller adds to, such as a Job's template " +
+		"labels and a token Secret's data. Terraform output lists them in `computed_fields`."
+}
+
+// addedTo holds the paths that grow, where the manifest sets them at all. It
+// follows Kubernetes' defaulting, storage strategies and default admission plugins.
+var addedTo = map[string][]string{
+	"Job.batch":             {"spec.template.metadata.labels"},
+	"LimitRange":            {"spec.limits[*].default", "spec.limits[*].defaultRequest"},
+	"Namespace":             {"spec.finalizers"},
+	"PersistentVolume":      {"metadata.finalizers"},
+	"PersistentVolumeClaim": {"metadata.finalizers"},
+	"Pod": {
+		"spec.tolerations", "spec.volumes", "spec.resources.requests",
+		"spec.containers[*].resources.requests", "spec.containers[*].volumeMounts",
+		"spec.initContainers[*].resources.requests", "spec.initContainers[*].volumeMounts",
+	},
+	"Secret": {"data"},
+}
+
+// Filter implements [kio.Filter].
+func (f ComputedFields) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
+	return f.Context.each(f, nodes, func(s *subject) {
+		if s.target == KubectlManifest {
+			return
+		}
+		for _, path := range addedTo[s.id.GroupKind().String()] {
+			for _, match := range tree.Find(s.root, tree.MustParsePath(path)) {
+				if grows(s, match) {
+					p := problem{"the cluster adds to this field", "list it in computed_fields, beside metadata.annotations and metadata.labels", inconsistent}
+					if s.is(object.Secret) {
+						p.outcome = differs // a controller adds the token after the apply
+					}
+					s.report(Info, match.Path, p).Fixed = s.target == KubernetesManifest
+				}
+			}
+		}
+	})
+}
+
+func grows(s *subject, match tree.Match) bool {
+	parent := tree.Find(s.root, match.Path[:len(match.Path)-1])[0].Value
+	switch match.Path.Last() {
+	case "labels":
+		return !tree.IsTrue(tree.Get(s.root, "spec", "manualSelector"))
+	case "data":
+		return tree.Text(s.root, "type") == tokenSecretType
+	case "finalizers":
+		return !slices.ContainsFunc(tree.Items(match.Value), func(n *tree.Node) bool { return n.Value == "kubernetes" })
+	case "requests":
+		return lacksKeysOf(match.Value, parent, "limits")
+	case "default":
+		return tree.Text(parent, "type") == "Container" && lacksKeysOf(match.Value, parent, "max")
+	case "defaultRequest":
+		return tree.Text(parent, "type") == "Container" && lacksKeysOf(match.Value, parent, "max", "default", "min")
+	case "volumes", "volumeMounts":
+		return !tree.IsFalse(tree.Get(s.root, "spec", "automountServiceAccountToken"))
+	}
+	return true
+}
+
+// lacksKeysOf reports whether a sibling from which the server fills a map has a key that the map has not.
+func lacksKeysOf(filled, parent *tree.Node, siblings ...string) bool {
+	for _, sibling := range siblings {
+		for key := range tree.Fields(tree.Get(parent, sibling)) {
+			if tree.Get(filled, key) == nil {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,66 @@
+package filters
+
+import (
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/vendorize/vendorize/internal/crd"
+)
+
+// CustomSchema checks custom resources against their CRDs.
+type CustomSchema struct{ Context *Context }
+
+// Name implements [Rule].
+func (CustomSchema) Name() string { return "custom-schema" }
+
+// Reason implements [Rule].
+func (CustomSchema) Reason() string {
+	return "Checks each custom resource against its CRD for unknown fields, wrong types and broken constraints. " +
+		"A key that the schema does not name makes `kubernetes_manifest` fail or, inside a list or map, drop " +
+		"it silently, even where the schema is open. In output for it, that is an error."
+}
+
+// Filter implements [kio.Filter].
+func (f CustomSchema) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
+	return f.Context.eachWithCRDs(f, nodes, func(s *subject, index crd.Index) {
+		switch version := index.VersionOf(s.id); {
+		case s.isBuiltIn():
+		case index[s.id.GroupKind()] == nil:
+			s.report(Info, nil, problem{message: "the resource is not checked, since its CRD is unknown", remedy: "pass the CRD with --with"})
+		case version == nil || !version.Served:
+			s.report(Warning, apiVersionPath, problem{"its CRD does not serve " + s.id.APIVersion, "use a version that the CRD serves", unknownKind})
+		default:
+			crd.WalkResource(s.root, version.Schema, func(use crd.Use) bool { return checkUse(s, use) })
+		}
+	})
+}
+
+// checkUse reports whether what lies below the value can be checked too.
+func checkUse(s *subject, use crd.Use) bool {
+	switch {
+	case use.Pruned:
+		p := problem{"the CRD has no such field, so the server refuses or prunes it", "check its spelling and its indentation", refusedByServer}
+		if use.Hidden {
+			p.outcome = missingAttribute(use.InCollection)
+		}
+		s.report(s.errorInTerraform(), use.Path, p)
+	case use.Hidden && s.target != KubectlManifest:
+		p := problem{
+			"the CRD keeps this key but does not name it, so a plan with kubernetes_manifest fails",
+			"use --schemaless declare with the CRD in this bundle, or --resource-type kubectl_manifest",
+			missingAttribute(use.InCollection),
+		}
+		if use.InCollection {
+			p.message = "the CRD keeps this key but does not name it, so kubernetes_manifest silently drops it"
+		}
+		s.report(s.errorInTerraform(), use.Path, p)
+	case use.Schema == nil:
+	case !crd.Fits(use.Schema, use.Value):
+		s.report(Warning, use.Path, wrongType(crd.Type(use.Schema), use.Value))
+	default:
+		for _, violation := range use.Violations() {
+			s.report(Warning, use.Path, problem{violation, "correct the resource", refusedByServer})
+		}
+		return true
+	}
+	return false
+}

@@ -1,0 +1,57 @@
+package filters
+
+import (
+	"encoding/json"
+	"reflect"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/vendorize/vendorize/internal/decode"
+	"github.com/vendorize/vendorize/internal/object"
+	"github.com/vendorize/vendorize/internal/shape"
+	"github.com/vendorize/vendorize/internal/tree"
+)
+
+// Encodings writes base64 and times as the server does.
+type Encodings struct{ Context *Context }
+
+// Name implements [Rule].
+func (Encodings) Name() string { return "encodings" }
+
+// Reason implements [Rule].
+func (Encodings) Reason() string {
+	return "Writes base64 data in a built-in object on one line, and times in UTC, as the server returns them."
+}
+
+// Filter implements [kio.Filter].
+func (f Encodings) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
+	return f.Context.each(f, nodes, func(s *subject) {
+		if s.is(object.CRD) && tree.Get(s.root, "spec", "conversion") == nil {
+			return // has nothing to encode but a conversion webhook's caBundle
+		}
+		s.walkTyped(func(v *shape.Value) shape.Action {
+			if v.Is(shape.Bytes) || v.Is(shape.Time) {
+				reencode(s, v)
+			}
+			return shape.Keep
+		})
+	})
+}
+
+// reencode passes the value through its own Go type.
+func reencode(s *subject, v *shape.Value) {
+	form := "base64"
+	if v.Shape.Kind == shape.Time {
+		form = "RFC 3339"
+	}
+	typed := reflect.New(v.Shape.Type).Interface()
+	if json.Unmarshal(tree.JSON(v.Node), typed) != nil {
+		s.report(Warning, v.Path, problem{"the value is not valid " + form, "correct it", refusedByServer})
+		return
+	}
+	encoded, _ := json.Marshal(typed) // what was just decoded can be encoded
+	if canonical, _ := decode.JSON(string(encoded)); tree.IsString(canonical) && canonical.Value != v.Node.Value {
+		s.fixed(v.Path, problem{"the server stores this " + form + " value in another form", "encode it again", inconsistent})
+		tree.Replace(v.Node, canonical)
+	}
+}

@@ -1,0 +1,92 @@
+package filters
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/vendorize/vendorize/internal/object"
+	"github.com/vendorize/vendorize/internal/tree"
+)
+
+// isExport reports whether an object was read from a cluster. A creation time
+// alone is no sign, since vendors leave those in manifests that they generate.
+func isExport(root *tree.Node) bool {
+	metadata := tree.Get(root, "metadata")
+	return tree.Text(metadata, "uid") != "" || tree.Text(metadata, "resourceVersion") != "" ||
+		tree.Text(metadata, "selfLink") != "" || tree.Len(tree.Get(metadata, "managedFields")) > 0
+}
+
+var assigned = problem{message: "the cluster that the object was exported from assigned this", remedy: "remove it"}
+
+var controllerAnnotations = []string{
+	"autoscaling.alpha.kubernetes.io/conditions",
+	"autoscaling.alpha.kubernetes.io/current-metrics",
+	"batch.kubernetes.io/job-tracking",
+	"control-plane.alpha.kubernetes.io/leader",
+	"deployment.kubernetes.io/desired-replicas",
+	"deployment.kubernetes.io/max-replicas",
+	"deployment.kubernetes.io/revision",
+	"deployment.kubernetes.io/revision-history",
+	"deprecated.daemonset.template.generation",
+	"endpoints.kubernetes.io/last-change-trigger-time",
+	"kubernetes.io/service-account.uid",
+	"pv.kubernetes.io/bind-completed",
+	boundByController,
+	"volume.beta.kubernetes.io/storage-provisioner",
+	"volume.kubernetes.io/selected-node",
+	"volume.kubernetes.io/storage-provisioner",
+}
+
+const (
+	boundByController = "pv.kubernetes.io/bound-by-controller"
+	tokenSecretType   = "kubernetes.io/service-account-token"
+)
+
+func removeAssigned(s *subject) {
+	for _, path := range append(assignedPaths(s), "metadata.ownerReferences", "metadata.finalizers") {
+		s.remove(tree.MustParsePath(path), assigned)
+	}
+	s.removeAnnotations(func(key string) bool { return slices.Contains(controllerAnnotations, key) }, assigned)
+}
+
+func assignedPaths(s *subject) []string {
+	spec := tree.Get(s.root, "spec")
+	switch s.id.GroupKind().String() {
+	case "Service":
+		if tree.Text(spec, "clusterIP") != "None" {
+			return []string{"spec.clusterIP", "spec.clusterIPs", "spec.healthCheckNodePort"}
+		}
+	case "Namespace":
+		return []string{"spec.finalizers"}
+	case "Pod":
+		return []string{"spec.nodeName"}
+	case "PersistentVolume":
+		return []string{"spec.claimRef.uid", "spec.claimRef.resourceVersion"}
+	case "PersistentVolumeClaim":
+		if object.Annotation(s.root, boundByController) != nil {
+			return []string{"spec.volumeName"}
+		}
+	case "Secret":
+		if tree.Text(s.root, "type") == tokenSecretType {
+			return []string{"data.token", "data.namespace", `data["ca.crt"]`}
+		}
+	case "ServiceAccount":
+		var paths []string
+		for i, secret := range slices.Backward(tree.Items(tree.Get(s.root, "secrets"))) {
+			if strings.HasPrefix(tree.Text(secret, "name"), s.id.Name+"-token-") {
+				paths = append(paths, fmt.Sprintf("secrets[%d]", i))
+			}
+		}
+		return paths
+	case "Job.batch":
+		if !tree.IsTrue(tree.Get(spec, "manualSelector")) {
+			paths := []string{"spec.selector"}
+			for _, labels := range []string{"metadata.labels", "spec.template.metadata.labels"} {
+				paths = append(paths, labels+".controller-uid", labels+`["batch.kubernetes.io/controller-uid"]`)
+			}
+			return paths
+		}
+	}
+	return nil
+}

@@ -1,0 +1,56 @@
+package filters
+
+import (
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/vendorize/vendorize/internal/object"
+	"github.com/vendorize/vendorize/internal/shape"
+	"github.com/vendorize/vendorize/internal/tree"
+)
+
+// OverwrittenFields removes fields whose value the cluster discards.
+type OverwrittenFields struct{ Context *Context }
+
+// Name implements [Rule].
+func (OverwrittenFields) Name() string { return "overwritten-fields" }
+
+// Reason implements [Rule].
+func (OverwrittenFields) Reason() string {
+	return "Removes fields that the server or a controller overwrites because of another field: the `rules` of " +
+		"an aggregated ClusterRole, a Service's `sessionAffinityConfig` with no affinity, and a pod's " +
+		"`serviceAccount` where `serviceAccountName` differs."
+}
+
+// Filter implements [kio.Filter].
+func (f OverwrittenFields) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
+	return f.Context.each(f, nodes, func(s *subject) {
+		switch spec := tree.Get(s.root, "spec"); {
+		case s.is(object.GroupKind{Group: "rbac.authorization.k8s.io", Kind: "ClusterRole"}):
+			if tree.IsMap(tree.Get(s.root, "aggregationRule")) {
+				p := problem{"a controller writes the rules of an aggregated role", "remove them", differs}
+				if rules := tree.Get(s.root, "rules"); tree.IsList(rules) && tree.Len(rules) == 0 {
+					p.outcome = inconsistent
+				}
+				s.remove(tree.NewPath("rules"), p)
+			}
+		case s.is(object.Service):
+			if tree.Text(spec, "sessionAffinity") != "ClientIP" && tree.Len(tree.Get(spec, "sessionAffinityConfig", "clientIP")) > 0 {
+				s.remove(tree.NewPath("spec", "sessionAffinityConfig"), problem{"the server drops this unless sessionAffinity is ClientIP", "remove it", inconsistent})
+			}
+		case s.isBuiltIn() && !s.is(object.CRD):
+			removeOverriddenAccounts(s)
+		}
+	})
+}
+
+func removeOverriddenAccounts(s *subject) {
+	s.walkTyped(func(v *shape.Value) shape.Action {
+		if v.Is(shape.Struct) && v.Shape.Name == "PodSpec" {
+			name, alias := tree.Text(v.Node, "serviceAccountName"), tree.Text(v.Node, "serviceAccount")
+			if name != "" && alias != "" && name != alias {
+				s.remove(v.Path.Key("serviceAccount"), problem{"the server overwrites this with serviceAccountName", "remove it", inconsistent})
+			}
+		}
+		return shape.Keep
+	})
+}

@@ -1,0 +1,112 @@
+package filters
+
+import (
+	"cmp"
+	"fmt"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/vendorize/vendorize/internal/builtin"
+	"github.com/vendorize/vendorize/internal/crd"
+	"github.com/vendorize/vendorize/internal/migrate"
+	"github.com/vendorize/vendorize/internal/object"
+	"github.com/vendorize/vendorize/internal/tree"
+)
+
+// RemovedAPIs moves objects off APIs that Kubernetes has removed.
+type RemovedAPIs struct {
+	Context *Context
+	// KubeVersion is the target cluster, such as "1.34". It may be empty.
+	KubeVersion string
+}
+
+// Name implements [Rule].
+func (RemovedAPIs) Name() string { return "removed-api" }
+
+// Reason implements [Rule].
+func (RemovedAPIs) Reason() string {
+	return "Converts v1beta1 CRDs to v1, and moves other kinds from a removed API to a successor that means the " +
+		"same. With `--kube-version` it touches only what that version does not serve, drops a kind that has " +
+		"no successor, and makes any other unserved API an error."
+}
+
+// Filter implements [kio.Filter].
+func (f RemovedAPIs) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
+	var release builtin.Release
+	if f.KubeVersion != "" {
+		var err error
+		if release, err = builtin.ParseRelease(f.KubeVersion); err != nil {
+			return nil, err
+		}
+	}
+	return f.Context.each(f, nodes, func(s *subject) {
+		if s.isBuiltIn() {
+			moveToServedAPI(s, release)
+		}
+	})
+}
+
+var apiVersionPath = tree.MustParsePath("apiVersion")
+
+// moveToServedAPI takes a release of zero for the newest, about which it only warns.
+func moveToServedAPI(s *subject, release builtin.Release) {
+	target, id := cmp.Or(release, builtin.Newest), s.id
+	var obstacle error
+	lifecycle, known := builtin.LifecycleOf(id)
+	for lifecycle.Successor != "" && target >= lifecycle.Removed {
+		var losses []crd.Loss
+		if losses, obstacle = migrate.Move(s.root, lifecycle.Successor); obstacle != nil {
+			break
+		}
+		for _, loss := range losses {
+			s.changed(tree.MustParsePath(loss.Path), problem{
+				message: "the conversion could not carry over " + loss.What,
+				remedy:  "check that nothing relies on it, or ask the vendor for a current manifest",
+			}).Position.Line = loss.Line
+		}
+		id.APIVersion = lifecycle.Successor
+		lifecycle, known = builtin.LifecycleOf(id)
+	}
+	if id != s.id {
+		s.changed(apiVersionPath, problem{
+			fmt.Sprintf("%s %s is removed and becomes %s; a new apiVersion makes Terraform replace an object that is already in its state", s.id.APIVersion, id.Kind, id.APIVersion),
+			"if Terraform already manages it, run `terraform state rm` on it and import it again (see --import)",
+			unknownKind,
+		})
+	}
+	if !known || !lifecycle.ServedBy(target) {
+		reportUnserved(s, id, release, obstacle)
+	}
+}
+
+func reportUnserved(s *subject, id object.ID, release builtin.Release, obstacle error) {
+	lifecycle, known := builtin.LifecycleOf(id)
+	p := problem{message: fmt.Sprintf("Kubernetes %s does not serve %s %s", release, id.APIVersion, id.Kind), outcome: unknownKind}
+	severity := Error
+	switch {
+	case !known && (release == 0 || release > builtin.Newest):
+		severity, p = Warning, problem{message: fmt.Sprintf("no Kubernetes up to %s is known to serve %s %s", builtin.Newest, id.APIVersion, id.Kind)}
+	case release == 0:
+		severity, p.message = Warning, fmt.Sprintf("Kubernetes %s and later do not serve %s %s", lifecycle.Removed, id.APIVersion, id.Kind)
+	}
+	replacement := builtin.Replacement(id, cmp.Or(release, builtin.Newest))
+	switch {
+	case obstacle != nil:
+		p.remedy = fmt.Sprintf("patch it to use %s; %v", replacement, obstacle)
+	case replacement != "":
+		p.remedy = fmt.Sprintf("rewrite it for %s, or leave it out with --exclude %s", replacement, id.Kind)
+	case release == 0:
+		p.remedy = "it has no successor; pass --kube-version to drop it where the cluster does not serve it"
+	case known && release < lifecycle.Introduced:
+		p.remedy = fmt.Sprintf("upgrade the cluster to %s, or leave it out with --exclude %s", lifecycle.Introduced, id.Kind)
+	case builtin.Replacement(id, builtin.Newest) != "":
+		p.remedy = fmt.Sprintf("rewrite it for %s and upgrade the cluster, or leave it out with --exclude %s", builtin.Replacement(id, builtin.Newest), id.Kind)
+	default:
+		p.message += ", and it has no successor, so it is dropped"
+		p.remedy = "enforce what it did in another way, such as Pod Security Admission for a PodSecurityPolicy"
+		s.changed(apiVersionPath, p)
+		s.leftOut = true
+		return
+	}
+	s.report(severity, apiVersionPath, p)
+}

@@ -1,0 +1,80 @@
+package filters
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/vendorize/vendorize/internal/crd"
+	"github.com/vendorize/vendorize/internal/object"
+	"github.com/vendorize/vendorize/internal/tree"
+)
+
+// SchemalessMode says what becomes of the open parts of CRDs. Empty is SchemalessAnnotate.
+type SchemalessMode string
+
+// The modes.
+const (
+	SchemalessAnnotate SchemalessMode = "annotate"
+	SchemalessDeclare  SchemalessMode = "declare" // annotates too
+	SchemalessIgnore   SchemalessMode = "ignore"
+)
+
+// Schemaless finds, records and declares the parts of CRDs that have no schema.
+type Schemaless struct {
+	Context *Context
+	Mode    SchemalessMode
+	// Declared holds the keys that earlier runs declared, as paths by "CRD name/version".
+	// They are declared again in any mode, since a schema must not shrink. If it
+	// is not nil, Filter adds the keys that it declares.
+	Declared map[string][]string
+}
+
+// Name implements [Rule].
+func (Schemaless) Name() string { return "schemaless" }
+
+// Reason implements [Rule].
+func (Schemaless) Reason() string {
+	return "Finds where each CRD has a missing or open root, an open subtree or an untyped field, records that " +
+		"in `vendorize.dev/schemaless`, and says what Terraform will do with a resource that uses such a " +
+		"path. With `--schemaless declare` it names the keys in use there, so that Terraform updates in " +
+		"place."
+}
+
+// Filter implements [kio.Filter].
+func (f Schemaless) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
+	mode := cmp.Or(f.Mode, SchemalessAnnotate)
+	if !slices.Contains([]SchemalessMode{SchemalessAnnotate, SchemalessDeclare, SchemalessIgnore}, mode) {
+		return nil, fmt.Errorf("unknown schemaless mode %q", mode)
+	}
+	r, err := f.Context.start(f, nodes)
+	if err != nil {
+		return nil, err
+	}
+	known := r.known()
+	if mode != SchemalessIgnore {
+		r.each(annotateOpenPaths)
+	}
+	d := declarer{declared: f.Declared}
+	if mode == SchemalessDeclare {
+		d.learn(known)
+	}
+	emitted := map[*tree.Node]bool{}
+	for _, s := range r.subjects {
+		if s.is(object.CRD) {
+			emitted[s.root] = true
+			d.declare(s)
+		}
+	}
+	if mode != SchemalessIgnore && r.context.Target != KubectlManifest {
+		index := crd.NewIndex(known)
+		r.each(func(s *subject) {
+			if definition := index[s.id.GroupKind()]; !s.isBuiltIn() {
+				reportOpenUse(s, definition, mode, definition != nil && emitted[definition.Root])
+			}
+		})
+	}
+	return r.finish(), nil
+}

@@ -1,0 +1,66 @@
+package filters
+
+import (
+	"slices"
+
+	"github.com/vendorize/vendorize/internal/crd"
+	"github.com/vendorize/vendorize/internal/tree"
+)
+
+const oldProviders = "providers 2.11 to 2.32 replace the resource on a change under any open path"
+
+// reportOpenUse says what Terraform will do about the open paths that a resource uses.
+func reportOpenUse(s *subject, definition *crd.Definition, mode SchemalessMode, emitted bool) {
+	remedy, powerless := "use --schemaless declare", mode == SchemalessDeclare && !emitted
+	if !emitted {
+		remedy = "add the CRD to this bundle and use --schemaless declare; if Helm or an operator owns the CRD, use --resource-type kubectl_manifest"
+	}
+	version := definition.Version(s.id.Version())
+	if version == nil {
+		if powerless {
+			s.report(Warning, apiVersionPath, problem{message: "no keys can be declared for this resource, since its CRD is not in the output", remedy: remedy})
+		}
+		return
+	}
+	prefix := ""
+	if powerless {
+		prefix = "its CRD is not in the output, so no keys can be declared; "
+	}
+	if version.Schemaless() {
+		s.report(Warning, nil, problem{
+			prefix + "the resource is schemaless, so Terraform replaces it at any change, even a key that its operator adds; " + oldProviders,
+			remedy,
+			outcome{Replaced, "This custom resource does not have an associated OpenAPI schema."},
+		})
+		s.report(Info, nil, problem{
+			"the resource is schemaless, so every plan makes a dry run, which fails on a field conflict or on admission that refuses dry runs",
+			remedy,
+			outcome{DryRun, "Dry-run failed for non-structured resource"},
+		})
+		return
+	}
+	var outer tree.Path // the last open path that was reported as a whole
+	crd.WalkResource(s.root, version.Schema, func(use crd.Use) bool {
+		if use.Schema == nil || !crd.IsOpen(use.Schema) {
+			return use.Schema != nil
+		}
+		unnamedKeys := crd.IsDynamic(use.Schema) && tree.IsMap(use.Value) && tree.Len(use.Value) > 0
+		if unnamedKeys {
+			severity := Info
+			if len(use.Path) == 1 || powerless { // operators commonly add to spec itself
+				severity = Warning
+			}
+			s.report(severity, use.Path, problem{
+				message: prefix + "this path is schemaless: Terraform updates it in place, but a key that an operator adds here shows in every plan; " + oldProviders,
+				remedy:  remedy,
+			})
+		} else if outer == nil || !use.Path.HasPrefix(outer) {
+			s.report(Info, use.Path, problem{
+				message: "this path is schemaless: Terraform updates it in place; " + oldProviders,
+				remedy:  "use hashicorp/kubernetes 2.33.0 or later",
+			})
+			outer = slices.Clone(use.Path)
+		}
+		return !crd.IsDynamic(use.Schema)
+	})
+}

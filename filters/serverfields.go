@@ -1,0 +1,101 @@
+package filters
+
+import (
+	"slices"
+	"strings"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/vendorize/vendorize/internal/crd"
+	"github.com/vendorize/vendorize/internal/object"
+	"github.com/vendorize/vendorize/internal/shape"
+	"github.com/vendorize/vendorize/internal/tree"
+)
+
+// ServerFields removes what only a cluster may set.
+type ServerFields struct{ Context *Context }
+
+// Name implements [Rule].
+func (ServerFields) Name() string { return "server-fields" }
+
+// Reason implements [Rule].
+func (ServerFields) Reason() string {
+	return "Removes the metadata that the server sets, such as `uid` and `creationTimestamp`, in nested " +
+		"templates too, and last-applied annotations. From a cluster export it also removes what that cluster " +
+		"assigned: owners, finalizers, cluster IPs and controllers' annotations."
+}
+
+// serverMetadata holds what Terraform does when an object's own metadata has each field.
+var serverMetadata = map[string]outcome{
+	"creationTimestamp":          inconsistent,
+	"deletionGracePeriodSeconds": inconsistent,
+	"deletionTimestamp":          inconsistent,
+	"generation":                 inconsistent,
+	"managedFields":              refusedByServer,
+	"resourceVersion":            inconsistent,
+	"selfLink":                   inconsistent,
+	"uid":                        refusedByServer,
+}
+
+var setByServer = problem{message: "only the server sets this field", remedy: "remove it"}
+
+// Filter implements [kio.Filter].
+func (f ServerFields) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
+	return f.Context.each(f, nodes, func(s *subject) {
+		if isExport(s.root) {
+			removeAssigned(s)
+		}
+		s.removeAnnotations(isLastApplied, problem{message: "the annotation records an earlier apply", remedy: "remove it"})
+		for field, value := range tree.Fields(tree.Get(s.root, "metadata")) {
+			if result, listed := serverMetadata[field]; listed {
+				s.fixed(tree.NewPath("metadata", field), setByServer.with(unlessNull(value, result)))
+			}
+		}
+		tree.DeleteFunc(tree.Get(s.root, "metadata"), func(field string, _ *tree.Node) bool { return isServerMetadata(field) })
+		if !s.is(object.CRD) {
+			removeNestedServerFields(s)
+		}
+	})
+}
+
+func isServerMetadata(field string) bool {
+	_, listed := serverMetadata[field]
+	return listed
+}
+
+// unlessNull accounts for a null, which is never sent and so shows in every plan.
+func unlessNull(value *tree.Node, result outcome) outcome {
+	if tree.IsNull(value) {
+		return differs
+	}
+	return result
+}
+
+func isLastApplied(annotation string) bool {
+	return strings.HasSuffix(annotation, "/last-applied-configuration") || strings.HasSuffix(annotation, "/last-applied") ||
+		strings.HasPrefix(annotation, "kapp.k14s.io/original") || annotation == "objectset.rio.cattle.io/applied"
+}
+
+func removeNestedServerFields(s *subject) {
+	if s.isBuiltIn() {
+		s.walkTyped(func(v *shape.Value) shape.Action {
+			if v.Parent.Name != "ObjectMeta" || !isServerMetadata(v.Path.Last()) {
+				return shape.Keep
+			}
+			s.fixed(v.Path, setByServer.with(unlessNull(v.Node, harmless)))
+			return shape.Drop
+		})
+		return
+	}
+	// In a custom resource a nested uid or time may be data. A null time is only ever a trace of Go's encoder.
+	var traces []tree.Path
+	crd.WalkResource(s.root, nil, func(use crd.Use) bool {
+		if path := use.Path; tree.IsNull(use.Value) && path.Last() == "creationTimestamp" && path[:len(path)-1].Last() == "metadata" {
+			traces = append(traces, slices.Clone(path))
+		}
+		return true
+	})
+	for _, path := range traces {
+		s.remove(path, setByServer.with(differs))
+	}
+}

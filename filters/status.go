@@ -1,0 +1,149 @@
+package filters
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/vendorize/vendorize/internal/crd"
+	"github.com/vendorize/vendorize/internal/decode"
+	"github.com/vendorize/vendorize/internal/object"
+	"github.com/vendorize/vendorize/internal/tree"
+)
+
+// StatusMode says what becomes of a status. Empty is StatusAuto.
+type StatusMode string
+
+// The modes.
+const (
+	StatusAuto     StatusMode = "auto"
+	StatusStrip    StatusMode = "strip"
+	StatusRelocate StatusMode = "relocate" // into the vendorize.dev/status annotation
+	StatusKeep     StatusMode = "keep"
+)
+
+// Status removes or relocates status.
+type Status struct {
+	Context *Context
+	Mode    StatusMode
+}
+
+// Name implements [Rule].
+func (Status) Name() string { return "status" }
+
+// Reason implements [Rule].
+func (Status) Reason() string {
+	return "`kubernetes_manifest` rejects a top-level `status`. It is stripped where the server would ignore it, " +
+		"from a cluster export, and from embedded claim templates. Any other status is input: YAML and JSON " +
+		"keep it, and Terraform formats set it after creation. See `--status`."
+}
+
+var (
+	statusPath      = tree.MustParsePath("status")
+	forbiddenStatus = outcome{Rejected, `Forbidden attribute key in "manifest" value`}
+)
+
+// Filter implements [kio.Filter].
+func (f Status) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
+	mode := cmp.Or(f.Mode, StatusAuto)
+	if !slices.Contains([]StatusMode{StatusAuto, StatusStrip, StatusRelocate, StatusKeep}, mode) {
+		return nil, fmt.Errorf("unknown status mode %q", mode)
+	}
+	return f.Context.eachWithCRDs(f, nodes, func(s *subject, index crd.Index) {
+		if mode != StatusKeep {
+			stripClaimStatus(s)
+		}
+		version := index.VersionOf(s.id)
+		ignored := s.isBuiltIn() || version != nil && version.StatusSubresource
+		if status := tree.Get(s.root, "status"); status != nil {
+			settleStatus(s, status, mode, ignored, version != nil)
+		}
+		readRelocated(s, ignored)
+	})
+}
+
+// settleStatus is told whether the server ignores a status that comes with the object, and whether its CRD is at hand.
+func settleStatus(s *subject, status *tree.Node, mode StatusMode, ignored, known bool) {
+	strip := func(why string) { s.remove(statusPath, problem{why, "remove it", forbiddenStatus}) }
+	stored := "the server stores this status, since its CRD has no status subresource"
+	if !known {
+		stored = "the server may store this status, since its CRD is unknown (pass it with --with)"
+	}
+	switch {
+	case mode == StatusKeep:
+		if s.target == KubernetesManifest {
+			s.report(Error, statusPath, problem{"kubernetes_manifest rejects a status", "choose another --status than keep", forbiddenStatus})
+		}
+	case isEmptyStub(status):
+		strip("the status is an empty stub")
+	case mode == StatusStrip:
+		strip("the object has a status")
+	case mode == StatusRelocate:
+		relocate(s, status, Info, problem{"the object has a status", "set it after the object is created", forbiddenStatus})
+	case ignored:
+		strip("the server ignores a status that comes with this object")
+	case !known && isExport(s.root):
+		s.changed(statusPath, problem{
+			"the status was exported from a cluster and is stripped, though its CRD is unknown",
+			"pass the CRD with --with, or use --status relocate if the status is input",
+			forbiddenStatus,
+		})
+		tree.Delete(s.root, "status")
+	case s.target == KubernetesManifest:
+		relocate(s, status, Warning, problem{stored + "; kubernetes_manifest rejects it, so it is relocated", "use --status strip if it is not needed", forbiddenStatus})
+	default:
+		s.report(Warning, statusPath, problem{stored + "; it is kept, but kubernetes_manifest would reject it", "use --status relocate, or --status strip if it is not needed", forbiddenStatus})
+	}
+}
+
+// isEmptyStub reports whether a status has no content. Zero and false are content.
+func isEmptyStub(n *tree.Node) bool {
+	empty := true
+	tree.Walk(n, func(_ tree.Path, n *tree.Node) bool {
+		empty = empty && tree.Text(n) == ""
+		return empty
+	})
+	return empty
+}
+
+// relocate moves the status into the annotation, from which Terraform output takes it.
+func relocate(s *subject, status *tree.Node, severity Severity, p problem) {
+	text := string(tree.JSON(status))
+	tooLarge := s.target == Kubectl && len(text) > annotationRoom(s.root, object.StatusAnnotation)
+	if tooLarge || !object.SetAnnotation(s.root, object.StatusAnnotation, text) {
+		s.report(Error, statusPath, problem{"the status does not fit in the object's annotations", "use --status strip or --status keep", forbiddenStatus})
+		return
+	}
+	s.report(severity, statusPath, p).Fixed = true
+	tree.Delete(s.root, "status")
+}
+
+// readRelocated checks a status in the annotation, and returns it to the body where that stores it.
+func readRelocated(s *subject, ignored bool) {
+	annotation := object.Annotation(s.root, object.StatusAnnotation)
+	if annotation == nil {
+		return
+	}
+	path := annotationPath(object.StatusAnnotation)
+	switch status, valid := decode.JSON(annotation.Value); {
+	case !valid:
+		s.report(Error, path, problem{message: "the relocated status is not valid JSON", remedy: "correct or remove the annotation"})
+	case s.target == KubectlManifest && !ignored:
+		s.fixed(path, problem{message: "kubectl_manifest can send this status with the object", remedy: "keep it in the body"})
+		object.RemoveAnnotation(s.root, object.StatusAnnotation)
+		tree.Set(s.root, "status", status)
+	}
+}
+
+// annotationRoom returns how long one annotation may be, beside the object's others.
+func annotationRoom(root *tree.Node, key string) int {
+	room := 256<<10 - len(key) // the server's limit for them all
+	for other, value := range tree.Fields(tree.Get(root, "metadata", "annotations")) {
+		if other != key {
+			room -= len(other) + len(value.Value)
+		}
+	}
+	return room
+}

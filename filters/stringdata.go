@@ -1,0 +1,54 @@
+package filters
+
+import (
+	"encoding/base64"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/vendorize/vendorize/internal/object"
+	"github.com/vendorize/vendorize/internal/tree"
+)
+
+// StringData moves a Secret's stringData into its data.
+type StringData struct{ Context *Context }
+
+// Name implements [Rule].
+func (StringData) Name() string { return "string-data" }
+
+// Reason implements [Rule].
+func (StringData) Reason() string {
+	return "Moves a Secret's `stringData` into `data`, as the server does. It never returns `stringData`, so " +
+		"Terraform finds the result inconsistent."
+}
+
+// Filter implements [kio.Filter].
+func (f StringData) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
+	return f.Context.each(f, nodes, func(s *subject) {
+		plain := tree.Get(s.root, "stringData")
+		if !s.is(object.Secret) || !tree.IsMap(plain) || tree.Len(plain) == 0 {
+			return
+		}
+		path := tree.NewPath("stringData")
+		for key, value := range tree.Fields(plain) {
+			if !tree.IsString(value) && !tree.IsNull(value) {
+				s.report(Error, path.Key(key), problem{"YAML reads the value as " + tree.TypeName(value) + ", and a Secret takes only text", "put it in quotes", inconsistent})
+				return
+			}
+		}
+		data := tree.Get(s.root, "data")
+		if !tree.IsAbsent(data) && !tree.IsMap(data) {
+			return // BuiltInSchema reports it
+		}
+		s.fixed(path, problem{"the server moves stringData into data", "encode it into data", inconsistent})
+		for _, value := range tree.Fields(plain) {
+			tree.Replace(value, tree.String(base64.StdEncoding.EncodeToString([]byte(tree.Text(value)))))
+		}
+		if tree.IsAbsent(data) {
+			tree.Rename(s.root, "stringData", "data")
+			return
+		}
+		for key, value := range tree.Fields(tree.Delete(s.root, "stringData")) {
+			tree.Set(data, key, value)
+		}
+	})
+}

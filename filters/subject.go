@@ -1,0 +1,93 @@
+package filters
+
+import (
+	"cmp"
+	"fmt"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/vendorize/vendorize/internal/builtin"
+	"github.com/vendorize/vendorize/internal/object"
+	"github.com/vendorize/vendorize/internal/shape"
+	"github.com/vendorize/vendorize/internal/tree"
+)
+
+// subject is one object while a rule looks at it.
+type subject struct {
+	node     *yaml.RNode
+	root     *tree.Node
+	id       object.ID
+	target   Target
+	record   *record
+	findings []Finding
+	leftOut  bool
+}
+
+func (s *subject) is(gk object.GroupKind) bool { return s.id.GroupKind() == gk }
+
+func (s *subject) isBuiltIn() bool { return builtin.Is(s.id.GroupKind()) }
+
+// walkTyped visits the values that Go types describe: all of a built-in object,
+// and the metadata of any other.
+func (s *subject) walkTyped(visit func(*shape.Value) shape.Action) {
+	shape.Walk(s.root, builtin.Shape(s.id), visit)
+}
+
+// report records a problem that remains in the output.
+func (s *subject) report(severity Severity, path tree.Path, p problem) *Finding {
+	s.findings = append(s.findings, Finding{
+		Severity:  severity,
+		Object:    Object(s.id),
+		Path:      path.String(),
+		Position:  Position{File: s.record.file, Line: tree.LineAt(s.root, path)},
+		Message:   p.message,
+		Remedy:    p.remedy,
+		Effect:    p.outcome.effect,
+		Terraform: p.outcome.text,
+	})
+	return &s.findings[len(s.findings)-1]
+}
+
+// fixed records a problem that the rule mends without loss.
+func (s *subject) fixed(path tree.Path, p problem) {
+	s.report(Info, path, p).Fixed = true
+}
+
+// changed records a change that the user should know of.
+func (s *subject) changed(path tree.Path, p problem) *Finding {
+	finding := s.report(Warning, path, p)
+	finding.Fixed = true
+	return finding
+}
+
+// remove deletes what the pattern leads to.
+func (s *subject) remove(pattern tree.Path, p problem) {
+	for _, match := range tree.Find(s.root, pattern) {
+		s.fixed(match.Path, p)
+		match.Remove()
+	}
+}
+
+// removeAnnotations deletes the annotations that drop selects.
+func (s *subject) removeAnnotations(drop func(key string) bool, p problem) {
+	for _, key := range tree.Keys(tree.Get(s.root, "metadata", "annotations")) {
+		if drop(key) {
+			s.fixed(annotationPath(key), p)
+			object.RemoveAnnotation(s.root, key)
+		}
+	}
+}
+
+// errorInTerraform is Error where kubernetes_manifest will apply the output, and Warning elsewhere.
+func (s *subject) errorInTerraform() Severity {
+	if s.target == KubernetesManifest {
+		return Error
+	}
+	return Warning
+}
+
+func (s *subject) place() string {
+	return fmt.Sprintf("%s:%d", cmp.Or(s.record.file, "input"), s.root.Line)
+}
+
+func annotationPath(key string) tree.Path { return tree.NewPath("metadata", "annotations", key) }

@@ -1,0 +1,45 @@
+package filters
+
+import (
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/vendorize/vendorize/internal/crd"
+)
+
+// TwoStages reports resources that are planned together with their CRD.
+type TwoStages struct {
+	Context *Context
+	// Staged says that CRDs are applied before the other objects are planned.
+	Staged bool
+}
+
+// Name implements [Rule].
+func (TwoStages) Name() string { return "two-stages" }
+
+// Reason implements [Rule].
+func (TwoStages) Reason() string {
+	return "Warns of a resource whose CRD is in the same Terraform configuration. `kubernetes_manifest` cannot " +
+		"plan it until the CRD exists, whatever `depends_on` says. A module has a stage for that."
+}
+
+// Filter implements [kio.Filter].
+func (f TwoStages) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
+	if f.Staged || f.Context == nil || f.Context.Target != KubernetesManifest {
+		return nodes, nil
+	}
+	r, err := f.Context.start(f, nodes)
+	if err != nil {
+		return nil, err
+	}
+	index := crd.NewIndex(r.known()[len(r.context.With):])
+	r.each(func(s *subject) {
+		if index[s.id.GroupKind()] != nil {
+			s.report(Warning, apiVersionPath, problem{
+				"the resource cannot be planned until its CRD, which is in this bundle too, has been applied",
+				"use --format module, or apply the CRDs first with -target",
+				outcome{text: unknownKind.text},
+			})
+		}
+	})
+	return r.finish(), nil
+}

@@ -1,0 +1,72 @@
+package filters
+
+import (
+	"math"
+	"strconv"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/vendorize/vendorize/internal/object"
+	"github.com/vendorize/vendorize/internal/tree"
+)
+
+// Unsendable deals with values that kubernetes_manifest cannot send.
+type Unsendable struct{ Context *Context }
+
+// Name implements [Rule].
+func (Unsendable) Name() string { return "unsendable" }
+
+// Reason implements [Rule].
+func (Unsendable) Reason() string {
+	return "In output for `kubernetes_manifest`, rounds a CRD's numeric bounds as the server does, and removes " +
+		"those past 64 bits and the nulls in its defaults and enums, which the provider cannot send. It " +
+		"reports any other number past 64 bits."
+}
+
+var inexactInteger = outcome{Rejected, "inexact integer approximation when converting number value"}
+
+// Filter implements [kio.Filter].
+func (f Unsendable) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
+	return f.Context.each(f, nodes, func(s *subject) {
+		if s.target != KubernetesManifest {
+			return
+		}
+		doomed := map[*tree.Node]bool{}
+		tree.Walk(s.root, func(path tree.Path, n *tree.Node) bool {
+			switch {
+			case tree.IsNull(n) && s.is(object.CRD):
+				s.changed(path, problem{"kubernetes_manifest cannot send this null, so it is removed", "if resources need it, use --resource-type kubectl_manifest", inconsistent})
+				doomed[n] = true
+			case tree.IsNumber(n) && settleLargeNumber(s, path, n):
+				doomed[n] = true
+			}
+			return true
+		})
+		tree.Prune(s.root, doomed)
+	})
+}
+
+// settleLargeNumber reports whether the number is to be removed.
+func settleLargeNumber(s *subject, path tree.Path, n *tree.Node) bool {
+	value, _ := strconv.ParseFloat(n.Value, 64) // settled numbers always parse
+	if math.Abs(value) < 1<<53 {
+		return false
+	}
+	_, notInt64 := strconv.ParseInt(n.Value, 10, 64)
+	bound := s.is(object.CRD) && (path.Last() == "minimum" || path.Last() == "maximum")
+	switch stored := strconv.FormatFloat(value, 'f', -1, 64); {
+	case bound && math.Abs(value) >= 1<<63:
+		s.changed(path, problem{
+			"the server stores this bound as a number past 64 bits, which kubernetes_manifest cannot read back, so it is removed",
+			"nothing is needed for an integer field, which cannot pass it anyway",
+			inconsistent,
+		})
+		return true
+	case bound && stored != n.Value:
+		s.fixed(path, problem{"the server rounds this bound", "write " + stored, inconsistent})
+		n.Value = stored
+	case notInt64 != nil:
+		s.report(Warning, path, problem{"kubernetes_manifest cannot send a number past 64 bits", "use --resource-type kubectl_manifest", inexactInteger})
+	}
+	return false
+}

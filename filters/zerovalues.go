@@ -1,0 +1,122 @@
+package filters
+
+import (
+	"slices"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/vendorize/vendorize/internal/shape"
+	"github.com/vendorize/vendorize/internal/tree"
+)
+
+// ZeroValues removes the nulls and zero values that the server does not store.
+type ZeroValues struct{ Context *Context }
+
+// Name implements [Rule].
+func (ZeroValues) Name() string { return "zero-values" }
+
+// Reason implements [Rule].
+func (ZeroValues) Reason() string {
+	return "Removes from built-in objects, and from any object's metadata, the nulls and zero values that the " +
+		"server drops or replaces with a default, such as `readOnly: false` and `args: []`. Those that carry " +
+		"meaning stay, such as `replicas: 0` and `emptyDir: {}`. The Go types in `k8s.io/api` tell which is " +
+		"which."
+}
+
+// defaultedWhenZero lists, by Go type, the fields that are always encoded but
+// whose zero value the server replaces. The types do not show these.
+var defaultedWhenZero = map[string][]string{
+	"FlowSchemaSpec":       {"matchingPrecedence"},
+	"QueuingConfiguration": {"handSize", "queueLengthLimit", "queues"},
+	"RoleRef":              {"apiGroup"},
+	"ServicePort":          {"targetPort"},
+}
+
+// Filter implements [kio.Filter].
+func (f ZeroValues) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
+	return f.Context.each(f, nodes, func(s *subject) {
+		s.walkTyped(func(v *shape.Value) shape.Action {
+			switch {
+			case v.Shape == nil:
+			case tree.IsNull(v.Node) && v.IsField():
+				s.fixed(v.Path, problem{"the server drops this null", "remove it", nullOutcome(v)})
+				return shape.Drop
+			case tree.IsNull(v.Node):
+				if zero := zeroOf(v.Shape); zero != nil {
+					s.fixed(v.Path, problem{"the server reads this null as an empty value", "write " + string(tree.JSON(zero)), nullOutcome(v)})
+					tree.Replace(v.Node, zero)
+				}
+			case v.IsField() && isZero(v) && isNotStored(v):
+				s.fixed(v.Path, problem{"the server does not store this zero value", "remove it", zeroOutcome(v)})
+				return shape.Drop
+			}
+			return shape.Keep
+		})
+	})
+}
+
+func isZero(v *shape.Value) bool {
+	switch n := v.Node; {
+	case v.Shape.Kind == shape.Opaque, v.Shape.Kind == shape.Struct, !v.Shape.Accepts(n):
+		return false
+	case tree.IsString(n):
+		return n.Value == ""
+	case tree.IsScalar(n):
+		return n.Value == "0" || n.Value == "false"
+	}
+	return tree.Len(v.Node) == 0
+}
+
+func isNotStored(v *shape.Value) bool {
+	// Storage is protobuf, which has no empty list or map, whatever the JSON tag says.
+	collection := v.Shape.Kind == shape.List || v.Shape.Kind == shape.Map
+	return v.OmitsZero || collection || slices.Contains(defaultedWhenZero[v.Parent.Name], v.Path.Last())
+}
+
+// zeroOf returns what a null item of a list or map is decoded to, or nil if it stays null.
+func zeroOf(s *shape.Shape) *tree.Node {
+	switch s.Kind {
+	case shape.Struct:
+		return tree.Map()
+	case shape.String, shape.Bytes:
+		return tree.String("")
+	case shape.Quantity:
+		return tree.String("0")
+	case shape.Integer:
+		return tree.Int(0)
+	}
+	return nil
+}
+
+// nullOutcome follows the provider, which plans a null as "known after apply" and never sends it.
+func nullOutcome(v *shape.Value) outcome {
+	switch {
+	case isInCRDSchema(v):
+		return inconsistent
+	case !v.IsField() && v.Parent.Kind == shape.List:
+		return inconsistent
+	case !v.IsField() && isComputedByDefault(v.Path):
+		return droppedSilently
+	case !v.IsField():
+		return inconsistent
+	case v.Shape.Kind == shape.Struct:
+		return harmless // it plans each of the struct's fields instead
+	}
+	return differs
+}
+
+func zeroOutcome(v *shape.Value) outcome {
+	if isComputedByDefault(v.Path) {
+		return harmless
+	}
+	return inconsistent
+}
+
+// isInCRDSchema reports whether the provider compares the value as it is, with no type to fill it out.
+func isInCRDSchema(v *shape.Value) bool {
+	return v.Parent.Name == "JSONSchemaProps" || v.Parent.Name == "ValidationRule" || v.Shape.Name == "JSONSchemaProps"
+}
+
+func isComputedByDefault(path tree.Path) bool {
+	return path.HasPrefix(tree.NewPath("metadata", "labels")) || path.HasPrefix(tree.NewPath("metadata", "annotations"))
+}
