@@ -1,0 +1,150 @@
+// Package config holds the Bundle, the one configuration type behind the
+// command line, vendorize.yaml, the KRM function and the data source.
+package config
+
+import (
+	"path/filepath"
+	"strings"
+)
+
+// The type of a Bundle document.
+const (
+	APIVersion = "vendorize.dev/v1alpha1"
+	Kind       = "Bundle"
+)
+
+// Bundle is one vendor's install, and what to make of it.
+type Bundle struct {
+	APIVersion string   `json:"apiVersion" enum:"vendorize.dev/v1alpha1"`
+	Kind       string   `json:"kind" enum:"Bundle"`
+	Metadata   Metadata `json:"metadata"`
+	Spec       Spec     `json:"spec"`
+
+	// Place is the file and line of the document, for messages.
+	Place string `json:"-"`
+}
+
+// Metadata names a Bundle. Orchestrators add labels and annotations.
+type Metadata struct {
+	Name        string            `json:"name" doc:"What sync, update and the lock call this bundle."`
+	Namespace   string            `json:"namespace" doc:"Ignored; see spec.namespace."`
+	Labels      map[string]Scalar `json:"labels"`
+	Annotations map[string]Scalar `json:"annotations"`
+}
+
+// Spec has a key for each flag of fetch. The doc tags feed the JSON Schema, and
+// the enum tags feed it and validation too.
+type Spec struct {
+	Sources []string `json:"sources" doc:"Files, folders or remote addresses to read."`
+	With    []string `json:"with" doc:"CRDs and sample resources to learn from, not to emit."`
+	MaxSize Scalar   `json:"maxSize" doc:"The limit on input size, such as 256Mi."`
+
+	Output string `json:"output" doc:"A file, or a folder for module and split."`
+	Format string `json:"format" enum:"yaml,json,hcl,module,map" doc:"The default is yaml, or what the output's extension implies."`
+	Split  bool   `json:"split" doc:"Write a file for each object."`
+
+	Namespace         string   `json:"namespace" doc:"For namespaced objects that name none."`
+	KubeVersion       Scalar   `json:"kubeVersion" doc:"The target cluster's version. Put it in quotes."`
+	Include           []string `json:"include" doc:"Selectors of the objects to keep."`
+	Exclude           []string `json:"exclude" doc:"Selectors of the objects to leave out."`
+	AllowRemoval      []string `json:"allowRemoval" doc:"Selectors of CRDs and Namespaces that a regeneration may drop or replace."`
+	Status            string   `json:"status" enum:"auto,strip,relocate,keep" doc:"What becomes of status."`
+	Schemaless        string   `json:"schemaless" enum:"annotate,declare,ignore" doc:"What becomes of the open parts of CRDs."`
+	Skip              []string `json:"skip" doc:"Rules to turn off."`
+	StripDescriptions bool     `json:"stripDescriptions" doc:"Drop schema descriptions from CRDs."`
+	Patches           []Patch  `json:"patches" doc:"Kustomize-style patches, applied before the rules."`
+
+	Provider       string     `json:"provider" doc:"The alias of the Terraform provider configuration."`
+	FieldManager   string     `json:"fieldManager" doc:"The field manager for server-side apply."`
+	ForceConflicts bool       `json:"forceConflicts" doc:"Take over fields that another manager owns."`
+	Computed       []string   `json:"computed" doc:"SELECTOR:PATH of fields that something else may change."`
+	PreventDestroy bool       `json:"preventDestroy" doc:"Guard CRDs, Namespaces and resources that a change would replace."`
+	Import         Scalar     `json:"import" doc:"true, or module.NAME for a child module: write import blocks."`
+	ResourceType   string     `json:"resourceType" enum:"kubernetes_manifest,kubectl_manifest" doc:"The Terraform resource type."`
+	Objects        []Override `json:"objects" doc:"Settings for selected objects."`
+
+	Report string `json:"report" enum:"text,json" doc:"The form of the findings."`
+	FailOn string `json:"failOn" enum:"error,warning" doc:"The severity at which a run fails."`
+}
+
+// Scalar is text that may also be written as a bare number or boolean.
+type Scalar string
+
+// Override holds settings for the objects that it selects. Of two, the later counts.
+type Override struct {
+	Select         string   `json:"select" doc:"KIND[.GROUP][/[NAMESPACE/]NAME], with globs."`
+	Remove         []string `json:"remove" doc:"Paths to remove, before the rules run."`
+	Address        string   `json:"address" doc:"The Terraform resource name of the one selected object."`
+	FieldManager   string   `json:"fieldManager" doc:"The field manager for server-side apply."`
+	ForceConflicts *bool    `json:"forceConflicts" doc:"Take over fields that another manager owns."`
+	Computed       []string `json:"computed" doc:"Paths that something else may change."`
+	Wait           *Wait    `json:"wait" doc:"What Terraform waits for. Set one of its keys."`
+}
+
+// Wait is what Terraform waits for after it applies an object.
+type Wait struct {
+	Rollout    bool              `json:"rollout,omitempty" doc:"A finished rollout."`
+	Fields     map[string]Scalar `json:"fields,omitempty" doc:"Paths, each with a regular expression that its value must match."`
+	Conditions []Condition       `json:"conditions,omitempty" doc:"Status conditions."`
+}
+
+// Condition is a status condition to wait for.
+type Condition struct {
+	Type   string `json:"type"`
+	Status Scalar `json:"status" doc:"The default is True."`
+}
+
+// Patch is a strategic merge or JSON 6902 patch, as in a kustomization.
+type Patch struct {
+	Patch  string       `json:"patch" doc:"The patch itself."`
+	Path   string       `json:"path" doc:"A file that holds the patch."`
+	Target *PatchTarget `json:"target" doc:"The objects to patch. A strategic merge patch may name its object instead."`
+}
+
+// PatchTarget selects objects as kustomize does: each name is a regular expression.
+type PatchTarget struct {
+	Group              string `json:"group"`
+	Version            string `json:"version"`
+	Kind               string `json:"kind"`
+	Name               string `json:"name"`
+	Namespace          string `json:"namespace"`
+	LabelSelector      string `json:"labelSelector"`
+	AnnotationSelector string `json:"annotationSelector"`
+}
+
+// The output formats.
+const (
+	YAML   = "yaml"
+	JSON   = "json"
+	HCL    = "hcl"
+	Module = "module"
+	Map    = "map"
+)
+
+// OutputFormat returns the format that is set, or else the one that the output's name implies.
+func (s *Spec) OutputFormat() string {
+	if s.Format != "" {
+		return s.Format
+	}
+	switch strings.ToLower(filepath.Ext(s.Output)) {
+	case ".json":
+		return JSON
+	case ".tf", ".tofu", ".hcl":
+		return HCL
+	}
+	return YAML
+}
+
+// WritesFolder reports whether the output is a folder, which remembers earlier runs.
+func (s *Spec) WritesFolder() bool { return s.Split || s.Format == Module }
+
+// Imports reports whether to write import blocks, and the module path that prefixes their addresses.
+func (s *Spec) Imports() (module string, wanted bool) {
+	switch s.Import {
+	case "", "false":
+		return "", false
+	case "true":
+		return "", true
+	}
+	return string(s.Import), true
+}

@@ -1,0 +1,59 @@
+package terraform
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/vendorize/vendorize/internal/config"
+	"github.com/vendorize/vendorize/internal/object"
+	"github.com/vendorize/vendorize/internal/outdir"
+	"github.com/vendorize/vendorize/internal/parallel"
+)
+
+// Flat returns the resources, which are in apply order, as one file.
+func (o Options) Flat(resources []*Resource) []byte {
+	var parts [][]byte
+	for _, file := range o.Split(resources) {
+		parts = append(parts, file.Data)
+	}
+	return bytes.Join(parts, []byte("\n"))
+}
+
+// Split returns the resources, which are in apply order, as a file for each.
+func (o Options) Split(resources []*Resource) []outdir.File {
+	if slices.ContainsFunc(resources, func(r *Resource) bool { return r.Stage == object.StageCustom }) {
+		waitForCRDs(resources)
+	}
+	return append(o.resourceFiles("", resources, nil), o.supportFiles(resources, false)...)
+}
+
+func waitForCRDs(resources []*Resource) {
+	for _, r := range resources {
+		if r.Stage == object.StageCRDs && r.Wait == nil {
+			r.Wait = &config.Wait{Conditions: []config.Condition{{Type: "Established", Status: "True"}}}
+		}
+	}
+}
+
+func (o Options) resourceFiles(folder string, resources []*Resource, first []string) []outdir.File {
+	dependsOn := o.dependencies(resources, first)
+	files := parallel.Map(resources, func(r *Resource) outdir.File {
+		return outdir.File{Path: folder + outdir.FileName(r.Name, ".tf"), Data: o.blocks(r, dependsOn[r])}
+	})
+	if hasStatus(resources) {
+		files = append(files, outdir.File{Path: folder + variablesFile, Data: []byte(statusVariables)})
+	}
+	return files
+}
+
+// supportFiles returns the moved and import blocks. With staged, CRDs and Namespaces are in module.crds.
+func (o Options) supportFiles(resources []*Resource, staged bool) []outdir.File {
+	var files []outdir.File
+	if moved := o.movedBlocks(resources, staged); len(moved) > 0 {
+		files = append(files, outdir.File{Path: "moved.tf", Data: moved})
+	}
+	if o.Import {
+		files = append(files, outdir.File{Path: o.importsFile(), Data: o.importBlocks(resources, staged)})
+	}
+	return files
+}
