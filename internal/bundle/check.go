@@ -1,0 +1,36 @@
+package bundle
+
+import (
+	"github.com/vendorize/vendorize/filters"
+	"github.com/vendorize/vendorize/internal/config"
+	"github.com/vendorize/vendorize/internal/report"
+)
+
+// Check says what kubernetes_manifest would do with the input as it is. It runs
+// the rules as for HCL, and ranks each finding by its effect, mended or not.
+func (in *Input) Check() (report.Report, error) {
+	in.Spec.Format = config.HCL
+	result, err := in.Normalize(nil)
+	if err != nil {
+		return report.Report{}, err
+	}
+	var findings []filters.Finding
+	for _, finding := range result.Findings() {
+		switch finding.Effect {
+		case filters.Rejected, filters.Inconsistent, filters.Dropped:
+			finding.Severity = filters.Error
+		case filters.Differs, filters.Replaced, filters.DryRun:
+			finding.Severity = filters.Warning
+		default:
+			if finding.Fixed && finding.Severity == filters.Info {
+				continue // a tidying that Terraform does not need
+			}
+		}
+		if finding.Fixed && finding.Effect != "" {
+			finding.Remedy += " (`vendorize fetch` takes care of this)"
+		}
+		finding.Fixed = false
+		findings = append(findings, finding)
+	}
+	return report.New(len(result.Objects), findings, in.Spec.FailOn), nil
+}

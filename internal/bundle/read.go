@@ -1,0 +1,93 @@
+package bundle
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/vendorize/vendorize/fetch"
+	"github.com/vendorize/vendorize/filters"
+	"github.com/vendorize/vendorize/internal/config"
+	"github.com/vendorize/vendorize/internal/decode"
+	"github.com/vendorize/vendorize/internal/parallel"
+	"github.com/vendorize/vendorize/internal/tree"
+)
+
+// read decodes every source, and reports all the files that cannot be read.
+func (r *Result) read() error {
+	r.files = map[*tree.Node]string{}
+	for _, item := range r.Items {
+		r.context.SetFile(item, "")
+	}
+	decoder := new(decode.Decoder)
+	objects, err := r.decode(decoder, r.Sources)
+	learnt, withErr := r.decode(decoder, r.With)
+	if err := errors.Join(err, withErr); err != nil {
+		return err
+	}
+	if len(r.Sources) > 0 && len(objects) == 0 {
+		return r.noObjects()
+	}
+	r.Objects, r.context.With = slices.Concat(r.Items, objects), learnt
+	return nil
+}
+
+func (r *Result) noObjects() error {
+	errs := []error{errors.New("the input holds no Kubernetes objects")}
+	for _, notice := range r.notices[:min(len(r.notices), 10)] {
+		errs = append(errs, fmt.Errorf("%s:%d: %s", notice.Position.File, notice.Position.Line, notice.Message))
+	}
+	return errors.Join(errs...)
+}
+
+func (r *Result) decode(decoder *decode.Decoder, sources []fetch.Source) ([]*yaml.RNode, error) {
+	var files []fetch.File
+	for _, source := range sources {
+		files = append(files, source.Files...)
+		for _, address := range source.Unpinned {
+			r.notice(filters.Warning, config.RuleSources, nil, "the kustomization's remote base "+address+" is unpinned, so it can change between runs",
+				"give it a commit as its ref, or list it as a source of its own").Position.File = source.Files[0].Name
+		}
+	}
+	type decoded struct {
+		documents []decode.Document
+		err       error
+	}
+	results := parallel.Map(files, func(file fetch.File) (d decoded) {
+		d.documents, d.err = decoder.Objects(file.Name, file.Data)
+		return d
+	})
+	var nodes []*yaml.RNode
+	var errs []error
+	for i, file := range files {
+		fault, failed := errors.AsType[*decode.Error](results[i].err)
+		switch {
+		case failed && fault.NotManifest && file.InFolder:
+			r.notice(filters.Warning, config.RuleSources, nil, "the file is skipped, since "+fault.Cause,
+				"if it should hold objects, name it directly to see the error").Position = filters.Position{File: file.Name, Line: fault.Line}
+		case failed:
+			errs = append(errs, fault)
+		case len(results[i].documents) == 0:
+			r.notice(filters.Warning, config.RuleSources, nil, "the file is empty of objects",
+				"check that it was saved or downloaded whole").Position = filters.Position{File: file.Name, Line: 1}
+		}
+		for _, document := range results[i].documents {
+			nodes = append(nodes, r.adopt(file.Name, document))
+		}
+	}
+	return nodes, errors.Join(errs...)
+}
+
+func (r *Result) adopt(file string, document decode.Document) *yaml.RNode {
+	node := yaml.NewRNode(document.Root)
+	r.context.SetFile(node, file)
+	r.files[document.Root] = file
+	for _, duplicate := range document.Duplicates {
+		message := fmt.Sprintf("the key is set at %[1]s:%[2]d and again at %[1]s:%[3]d; the last one counts, as with kubectl", file, duplicate.FirstLine, duplicate.Line)
+		finding := r.notice(filters.Warning, config.RuleDuplicateKey, node, message, "remove the one that you do not want")
+		finding.Path, finding.Position.Line, finding.Fixed = duplicate.Path, duplicate.Line, true
+	}
+	return node
+}

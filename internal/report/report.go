@@ -1,0 +1,53 @@
+// Package report renders findings for people and for programs.
+package report
+
+import (
+	"encoding/json"
+	"io"
+
+	"github.com/vendorize/vendorize/filters"
+)
+
+// Report is the outcome of a run. Its JSON form is a promise to users' scripts.
+type Report struct {
+	// Bundle is set where a run has several.
+	Bundle   string `json:"bundle,omitempty"`
+	Objects  int    `json:"objects"`
+	Errors   int    `json:"errors"`
+	Warnings int    `json:"warnings"`
+	// Failed reports whether a finding is at or above the severity to fail on.
+	Failed   bool              `json:"failed"`
+	Findings []filters.Finding `json:"findings"`
+}
+
+// New counts the findings. failOn is "warning", or else errors alone fail.
+func New(objects int, findings []filters.Finding, failOn string) Report {
+	r := Report{Objects: objects, Findings: append([]filters.Finding{}, findings...)}
+	for _, finding := range findings {
+		switch finding.Severity {
+		case filters.Error:
+			r.Errors++
+		case filters.Warning:
+			r.Warnings++
+		}
+	}
+	r.Failed = r.Errors > 0 || r.Warnings > 0 && failOn == string(filters.Warning)
+	return r
+}
+
+// Write writes the report as JSON if the format is "json", and else as a short summary.
+func (r Report) Write(w io.Writer, format string) error {
+	if format == "json" {
+		return WriteJSON(w, r)
+	}
+	_, err := io.WriteString(w, r.summary())
+	return err
+}
+
+// WriteJSON writes a value as indented JSON, with <, > and & as they are.
+func WriteJSON[T any](w io.Writer, value T) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
+}
