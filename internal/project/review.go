@@ -1,0 +1,64 @@
+package project
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/vendorize/vendorize/internal/bundle"
+	"github.com/vendorize/vendorize/internal/config"
+	"github.com/vendorize/vendorize/internal/review"
+)
+
+// review prints what moving the pins changes. Failing to compare is no reason not to move them.
+func (r *runner) review(ctx context.Context, b config.Bundle, next *bundle.Input) error {
+	result, err := r.compare(ctx, b, next)
+	if err != nil {
+		_, err = fmt.Fprintf(r.Stderr, "%s: no review was possible: %v\n", b.Metadata.Name, err)
+		return err
+	}
+	result.Bundle = b.Metadata.Name
+	return result.Write(r.Stdout, r.ReviewFormat)
+}
+
+func (r *runner) compare(ctx context.Context, b config.Bundle, next *bundle.Input) (*review.Review, error) {
+	spec := b.Spec
+	var anyPinned bool
+	if spec.Sources, anyPinned = r.pinnedSources(b); !anyPinned {
+		return nil, errors.New("the lock has no earlier pin for it")
+	}
+	spec.With = nil
+	old, err := bundle.Fetch(ctx, r.Client, spec, r.pinned.PinsFor(b.Metadata.Name))
+	if err != nil {
+		return nil, fmt.Errorf("the pinned bytes can no longer be had: %w", err)
+	}
+	old.With = next.With
+	earlier, err := next.EarlierState()
+	if err != nil {
+		return nil, err
+	}
+	return review.Compare(*old, *next, earlier.Declared)
+}
+
+// pinnedSources returns the bundle's sources as the lock has them. Those that the
+// configuration has since replaced take the place of the first new one.
+func (r *runner) pinnedSources(b config.Bundle) (addresses []string, anyPinned bool) {
+	pins, newAt := r.pinned.PinsFor(b.Metadata.Name), -1
+	var kept []string
+	for _, address := range b.Spec.Sources {
+		id, remote := r.Client.Identify(address)
+		if !remote || pins(id).Digest != "" {
+			addresses, kept, anyPinned = append(addresses, address), append(kept, id), anyPinned || remote
+		} else if newAt < 0 {
+			newAt = len(addresses)
+		}
+	}
+	var replaced []string
+	for _, entry := range r.pinned.Bundles[b.Metadata.Name] {
+		if !entry.With && !slices.Contains(kept, entry.Source) {
+			replaced = append(replaced, entry.Source)
+		}
+	}
+	return slices.Insert(addresses, max(newAt, 0), replaced...), anyPinned || len(replaced) > 0
+}

@@ -1,0 +1,158 @@
+package project
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+
+	"github.com/vendorize/vendorize/fetch"
+	"github.com/vendorize/vendorize/internal/bundle"
+	"github.com/vendorize/vendorize/internal/config"
+	"github.com/vendorize/vendorize/internal/lock"
+	"github.com/vendorize/vendorize/internal/report"
+)
+
+// Mode is what a run does with pins and files.
+type Mode int
+
+// The modes.
+const (
+	Sync   Mode = iota // pins what is new, and regenerates
+	Check              // names the files that Sync would change
+	Update             // moves the pins, reviews the upgrade, and regenerates
+)
+
+// Run holds the settings of one run.
+type Run struct {
+	Mode   Mode
+	Names  []string
+	Client fetch.Client
+	// AllowRemoval adds to each bundle's own.
+	AllowRemoval []string
+	// Report overrides each bundle's own form of findings. ReviewFormat is one of review.Formats.
+	Report, ReviewFormat string
+	Stdout, Stderr       io.Writer
+}
+
+// Run goes through the chosen bundles, so that one's failure stops no other.
+// It reports whether any has findings that fail it or, in Check, is stale.
+func (p *Project) Run(ctx context.Context, run Run) (failed bool, err error) {
+	bundles, err := p.choose(run.Names)
+	if err != nil {
+		return false, err
+	}
+	run.Client.Dir = p.dir()
+	r := runner{Run: run, project: p, pinned: lock.Lock{Bundles: maps.Clone(p.lock.Bundles)}}
+	var errs []error
+	for _, b := range bundles {
+		if err := r.bundle(ctx, b); ctx.Err() != nil {
+			return false, ctx.Err()
+		} else if err != nil {
+			errs = append(errs, fmt.Errorf("%s: %w", b.Metadata.Name, err))
+		}
+	}
+	// After a failure, the pins of a renamed bundle may be under its old name only.
+	if len(run.Names) == 0 && len(errs) == 0 && !r.failed {
+		maps.DeleteFunc(p.lock.Bundles, func(name string, _ []lock.Entry) bool { return !slices.Contains(p.names(), name) })
+		if run.Mode != Check {
+			errs = append(errs, p.lock.Write())
+		}
+	}
+	if run.Mode == Check && p.lock.Stale() {
+		r.stale(p.lock.Path, "")
+	}
+	return r.failed, errors.Join(errs...)
+}
+
+type runner struct {
+	Run
+	project *Project
+	// pinned is the lock as it was when the run began.
+	pinned lock.Lock
+	failed bool
+}
+
+func (r *runner) bundle(ctx context.Context, b config.Bundle) error {
+	name := b.Metadata.Name
+	b.Spec.AllowRemoval = slices.Concat(b.Spec.AllowRemoval, r.AllowRemoval)
+	input, err := r.fetch(ctx, b)
+	if input == nil {
+		return err
+	}
+	if r.Mode == Update {
+		if err := r.review(ctx, b, input); err != nil {
+			return err
+		}
+	}
+	output, err := input.Build()
+	if err != nil {
+		return err
+	}
+	findings := output.Report()
+	findings.Bundle = name
+	r.failed = r.failed || findings.Failed
+	if r.Mode != Check || findings.Failed {
+		if err := findings.Write(r.Stderr, cmp.Or(r.Report, b.Spec.Report)); err != nil {
+			return err
+		}
+	}
+	switch {
+	case findings.Failed || ctx.Err() != nil:
+		return nil
+	case r.Mode == Check:
+		for _, path := range output.Stale() {
+			r.stale(path, "")
+		}
+		r.project.lock.Set(name, r.entries(b, input))
+		return nil
+	}
+	if err := output.Write(r.Stdout); err != nil {
+		return err
+	}
+	r.project.lock.Set(name, r.entries(b, input))
+	return r.project.lock.Write()
+}
+
+// fetch returns no input and no error for a bundle that Check finds stale without it.
+func (r *runner) fetch(ctx context.Context, b config.Bundle) (*bundle.Input, error) {
+	name := b.Metadata.Name
+	pins := r.pinned.PinsFor(name)
+	if r.Mode == Update {
+		return bundle.Fetch(ctx, r.Client, b.Spec, nil)
+	}
+	for _, address := range slices.Concat(b.Spec.Sources, b.Spec.With) {
+		if id, remote := r.Client.Identify(address); r.Mode == Check && r.Client.Offline && remote && pins(id).Digest == "" {
+			r.stale(r.project.lock.Path, "it does not pin "+id)
+			return nil, nil
+		}
+	}
+	input, err := bundle.Fetch(ctx, r.Client, b.Spec, pins)
+	if errors.Is(err, fetch.ErrChanged) {
+		err = fmt.Errorf("%w; if you expect the change, run `vendorize update %s`", err, name)
+		if r.Mode == Check { // an edited pin looks the same as changed bytes
+			r.stale(r.project.lock.Path, err.Error())
+			return nil, nil
+		}
+	}
+	return input, err
+}
+
+func (r *runner) stale(path, why string) {
+	r.failed = true
+	_, _ = fmt.Fprintf(r.Stderr, "stale: %s: %s\n", report.OneLine(path), cmp.Or(why, "it differs from what `vendorize sync` would write"))
+}
+
+func (r *runner) entries(b config.Bundle, input *bundle.Input) []lock.Entry {
+	var entries []lock.Entry
+	for i, address := range slices.Concat(b.Spec.Sources, b.Spec.With) {
+		if id, remote := r.Client.Identify(address); remote {
+			pin := input.Pins[id]
+			entries = append(entries, lock.Entry{Source: id, With: i >= len(b.Spec.Sources), Digest: pin.Digest, Commit: pin.Commit})
+		}
+	}
+	return entries
+}

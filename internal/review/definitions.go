@@ -1,0 +1,43 @@
+package review
+
+import (
+	"fmt"
+
+	"github.com/vendorize/vendorize/internal/crd"
+	"github.com/vendorize/vendorize/internal/object"
+	"github.com/vendorize/vendorize/internal/report"
+)
+
+func (c *comparison) definition(id object.ID, old, next *crd.Definition) {
+	note := func(level Level, changeType, format string, args ...any) {
+		c.add(Change{Level: level, Type: changeType, Object: id, Message: fmt.Sprintf(format, args...)})
+	}
+	kind := next.Kind.Kind
+	if old.Namespaced != next.Namespaced {
+		scope := map[bool]string{true: "Namespaced", false: "Cluster"}
+		note(Breaking, typeScope, "the scope of %s goes from %s to %s: the update will be refused, and replacing the CRD deletes all of its resources", kind, scope[old.Namespaced], scope[next.Namespaced])
+	}
+	for _, before := range old.Versions {
+		switch after := next.Version(before.Name); {
+		case after == nil && before.Storage:
+			note(Breaking, typeVersionRemoved, "%s lost its storage version %s: the update is refused until stored objects are migrated", kind, before.Name)
+		case before.Served && (after == nil || !after.Served):
+			note(Breaking, typeVersionRemoved, "%s lost the served version %s: manifests that use it will be rejected", kind, before.Name)
+		case after == nil:
+			note(Warning, typeVersionRemoved, "%s lost the unserved version %s: the update is refused if objects were ever stored in it", kind, before.Name)
+		case after.Served:
+			s := schemaComparison{comparison: c, id: id, version: before.Name}
+			if s.roots(&before, after); len(s.added) > 0 {
+				s.note(Info, typeFieldsAdded, nil, fmt.Sprintf("%s added: %s", report.Count(len(s.added), "field"), summarize(s.added)))
+			}
+		}
+	}
+	for _, after := range next.Versions {
+		before := old.Version(after.Name)
+		if after.Storage && (before == nil || !before.Storage) {
+			note(Warning, typeStorage, "%s is now stored as %s", kind, after.Name)
+		} else if after.Served && (before == nil || !before.Served) {
+			note(Info, typeVersionAdded, "%s gained the version %s", kind, after.Name)
+		}
+	}
+}
