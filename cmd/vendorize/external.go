@@ -1,0 +1,44 @@
+package main
+
+import (
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/vendorize/vendorize/fetch"
+	"github.com/vendorize/vendorize/internal/external"
+	"github.com/vendorize/vendorize/internal/report"
+)
+
+func newExternalCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "external",
+		Short: "Run as the program of Terraform's external data source",
+		Long: `Answer a query from Terraform's external data source. The result has crds, resources, settings
+and warnings, each a JSON string. It cannot restore a relocated status.`,
+		Example: `  data "external" "vendor" {
+    program = ["vendorize", "external"]
+    query   = { spec = jsonencode({ sources = ["https://example.com/v1.2.3/crds.yaml"] }) }
+  }
+
+  resource "kubernetes_manifest" "crds" {
+    for_each = jsondecode(data.external.vendor.result.crds)
+    manifest = each.value
+  }`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			query, err := io.ReadAll(io.LimitReader(cmd.InOrStdin(), fetch.DefaultMaxBytes))
+			if err != nil {
+				return err
+			}
+			result, findings, err := external.Answer(cmd.Context(), query)
+			if err != nil {
+				return err
+			}
+			if findings.Failed { // Terraform shows standard error only then
+				return verdict(true, findings.Write(cmd.ErrOrStderr(), ""))
+			}
+			return report.WriteJSON(cmd.OutOrStdout(), result)
+		},
+	}
+}

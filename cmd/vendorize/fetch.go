@@ -1,0 +1,76 @@
+package main
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/vendorize/vendorize/internal/bundle"
+	"github.com/vendorize/vendorize/internal/config"
+)
+
+func newFetchCommand() *cobra.Command {
+	var spec config.Spec
+	cmd := &cobra.Command{
+		Use:   "fetch SOURCE...",
+		Short: "Fetch manifests, normalize them, and write YAML, JSON or Terraform",
+		Long: `Fetch manifests, normalize them, and write YAML, JSON or Terraform.
+
+A source is a file, a folder, a kustomization, - for standard input, or an address as
+Terraform spells it (HTTP, git, S3, GCS). The format follows the output's extension unless
+--format is given. Findings go to standard error. On exit status 1 or 2 nothing is written.`,
+		Example: `  vendorize fetch operator.yaml > clean.yaml
+  vendorize fetch crds/ -o crds.tf
+  vendorize fetch operator.yaml resources.yaml --format module -o operator --kube-version 1.34
+  vendorize fetch 'github.com/OWNER/REPO//config/crd?ref=v1.2.3' --schemaless declare --with mine.yaml
+  helm template CHART | vendorize fetch - --namespace monitoring --format hcl`,
+		Args: needSources,
+		RunE: func(cmd *cobra.Command, args []string) error { return runFetch(cmd, spec, args) },
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.StringVarP(&spec.Output, "output", "o", "", "`PATH` of a file, or of a folder for module and --split (default standard output)")
+	addChoice(cmd, &spec.Format, "Format", "output format")
+	flags.BoolVar(&spec.Split, "split", false, "write a file for each object")
+	addAllowRemovalFlag(cmd, &spec)
+	addInputFlags(cmd, &spec)
+	addRuleFlags(cmd, &spec)
+	addRewriteFlags(cmd, &spec)
+	flags.StringVar(&spec.Provider, "provider", "", "`ALIAS` of the Terraform provider configuration")
+	flags.StringVar(&spec.FieldManager, "field-manager", "", "`NAME` of the field manager")
+	flags.BoolVar(&spec.ForceConflicts, "force-conflicts", false, "take over fields that another manager owns")
+	flags.StringArrayVar(&spec.Computed, "computed", nil, "`SELECTOR:PATH` of a field that something else may change (repeatable)")
+	flags.BoolVar(&spec.PreventDestroy, "prevent-destroy", false, "guard CRDs, Namespaces and resources that a change would replace")
+	flags.StringVar((*string)(&spec.Import), "import", "", "write import blocks; for a child module, --import=`module.NAME`")
+	flags.Lookup("import").NoOptDefVal = "true"
+	addFindingFlags(cmd, &spec)
+	return cmd
+}
+
+func runFetch(cmd *cobra.Command, spec config.Spec, sources []string) error {
+	if err := errors.Join(validateFlags(&spec), bundle.CheckOutput(&spec)); err != nil {
+		return err
+	}
+	input, err := fetchInput(cmd, spec, sources)
+	if err != nil {
+		if spec.Import == "true" && strings.Contains(err.Error(), "module.") {
+			err = errors.Join(err, errors.New("a module's address needs an equals sign: --import=module.NAME"))
+		}
+		return err
+	}
+	output, err := input.Build()
+	if err != nil {
+		return err
+	}
+	if err := cmd.Context().Err(); err != nil {
+		return err
+	}
+	findings := output.Report()
+	if !findings.Failed {
+		if err := output.Write(cmd.OutOrStdout()); err != nil {
+			return err
+		}
+	}
+	return verdict(findings.Failed, findings.Write(cmd.ErrOrStderr(), spec.Report))
+}

@@ -1,0 +1,35 @@
+package main
+
+import (
+	"errors"
+	"os"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/vendorize/vendorize/fn"
+)
+
+func newFnCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "fn",
+		Short: "Run as a KRM function, under kustomize or kpt",
+		Long: `Read a ResourceList from standard input and write the result to standard output. The
+function's configuration is a Bundle. With sources it is a generator too.
+
+kustomize skips the function silently unless it has both of the flags below.`,
+		Example: `  kustomize build --enable-alpha-plugins --enable-exec .`,
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if term.IsTerminal(int(os.Stdin.Fd())) {
+				return errors.New("fn reads a ResourceList from standard input; see `vendorize fn --help`")
+			}
+			function := fn.Function{Client: newCachingClient(), Log: cmd.ErrOrStderr()}
+			err := function.Run(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout())
+			if errors.Is(err, fn.ErrFindings) {
+				return errFindings
+			}
+			return err
+		},
+	}
+}

@@ -1,0 +1,48 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/vendorize/vendorize/fetch"
+	"github.com/vendorize/vendorize/internal/bundle"
+	"github.com/vendorize/vendorize/internal/config"
+)
+
+func needSources(cmd *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return fmt.Errorf("name a source: a file, a folder, an address, or - for standard input; see `%s --help`", cmd.CommandPath())
+	}
+	return nil
+}
+
+// fetchInput validates the flags, and reads the sources that the arguments name.
+func fetchInput(cmd *cobra.Command, spec config.Spec, sources []string) (*bundle.Input, error) {
+	if err := validateFlags(&spec); err != nil {
+		return nil, err
+	}
+	spec.Sources = sources
+	client := newClient()
+	client.Stdin = cmd.InOrStdin()
+	return bundle.Fetch(cmd.Context(), client, spec, nil)
+}
+
+func newClient() fetch.Client {
+	if term.IsTerminal(int(os.Stderr.Fd())) {
+		return fetch.Client{Progress: os.Stderr}
+	}
+	return fetch.Client{}
+}
+
+// newCachingClient is for commands that have pins. Without a home folder it has no cache.
+func newCachingClient() fetch.Client {
+	client := newClient()
+	if dir, err := os.UserCacheDir(); err == nil {
+		client.CacheDir = filepath.Join(dir, "vendorize")
+	}
+	return client
+}

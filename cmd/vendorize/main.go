@@ -1,0 +1,82 @@
+// Command vendorize turns what a vendor publishes for Kubernetes into YAML or
+// HCL that Terraform applies, converges on, and updates in place.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+)
+
+// The exit statuses.
+const (
+	exitDone     = 0
+	exitFindings = 1 // findings, a stale file or a breaking change
+	exitFailed   = 2 // the job could not be done
+)
+
+// errFindings ends a run whose cause has been printed already.
+var errFindings = errors.New("findings")
+
+func main() { os.Exit(run()) }
+
+func run() int {
+	tuneGarbageCollector()
+	// With a handler, a closed pipe is a write error instead of sudden death.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second Ctrl-C does not wait for the clean-up
+
+	switch err := newRootCommand().ExecuteContext(ctx); {
+	case err == nil:
+		return exitDone
+	case errors.Is(err, errFindings):
+		return exitFindings
+	case ctx.Err() != nil:
+		fmt.Fprintln(os.Stderr, "vendorize: interrupted")
+	default:
+		fmt.Fprintln(os.Stderr, "vendorize:", err)
+	}
+	return exitFailed
+}
+
+func newRootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "vendorize",
+		Short: "Make vendors' Kubernetes manifests work with Terraform",
+		Long: `vendorize fetches a vendor's CRDs and install bundles, and writes YAML or HCL that
+Terraform's kubernetes_manifest applies, converges on and updates in place.
+It never contacts a cluster.
+
+Exit status: 0 done; 1 findings, stale files or a breaking change; 2 the job could not be done.`,
+		Example: `  vendorize fetch operator.yaml --format module -o operator
+  vendorize check manifests/
+  vendorize diff old.yaml new.yaml`,
+		Version:       describeVersion(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetVersionTemplate("vendorize {{.Version}}\n")
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
+	})
+	root.AddCommand(
+		newFetchCommand(), newCheckCommand(), newStatusCommand(), newSyncCommand(), newUpdateCommand(),
+		newDiffCommand(), newFnCommand(), newExternalCommand(), newRulesCommand(), newVersionCommand(),
+	)
+	return root
+}
+
+// verdict turns a failure that has been reported into the exit status for it.
+func verdict(failed bool, err error) error {
+	if err == nil && failed {
+		return errFindings
+	}
+	return err
+}

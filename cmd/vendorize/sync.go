@@ -1,0 +1,68 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/vendorize/vendorize/internal/config"
+	"github.com/vendorize/vendorize/internal/project"
+)
+
+func newSyncCommand() *cobra.Command {
+	var options projectOptions
+	var check bool
+	cmd := &cobra.Command{
+		Use:   "sync [NAME...]",
+		Short: "Regenerate the bundles in vendorize.yaml from what vendorize.lock pins",
+		Long: `Regenerate the bundles in vendorize.yaml from what vendorize.lock pins. A new source is
+pinned; an existing pin never moves. vendorize.yaml is a stream of documents like this:
+
+  apiVersion: vendorize.dev/v1alpha1
+  kind: Bundle
+  metadata: {name: operator}
+  spec:
+    sources: [https://example.com/v1.2.3/operator.yaml]
+    output: operator
+    format: module`,
+		Example: `  vendorize sync
+  vendorize sync --check    # in CI`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if check {
+				options.run.Mode = project.Check
+			}
+			return options.execute(cmd, args)
+		},
+	}
+	options.addFlags(cmd)
+	cmd.Flags().BoolVar(&check, "check", false, "write nothing, and exit with 1 if the output or the lock is stale or was edited")
+	cmd.Flags().BoolVar(&options.offline, "offline", false, "make no request, and use only the cache")
+	return cmd
+}
+
+// projectOptions are the flags that sync and update share.
+type projectOptions struct {
+	file    string
+	offline bool
+	spec    config.Spec
+	run     project.Run
+}
+
+func (o *projectOptions) addFlags(cmd *cobra.Command) {
+	cmd.Flags().StringVarP(&o.file, "file", "f", "vendorize.yaml", "`PATH` of the configuration; the lock lies beside it")
+	addAllowRemovalFlag(cmd, &o.spec)
+	addChoice(cmd, &o.spec.Report, "Report", "form of the findings")
+}
+
+func (o *projectOptions) execute(cmd *cobra.Command, names []string) error {
+	if err := validateFlags(&o.spec); err != nil {
+		return err
+	}
+	p, err := project.Load(o.file)
+	if err != nil {
+		return err
+	}
+	run := o.run
+	run.Names, run.AllowRemoval, run.Report = names, o.spec.AllowRemoval, o.spec.Report
+	run.Client, run.Stdout, run.Stderr = newCachingClient(), cmd.OutOrStdout(), cmd.ErrOrStderr()
+	run.Client.Offline = o.offline
+	return verdict(p.Run(cmd.Context(), run))
+}
