@@ -109,6 +109,15 @@ func FuzzParseAddress(f *testing.F) {
 	for _, test := range identities {
 		f.Add(test.address)
 	}
+	for _, odd := range []string{
+		"https://h/a.zip/?archive=zip", "git::https://h/r///a b/%2F", "https://h/a.zip//%2e%2e/b", "https://h//a.git",
+		"https://github.com/o/r/tree/main/..", "https://github.com/o/r//a//b", "https://github.com/o/r/blob/main/a.git//b",
+		"https://github.com/o/r/tree/a/b/../%3F", "http::https://github.com/o/r", "HTTPS://H/a?&=&==&a==", "https://h/a?archive=%7Aip;x",
+		"file:///a.zip//b?x=y", "file::a?b", "a:b@c?d@e", "git@h:", "git@h://a", "s3::https://h//", "git::ssh://a:b@h/r",
+		"https://h/a.zip?archive=false&archive=zip", "https://h/a.zip/%2Fb", "a?x=://", "invalid::a:b@c", "https://h/a?ref=a:b@c",
+	} {
+		f.Add(odd)
+	}
 	c := &Client{Dir: f.TempDir(), Offline: true}
 	f.Fuzz(func(t *testing.T, raw string) {
 		id, remote := c.Identify(raw)

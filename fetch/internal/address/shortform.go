@@ -51,7 +51,7 @@ func expandShortForm(forced Kind, location string) (Kind, string, error) {
 	}
 	kind, expanded := cutForcedKind(detected)
 	if forced != "" && forced != kind {
-		return "", "", errors.New("the short form does not fit the kind before ::")
+		return "", "", errors.New("the short form does not fit the forced kind")
 	}
 	if subdir != "" {
 		expanded += "//" + subdir
