@@ -57,6 +57,13 @@ func checkUse(s *subject, use crd.Use) bool {
 	case !crd.Fits(use.Schema, use.Value):
 		s.report(Warning, use.Path, wrongType(crd.Type(use.Schema), use.Value))
 	default:
+		if use.Uneven() && s.target != KubectlManifest {
+			s.report(Warning, use.Path, problem{
+				"the entries of this map differ in the keys or types of their schemaless parts, so a plan with kubernetes_manifest fails",
+				"use --schemaless declare, or give every entry the same keys and types, or use --resource-type kubectl_manifest",
+				outcome{Rejected, "maps must only contain one type of element"},
+			})
+		}
 		for _, violation := range use.Violations() {
 			s.report(Warning, use.Path, problem{violation, "correct the resource", refusedByServer})
 		}

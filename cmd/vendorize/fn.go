@@ -24,7 +24,7 @@ kustomize skips the function silently unless it has both of the flags below.`,
 			if term.IsTerminal(int(os.Stdin.Fd())) {
 				return errors.New("fn reads a ResourceList from standard input; see `vendorize fn --help`")
 			}
-			function := fn.Function{Client: newCachingClient(), Log: cmd.ErrOrStderr()}
+			function := fn.Function{Client: newCachingClient(cmd), Log: cmd.ErrOrStderr()}
 			err := function.Run(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout())
 			if errors.Is(err, fn.ErrFindings) {
 				return errFindings

@@ -26,21 +26,21 @@ func fetchInput(cmd *cobra.Command, spec config.Spec, sources []string) (*bundle
 		return nil, err
 	}
 	spec.Sources = sources
-	client := newClient()
+	client := newClient(cmd)
 	client.Stdin = cmd.InOrStdin()
 	return bundle.Fetch(cmd.Context(), client, spec, nil)
 }
 
-func newClient() fetch.Client {
-	if term.IsTerminal(int(os.Stderr.Fd())) {
-		return fetch.Client{Progress: os.Stderr}
+func newClient(cmd *cobra.Command) fetch.Client {
+	if stderr, isFile := cmd.ErrOrStderr().(*os.File); isFile && term.IsTerminal(int(stderr.Fd())) {
+		return fetch.Client{Progress: stderr}
 	}
 	return fetch.Client{}
 }
 
 // newCachingClient is for commands that have pins. Without a home folder it has no cache.
-func newCachingClient() fetch.Client {
-	client := newClient()
+func newCachingClient(cmd *cobra.Command) fetch.Client {
+	client := newClient(cmd)
 	if dir, err := os.UserCacheDir(); err == nil {
 		client.CacheDir = filepath.Join(dir, "vendorize")
 	}

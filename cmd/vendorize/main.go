@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log"
 	"os"
 	"os/signal"
 	"syscall"
@@ -33,17 +34,30 @@ func run() int {
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second Ctrl-C does not wait for the clean-up
 
-	switch err := newRootCommand().ExecuteContext(ctx); {
+	root, stderr := newRootCommand(), claimStderr()
+	root.SetErr(stderr)
+	switch err := root.ExecuteContext(ctx); {
 	case err == nil:
 		return exitDone
 	case errors.Is(err, errFindings):
 		return exitFindings
 	case ctx.Err() != nil:
-		fmt.Fprintln(os.Stderr, "vendorize: interrupted")
+		fmt.Fprintln(stderr, "vendorize: interrupted")
 	default:
-		fmt.Fprintln(os.Stderr, "vendorize:", err)
+		fmt.Fprintln(stderr, "vendorize:", err)
 	}
 	return exitFailed
+}
+
+// claimStderr returns standard error, and takes it from the libraries: kustomize
+// prints advice for a kustomization's authors there, which would break a JSON report.
+func claimStderr() *os.File {
+	stderr := os.Stderr
+	if null, err := os.OpenFile(os.DevNull, os.O_WRONLY, 0); err == nil {
+		os.Stderr = null
+		log.SetOutput(null)
+	}
+	return stderr
 }
 
 func newRootCommand() *cobra.Command {

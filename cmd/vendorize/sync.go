@@ -62,7 +62,7 @@ func (o *projectOptions) execute(cmd *cobra.Command, names []string) error {
 	}
 	run := o.run
 	run.Names, run.AllowRemoval, run.Report = names, o.spec.AllowRemoval, o.spec.Report
-	run.Client, run.Stdout, run.Stderr = newCachingClient(), cmd.OutOrStdout(), cmd.ErrOrStderr()
+	run.Client, run.Stdout, run.Stderr = newCachingClient(cmd), cmd.OutOrStdout(), cmd.ErrOrStderr()
 	run.Client.Offline = o.offline
 	return verdict(p.Run(cmd.Context(), run))
 }

@@ -29,6 +29,7 @@ func (r *Result) Resources() ([]*terraform.Resource, error) {
 		version := index.VersionOf(id)
 		replaced := r.context.Target == filters.KubernetesManifest && version != nil && version.Schemaless()
 		resource.PreventDestroy = r.Spec.PreventDestroy && (replaced || id.GroupKind().HoldsOthers())
+		r.guardImport(i, resource, index)
 		r.takeStatus(i, resource, index)
 		resources[i] = resource
 	}
@@ -49,6 +50,25 @@ func learnFrom(resource *terraform.Resource, finding filters.Finding) {
 			resource.Schemaless = map[string]bool{}
 		}
 		resource.Schemaless[finding.Path] = resource.Schemaless[finding.Path] || finding.Effect == filters.Replaced
+	}
+}
+
+// guardImport keeps an import from destroying a resource: the provider replaces
+// one that it imports while the cluster's CRD is schemaless.
+func (r *Result) guardImport(i int, resource *terraform.Resource, index crd.Index) {
+	if _, imports := r.Spec.Imports(); !imports || r.context.Target != filters.KubernetesManifest || resource.Stage != object.StageCustom {
+		return
+	}
+	switch version := index.VersionOf(resource.ID); {
+	case version != nil && version.Schemaless():
+		r.notice(filters.Error, config.RuleImport, r.Objects[i], "the resource is schemaless, so Terraform would destroy and recreate it on import",
+			"use --schemaless declare with its CRD in the bundle, or --resource-type kubectl_manifest")
+	case version == nil:
+		resource.PreventDestroy = true
+	case len(r.declared[index[resource.ID.GroupKind()].Name+"/"+version.Name]) > 0:
+		resource.PreventDestroy = true
+		r.notice(filters.Warning, config.RuleImport, r.Objects[i], "until its declared CRD is applied, importing the resource could replace it, so it has prevent_destroy for now",
+			"apply the CRDs first, with -target=module.crds")
 	}
 }
 

@@ -19,6 +19,7 @@ const (
 	RuleDuplicateKey = "duplicate-key"
 	RuleOverrides    = "overrides"
 	RuleAddress      = "address"
+	RuleImport       = "import"
 	RuleStateless    = "stateless"
 	RuleRemoval      = "removal"
 )
@@ -35,6 +36,7 @@ func Rules() []Rule {
 	return append(rules,
 		Rule{RuleOverrides, "Reports what `patches`, `objects` and `--computed` changed, and a selector or path in them that matches nothing."},
 		Rule{RuleAddress, "Reports objects whose Terraform addresses would collide, and which therefore get a suffix made from their identity."},
+		Rule{RuleImport, "Refuses to write an import block for a schemaless resource, which `kubernetes_manifest` would destroy and recreate. A resource that may still be schemaless in the cluster gets `prevent_destroy` while it is imported."},
 		Rule{RuleStateless, "Warns of what an output cannot carry: declared keys where there is no folder to remember them, and statuses and per-object settings in `map` and `external`."},
 		Rule{RuleRemoval, "Refuses a regeneration that would drop or replace a CRD or a Namespace, since destroying one destroys all that is in it. Only `--allow-removal` turns it off."},
 	)

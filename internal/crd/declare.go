@@ -7,63 +7,6 @@ import (
 	"github.com/vendorize/vendorize/internal/tree"
 )
 
-// Usage is the keys that resources use at one place, and below it.
-type Usage struct {
-	keys  map[string]*Usage
-	items *Usage
-	// other marks a place that was seen to hold a list or a scalar.
-	other bool
-}
-
-func (u *Usage) key(key string) *Usage {
-	if u.keys[key] == nil {
-		if u.keys == nil {
-			u.keys = map[string]*Usage{}
-		}
-		u.keys[key] = &Usage{}
-	}
-	return u.keys[key]
-}
-
-func (u *Usage) item() *Usage {
-	if u.items == nil {
-		u.items = &Usage{}
-	}
-	return u.items
-}
-
-// Add records the keys of a resource.
-func (u *Usage) Add(value *tree.Node) {
-	u.other = u.other || !tree.IsMap(value) && !tree.IsNull(value)
-	for key, child := range tree.Fields(value) {
-		u.key(key).Add(child)
-	}
-	for _, item := range tree.Items(value) {
-		u.item().Add(item)
-	}
-}
-
-// AddPath records a key that an earlier Declare returned.
-func (u *Usage) AddPath(path tree.Path) {
-	for _, step := range path {
-		if key, isKey := step.Key(); isKey {
-			u = u.key(key)
-		} else {
-			u = u.item()
-		}
-	}
-}
-
-func (u *Usage) merge(from *Usage) {
-	u.other = u.other || from.other
-	for key, child := range from.keys {
-		u.key(key).merge(child)
-	}
-	if from.items != nil {
-		u.item().merge(from.items)
-	}
-}
-
 // Declare makes each open part of the version's schema name the keys that are
 // used there, and returns their paths. Those parts stay open, and leaves and
 // lists get no type.
@@ -96,13 +39,8 @@ func (d *declarer) declare(schema *tree.Node, usage *Usage, path tree.Path, inOp
 			d.declare(items, usage.items, path.Any(), inOpenList || IsOpen(schema))
 		}
 	case values != nil:
-		all := &Usage{}
-		all.merge(usage.item())
-		for _, value := range usage.keys {
-			all.merge(value)
-		}
-		d.declare(values, all, path.Any(), false)
-	case len(usage.keys) > 0 && (Type(schema) == "object" || Type(schema) == "" && !usage.other):
+		d.declare(values, usage.elements(), path.Any(), false)
+	case len(usage.keys) > 0 && (Type(schema) == "object" || Type(schema) == "" && usage.onlyMaps()):
 		d.declareKeys(schema, usage, path, inOpenList || IsOpen(schema))
 	}
 }

@@ -10,6 +10,7 @@ import (
 // Definition is what a CRD says about its resources.
 type Definition struct {
 	Root       *tree.Node
+	Name       string
 	Kind       object.GroupKind
 	Namespaced bool
 	Versions   []Version
@@ -32,7 +33,7 @@ func Read(root *tree.Node) *Definition {
 	if id.GroupKind() != object.CRD {
 		return nil
 	}
-	d := &Definition{Root: root, Legacy: id.Version() == "v1beta1"}
+	d := &Definition{Root: root, Name: id.Name, Legacy: id.Version() == "v1beta1"}
 	if d.Legacy {
 		root = tree.Clone(root)
 		Convert(root)

@@ -52,9 +52,9 @@ func walkUse(at Use, visit func(Use) bool) {
 		return
 	}
 	open := at.Schema == nil || IsOpen(at.Schema) || at.inOpenList
-	below := Use{InCollection: at.InCollection, Dynamic: at.Dynamic || IsDynamic(at.Schema)}
+	inner := Use{InCollection: at.InCollection, Dynamic: at.Dynamic || IsDynamic(at.Schema)}
 	for i, item := range tree.Items(at.Value) {
-		use := below
+		use := inner
 		use.Value, use.Path, use.InCollection, use.inOpenList = item, at.Path.Index(i), true, open
 		if items := tree.Get(at.Schema, keyItems); tree.IsMap(items) {
 			use.Schema = items
@@ -67,22 +67,22 @@ func walkUse(at Use, visit func(Use) bool) {
 		if len(at.Path) == 0 && (IsObjectKey(key) || key == "status") {
 			continue
 		}
-		use := below
+		use := inner
 		use.Value, use.Path, use.Schema = value, at.Path.Key(key), property(key)
 		switch {
 		case embedded && IsObjectKey(key):
-			use.Hidden = !below.Dynamic && use.Schema == nil
+			use.Hidden = !inner.Dynamic && use.Schema == nil
 			if IsDynamic(use.Schema) {
 				use.Schema = nil // the server keeps an embedded object's metadata whole
 			}
 		case use.Schema != nil:
 		case valuesOf(at.Schema) != nil:
 			use.Schema, use.InCollection = valuesOf(at.Schema), true
-			if !below.Dynamic {
+			if !inner.Dynamic {
 				use.Path = at.Path.Entry(key)
 			}
 		default:
-			use.Pruned, use.Hidden = !open, !below.Dynamic
+			use.Pruned, use.Hidden = !open, !inner.Dynamic
 		}
 		walkUse(use, visit)
 	}

@@ -2,6 +2,7 @@ package emit
 
 import (
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	yaml "go.yaml.in/yaml/v3"
@@ -54,6 +55,10 @@ func fitsLiteral(s string) bool {
 
 func fitsPlain(s string, inFlow bool) bool {
 	if s == "" || s[len(s)-1] == ' ' || s[len(s)-1] == ':' || strings.IndexByte(" ?:,[]{}#&*!|>'\"%@`", s[0]) >= 0 {
+		return false
+	}
+	// kubectl skips any kind of space when it looks for the { that starts JSON.
+	if first, _ := utf8.DecodeRuneInString(s); unicode.IsSpace(first) {
 		return false
 	}
 	if s == "-" || strings.HasPrefix(s, "- ") || strings.HasPrefix(s, "---") || strings.HasPrefix(s, "...") {

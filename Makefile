@@ -1,0 +1,62 @@
+VERSION   ?= $(shell git describe --tags --always --dirty 2>/dev/null)
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+FUZZTIME  ?= 2m
+LDFLAGS   := -s -w -X main.version=$(VERSION)
+
+STACK := $(CURDIR)/.tools/stack
+LINT  := $(CURDIR)/.tools/lint
+E2E   := cd e2e && VENDORIZE_STACK=$(STACK) VENDORIZE=$(CURDIR)/bin/vendorize
+
+.PHONY: build test race lint e2e e2e-corpus e2e-image bench fuzz docs dist clean
+
+build:
+	go build -ldflags '$(LDFLAGS)' -o bin/ ./cmd/vendorize
+
+test:
+	go test ./...
+
+race:
+	go test -race ./...
+
+lint: $(LINT)/installed
+	$(LINT)/bin/golangci-lint run ./...
+	cd e2e && $(LINT)/bin/golangci-lint run ./...
+
+# -short leaves most of the corpus table to e2e-corpus.
+e2e: build $(STACK)/installed
+	$(E2E) go test -count=1 -short -parallel 2 -timeout 20m -v $(E2EFLAGS) .
+
+e2e-corpus: build $(STACK)/installed
+	$(E2E) go test -count=1 -parallel 2 -timeout 40m -v -run '^TestCorpus$$' .
+
+e2e-image:
+	scripts/test-image.sh
+
+bench: build $(STACK)/installed
+	$(E2E) go run ./bench ../../shared/corpus/prometheus-operator/v0.80.0/bundle.yaml
+	go test -run '^$$' -bench . -benchmem ./internal/bundle
+
+fuzz:
+	go test -run '^$$' -fuzz '^FuzzObjects$$' -fuzztime $(FUZZTIME) ./internal/decode
+	go test -run '^$$' -fuzz '^FuzzYAML$$' -fuzztime $(FUZZTIME) ./internal/emit
+	go test -run '^$$' -fuzz '^FuzzHCL$$' -fuzztime $(FUZZTIME) ./internal/terraform
+	go test -run '^$$' -fuzz '^FuzzPipeline$$' -fuzztime $(FUZZTIME) ./internal/bundle
+	go test -run '^$$' -fuzz '^FuzzParseAddress$$' -fuzztime $(FUZZTIME) ./fetch
+
+# Rewrites docs/rules.md and docs/bundle.schema.json.
+docs:
+	go test ./internal/config -run Generated -update
+
+dist:
+	scripts/dist.sh '$(or $(VERSION),devel)' '$(LDFLAGS)' $(PLATFORMS)
+
+clean:
+	rm -rf bin dist .tools
+
+$(LINT)/installed:
+	scripts/install-tools.sh $(LINT) golangci-lint=2.12
+
+$(STACK)/installed:
+	scripts/install-tools.sh $(STACK) terraform=1.15 opentofu=1.11 terraform-provider-kubernetes=3.1 \
+		terraform-provider-external terraform-provider-kubectl=2.1 kubernetes-server=1.34 kubernetes-client=1.34 \
+		etcd=3.4 kustomize=5.8 go-yq=4

@@ -1,0 +1,78 @@
+// Package e2e tests vendorize's output against real Terraform, a real API server and real kustomize.
+package e2e
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/vendorize/vendorize/e2e/internal/stack"
+)
+
+func TestMain(m *testing.M) {
+	if err := stack.CheckTools(); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+	os.Exit(m.Run())
+}
+
+func absolute(t *testing.T, path string) string {
+	t.Helper()
+	path, err := filepath.Abs(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func temporary(t *testing.T, content string) string {
+	t.Helper()
+	return stack.WriteFile(t, filepath.Join(t.TempDir(), "input.yaml"), content)
+}
+
+func decode[T any](t *testing.T, text string) (value T) {
+	t.Helper()
+	if err := json.Unmarshal([]byte(text), &value); err != nil {
+		t.Fatalf("%v: %.500s", err, text)
+	}
+	return value
+}
+
+type reference struct{ Kind, Name string }
+
+func (r reference) String() string { return r.Kind + "/" + r.Name }
+
+type finding struct {
+	Severity, Rule, Path, Message, Effect, Terraform string
+	Object                                           reference
+}
+
+// check returns the findings of `vendorize check`.
+func check(t *testing.T, args ...string) []finding {
+	t.Helper()
+	outcome := stack.Vendorize(append([]string{"check", "--report", "json"}, args...)...).Try(t)
+	if outcome.Status > 1 {
+		t.Fatal(outcome.Stderr)
+	}
+	return decode[struct{ Findings []finding }](t, outcome.Stdout).Findings
+}
+
+// predicts reports whether check gives an object the effect.
+func predicts(findings []finding, object, effect string) bool {
+	for _, f := range findings {
+		if f.Object.String() == object && f.Effect == effect {
+			return true
+		}
+	}
+	return false
+}
+
+func wantEqual[T comparable](t *testing.T, what string, got, want T) {
+	t.Helper()
+	if got != want {
+		t.Errorf("%s: got %v, want %v", what, got, want)
+	}
+}

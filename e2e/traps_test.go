@@ -1,0 +1,197 @@
+package e2e
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/vendorize/vendorize/e2e/internal/stack"
+)
+
+const trapCRDs = "testdata/trap-crds.yaml"
+
+// trap is one case of testdata/traps.yaml.
+type trap struct {
+	text, want, notes string
+	object            stack.Object
+}
+
+func (tr trap) label() string { return "case_" + strings.ReplaceAll(tr.object.GetName(), ".", "_") }
+
+func readTraps(t *testing.T) []trap {
+	var traps []trap
+	for _, text := range strings.Split(stack.ReadFile(t, "testdata/traps.yaml"), "---\n# want: ")[1:] {
+		header, text, _ := strings.Cut(text, "\n")
+		want, notes, _ := strings.Cut(header, ", ")
+		traps = append(traps, trap{text, want, notes, stack.Parse(t, text)[0]})
+	}
+	return traps
+}
+
+func trapCluster(t *testing.T) *stack.Cluster {
+	cluster := stack.NewCluster(t)
+	cluster.CreateNamespaces("vendor")
+	cluster.Kubectl("create", "serviceaccount", "default", "-n", "vendor").Run(t)
+	return cluster
+}
+
+// TestTrapsAsWritten shows each failure without vendorize, and that check predicts it in Terraform's own words.
+func TestTrapsAsWritten(t *testing.T) {
+	t.Parallel()
+	traps, cluster := readTraps(t), trapCluster(t)
+	cluster.Kubectl("create", "-f", trapCRDs).Run(t)
+	cluster.Kubectl("wait", "--for=condition=Established", "-f", trapCRDs).Run(t)
+	observed := observe(t, cluster, traps)
+	for _, tr := range traps {
+		name, seen := stack.Name(tr.object), observed[tr.label()]
+		if seen.effect != tr.want {
+			t.Errorf("%s: Terraform's outcome is %s, want %s\n%.700s", name, seen.effect, tr.want, seen.words)
+		}
+		predicted := verdict(check(t, temporary(t, tr.text), "--with", trapCRDs))
+		if predicted.Effect != seen.effect {
+			t.Errorf("%s: check predicts %s, and Terraform's outcome is %s", name, predicted.Effect, seen.effect)
+		} else if !strings.Contains(seen.words, predicted.Terraform) {
+			t.Errorf("%s: check quotes %q, and Terraform says %.700s", name, predicted.Terraform, seen.words)
+		}
+	}
+}
+
+// verdict returns the finding whose effect would show first.
+func verdict(findings []finding) finding {
+	for _, effect := range []string{"reject", "inconsistent", "differ", "drop", "replace"} {
+		if i := slices.IndexFunc(findings, func(f finding) bool { return f.Effect == effect }); i >= 0 {
+			return findings[i]
+		}
+	}
+	return finding{Effect: "fine"}
+}
+
+type observation struct{ effect, words string }
+
+// observe applies all cases in one configuration, from which it takes each as it fails.
+func observe(t *testing.T, cluster *stack.Cluster, traps []trap) map[string]observation {
+	workspace := cluster.NewWorkspace()
+	for _, tr := range traps {
+		stack.WriteFile(t, workspace.Path(tr.label()+".json"), stack.JSON(t, tr.object))
+		stack.WriteFile(t, workspace.Path(tr.label()+".tf"),
+			fmt.Sprintf("resource \"kubernetes_manifest\" %[1]q {\n  manifest = jsondecode(file(\"%[1]s.json\"))\n}\n", tr.label()))
+	}
+	workspace.Init()
+	observed := map[string]observation{}
+	run := workspace.Try("apply")
+	for run.Err() != nil {
+		removeFailed(t, workspace, traps, run, observed)
+		run = workspace.Try("apply")
+	}
+	plan, text := workspace.Plan(), workspace.Command("plan", "-no-color").Run(t)
+	for _, tr := range traps {
+		address := "kubernetes_manifest." + tr.label()
+		warned := slices.IndexFunc(plan.Diagnostics, func(d stack.Diagnostic) bool { return d.Address == address && strings.Contains(d.Detail, "forced replacement") })
+		switch _, failed := observed[tr.label()]; {
+		case failed:
+		case plan.Actions[address] != "":
+			observed[tr.label()] = observation{"differ", text}
+		case warned >= 0:
+			observed[tr.label()] = observation{"replace", plan.Diagnostics[warned].Summary}
+		case lostAKey(t, cluster, tr.object):
+			observed[tr.label()] = observation{effect: "drop"}
+		default:
+			observed[tr.label()] = observation{effect: "fine"}
+		}
+	}
+	return observed
+}
+
+func removeFailed(t *testing.T, workspace *stack.Workspace, traps []trap, run stack.Run, observed map[string]observation) {
+	before := len(observed)
+	for _, tr := range traps {
+		address := "kubernetes_manifest." + tr.label()
+		own := stack.Run{Diagnostics: slices.DeleteFunc(slices.Clone(run.Diagnostics), func(d stack.Diagnostic) bool {
+			return d.Address != address && !strings.Contains(d.Detail, address+",")
+		})}
+		if own.Err() == nil {
+			continue
+		}
+		seen := observation{"reject", fmt.Sprint(own.Diagnostics)}
+		if own.Says("inconsistent result") {
+			seen.effect = "inconsistent"
+		}
+		observed[tr.label()] = seen
+		if err := os.Remove(workspace.Path(tr.label() + ".tf")); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if len(observed) == before {
+		t.Fatalf("an error belongs to no case: %v", run.Err())
+	}
+	// Forget the half-made objects, since destroying some of them needs a controller.
+	forget := []string{"state", "rm"}
+	for address := range strings.Lines(workspace.Command("state", "list").Try(t).Stdout) {
+		if address = strings.TrimSpace(address); observed[strings.TrimPrefix(address, "kubernetes_manifest.")].effect != "" {
+			forget = append(forget, address)
+		}
+	}
+	if len(forget) > 2 {
+		workspace.Command(forget...).Run(t)
+	}
+}
+
+// lostAKey reports whether a key that the manifest has is missing from the live object.
+func lostAKey(t *testing.T, cluster *stack.Cluster, object stack.Object) bool {
+	live := cluster.Send(stack.JSON(t, object), "get")[0]
+	for key := range object.GetLabels() {
+		if _, found := live.GetLabels()[key]; !found {
+			return true
+		}
+	}
+	return slices.ContainsFunc(stack.Differences("", object.Object, live.Object), func(d string) bool { return strings.HasSuffix(d, "!= <nil>") })
+}
+
+func TestTrapsConverge(t *testing.T) {
+	t.Parallel()
+	var input []string
+	var unchanged []stack.Object
+	for _, tr := range readTraps(t) {
+		if tr.notes != "beyond repair" {
+			input = append(input, tr.text)
+		}
+		if tr.notes == "" {
+			unchanged = append(unchanged, tr.object)
+		}
+	}
+	cluster := trapCluster(t)
+	workspace := cluster.NewWorkspace()
+	workspace.Generate(trapCRDs, temporary(t, strings.Join(input, "---\n")), "--namespace", "vendor", "--schemaless", "declare")
+	workspace.Command("fmt", "-check", "-recursive").Run(t)
+	workspace.Install()
+	if workspace.WantEmptyPlan().Says("OpenAPI schema") {
+		t.Error("a resource is still schemaless")
+	}
+	if drift := cluster.Drift("vendor", unchanged); len(drift) > 0 {
+		t.Errorf("the meaning changed:\n%s", strings.Join(drift, "\n"))
+	}
+}
+
+func TestTrapsThatOnlyWarn(t *testing.T) {
+	t.Parallel()
+	cluster := stack.NewCluster(t)
+	workspace := cluster.NewWorkspace()
+	generate := func(want string, sources ...string) {
+		outcome := stack.Vendorize(append([]string{"fetch", "-o", workspace.Path("main.tf")}, sources...)...).Try(t)
+		if outcome.Status != 0 || !strings.Contains(outcome.Stderr, want) {
+			t.Errorf("want the warning %s, got %+v", want, outcome)
+		}
+	}
+	generate("[two-stages]", "../examples/operator/operator.yaml", "../examples/operator/widget.yaml")
+	workspace.Init()
+	if run := workspace.Try("plan"); !run.Says("API did not recognize GroupVersionKind") {
+		t.Errorf("a CRD and its resource were planned together: %v", run.Diagnostics)
+	}
+	generate("[unicode]", temporary(t, `{apiVersion: v1, kind: ConfigMap, metadata: {name: a}, data: {a: "e\u0301"}}`))
+	workspace.Apply()
+	wantEqual(t, "the stored text", cluster.Get("configmap/a", "{.data.a}"), "\u00e9")
+	generate("[unsendable]", temporary(t, "{apiVersion: apps/v1, kind: ControllerRevision, metadata: {name: a}, revision: 1, data: {a: 18446744073709551615}}"))
+	wantEqual(t, "a number past 64 bits is refused", workspace.Try("apply").Says("inexact integer approximation"), true)
+}

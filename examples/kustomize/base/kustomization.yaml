@@ -1,0 +1,7 @@
+resources:
+- settings.yaml
+configMapGenerator:
+- name: greeting
+  literals: [text=hello]
+transformers:
+- vendorize.yaml

@@ -1,0 +1,2 @@
+generators:
+- vendorize.yaml

@@ -1,0 +1,5 @@
+resources:
+- ../base
+- ../generator
+labels:
+- pairs: {environment: staging}
