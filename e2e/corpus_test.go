@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -17,7 +18,11 @@ type bundle struct {
 // quickBundles cover a PodSecurityPolicy, a protected v1beta1 CRD, webhooks and quantities.
 var quickBundles = []string{"calico", "application", "aws-load-balancer-controller", "flux-old"}
 
+// quantityAsInteger matches a custom resource's cpu: "1", which the provider can send only as 1.
+var quantityAsInteger = regexp.MustCompile(`\.resources\.(?:limits|requests)\.\w+: (\d+) != "(\d+)"$`)
+
 type row struct {
+	respelt                                 bool
 	objects                                 int
 	applies, converges, sameMeaning, checks bool
 }
@@ -58,7 +63,13 @@ func install(t *testing.T, b bundle, result *row) {
 	result.converges = true
 
 	served := slices.DeleteFunc(objects, func(o stack.Object) bool { return o.GetAPIVersion() == "apiextensions.k8s.io/v1beta1" })
-	drift := slices.DeleteFunc(cluster.Drift("vendor", served), func(path string) bool { return strings.HasSuffix(path, ".caBundle: <nil> != Cg==") })
+	drift := slices.DeleteFunc(cluster.Drift("vendor", served), func(path string) bool { return strings.HasSuffix(path, `.caBundle: null != "Cg=="`) })
+	drift = slices.DeleteFunc(drift, func(difference string) bool {
+		match := quantityAsInteger.FindStringSubmatch(difference)
+		respelt := match != nil && match[1] == match[2]
+		result.respelt = result.respelt || respelt
+		return respelt
+	})
 	if result.sameMeaning = len(drift) == 0; !result.sameMeaning {
 		t.Errorf("the vendor's objects would change the live ones:\n%s", strings.Join(drift, "\n"))
 	}
@@ -85,7 +96,11 @@ func printTable(bundles []bundle, rows []row) {
 	table := "| bundle | objects | applies | next plan empty | meaning unchanged | `check` finds no error |\n| --- | --- | --- | --- | --- | --- |\n"
 	passed := 0
 	for i, r := range rows {
-		table += fmt.Sprintf("| %s | %d | %s | %s | %s | %s |\n", bundles[i].Name, r.objects, word[r.applies], word[r.converges], word[r.sameMeaning], word[r.checks])
+		meaning := word[r.sameMeaning]
+		if r.sameMeaning && r.respelt {
+			meaning += " (a quantity is stored as an integer)"
+		}
+		table += fmt.Sprintf("| %s | %d | %s | %s | %s | %s |\n", bundles[i].Name, r.objects, word[r.applies], word[r.converges], meaning, word[r.checks])
 		if r.applies && r.converges && r.sameMeaning && r.checks {
 			passed++
 		}

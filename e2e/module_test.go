@@ -92,7 +92,9 @@ func TestImport(t *testing.T) {
 	cluster.Kubectl("apply", "-f", operator).Run(t)
 	cluster.Kubectl("wait", "--for=condition=Established", "crd/widgets.example.com").Run(t)
 	cluster.Kubectl("apply", "-f", widget).Run(t)
-	live := func() string { return exampleUIDs(cluster) + cluster.Get("-n", "widgets", "widget/main", "{.metadata.uid}") }
+	live := func() string {
+		return exampleUIDs(cluster) + cluster.Get("-n", "widgets", "widget/main", "{.metadata.uid}")
+	}
 	before := live()
 	adopt := func(workspace *stack.Workspace, firstStage string) {
 		workspace.Init()
@@ -111,7 +113,7 @@ func TestImport(t *testing.T) {
 	root.Generate(operator, widget, "--import", "--skip", "import")
 	root.Init()
 	wantEqual(t, "importing a schemaless resource", root.Plan().Actions["kubernetes_manifest.widget_widgets_main"], "replace")
-	root.Generate(operator, widget, "--import", "--schemaless", "declare")
+	root.Generate(operator, widget, "--import", "--schemaless", "declare", "--force-conflicts")
 	wantEqual(t, "importing it ahead of its CRD is stopped", root.Try("plan").Says("prevent_destroy"), true)
 	adopt(root, "module.crds")
 

@@ -88,7 +88,9 @@ func observe(t *testing.T, cluster *stack.Cluster, traps []trap) map[string]obse
 	plan, text := workspace.Plan(), workspace.Command("plan", "-no-color").Run(t)
 	for _, tr := range traps {
 		address := "kubernetes_manifest." + tr.label()
-		warned := slices.IndexFunc(plan.Diagnostics, func(d stack.Diagnostic) bool { return d.Address == address && strings.Contains(d.Detail, "forced replacement") })
+		warned := slices.IndexFunc(plan.Diagnostics, func(d stack.Diagnostic) bool {
+			return d.Address == address && strings.Contains(d.Detail, "forced replacement")
+		})
 		switch _, failed := observed[tr.label()]; {
 		case failed:
 		case plan.Actions[address] != "":
@@ -146,7 +148,9 @@ func lostAKey(t *testing.T, cluster *stack.Cluster, object stack.Object) bool {
 			return true
 		}
 	}
-	return slices.ContainsFunc(stack.Differences("", object.Object, live.Object), func(d string) bool { return strings.HasSuffix(d, "!= <nil>") })
+	return slices.ContainsFunc(stack.Differences("", object.Object, live.Object), func(d string) bool {
+		return strings.HasSuffix(d, "!= null") && !strings.Contains(d, "{} !=")
+	})
 }
 
 func TestTrapsConverge(t *testing.T) {

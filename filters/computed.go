@@ -9,7 +9,7 @@ import (
 	"github.com/vendorize/vendorize/internal/tree"
 )
 
-// ComputedFields finds the fields that the cluster adds to. The path of each finding belongs in computed_fields.
+// ComputedFields finds the fields that the cluster adds to. The path of each Info finding belongs in computed_fields.
 type ComputedFields struct{ Context *Context }
 
 // Name implements [Rule].
@@ -31,8 +31,7 @@ var addedTo = map[string][]string{
 	"PersistentVolumeClaim": {"metadata.finalizers"},
 	"Pod": {
 		"spec.tolerations", "spec.volumes", "spec.resources.requests",
-		"spec.containers[*].resources.requests", "spec.containers[*].volumeMounts",
-		"spec.initContainers[*].resources.requests", "spec.initContainers[*].volumeMounts",
+		"spec.containers[*].resources.requests", "spec.initContainers[*].resources.requests",
 	},
 	"Secret": {"data"},
 }
@@ -46,15 +45,25 @@ func (f ComputedFields) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 		for _, path := range addedTo[s.id.GroupKind().String()] {
 			for _, match := range tree.Find(s.root, tree.MustParsePath(path)) {
 				if grows(s, match) {
-					p := problem{"the cluster adds to this field", "list it in computed_fields, beside metadata.annotations and metadata.labels", inconsistent}
-					if s.is(object.Secret) {
-						p.outcome = differs // a controller adds the token after the apply
-					}
-					s.report(Info, match.Path, p).Fixed = s.target == KubernetesManifest
+					reportGrowth(s, match.Path)
 				}
 			}
 		}
 	})
+}
+
+func reportGrowth(s *subject, path tree.Path) {
+	p := problem{"the cluster adds to this field", "list it in computed_fields, beside metadata.annotations and metadata.labels", inconsistent}
+	switch {
+	case path.Last() == "volumes": // the provider types it as a tuple, whose length is fixed even if it is computed
+		p.message = "the server adds a token volume to a bare Pod's volumes, which computed_fields cannot allow for"
+		p.remedy = "set automountServiceAccountToken: false, or use a Job or a Deployment, or --resource-type kubectl_manifest"
+		s.report(Warning, path, p)
+		return
+	case s.is(object.Secret):
+		p.outcome = differs // a controller adds the token after the apply
+	}
+	s.report(Info, path, p).Fixed = s.target == KubernetesManifest
 }
 
 func grows(s *subject, match tree.Match) bool {
@@ -72,7 +81,7 @@ func grows(s *subject, match tree.Match) bool {
 		return tree.Text(parent, "type") == "Container" && lacksKeysOf(match.Value, parent, "max")
 	case "defaultRequest":
 		return tree.Text(parent, "type") == "Container" && lacksKeysOf(match.Value, parent, "max", "default", "min")
-	case "volumes", "volumeMounts":
+	case "volumes":
 		return !tree.IsFalse(tree.Get(s.root, "spec", "automountServiceAccountToken"))
 	}
 	return true

@@ -1,9 +1,13 @@
 package filters
 
 import (
+	"strconv"
+	"strings"
+
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/vendorize/vendorize/internal/crd"
+	"github.com/vendorize/vendorize/internal/tree"
 )
 
 // CustomSchema checks custom resources against their CRDs.
@@ -57,12 +61,8 @@ func checkUse(s *subject, use crd.Use) bool {
 	case !crd.Fits(use.Schema, use.Value):
 		s.report(Warning, use.Path, wrongType(crd.Type(use.Schema), use.Value))
 	default:
-		if use.Uneven() && s.target != KubectlManifest {
-			s.report(Warning, use.Path, problem{
-				"the entries of this map differ in the keys or types of their schemaless parts, so a plan with kubernetes_manifest fails",
-				"use --schemaless declare, or give every entry the same keys and types, or use --resource-type kubectl_manifest",
-				outcome{Rejected, "maps must only contain one type of element"},
-			})
+		if s.target != KubectlManifest {
+			checkProviderTyping(s, use)
 		}
 		for _, violation := range use.Violations() {
 			s.report(Warning, use.Path, problem{violation, "correct the resource", refusedByServer})
@@ -70,4 +70,28 @@ func checkUse(s *subject, use crd.Use) bool {
 		return true
 	}
 	return false
+}
+
+// checkProviderTyping reports valid values that the provider's own types cannot hold.
+func checkProviderTyping(s *subject, use crd.Use) {
+	if use.Uneven() {
+		s.report(Warning, use.Path, problem{
+			"the entries of this map differ in the keys or types of their schemaless parts, so a plan with kubernetes_manifest fails",
+			"use --schemaless declare, or give every entry the same keys and types, or use --resource-type kubectl_manifest",
+			outcome{Rejected, "maps must only contain one type of element"},
+		})
+	}
+	number, err := strconv.Atoi(use.Value.Value)
+	if err != nil || use.Dynamic || !tree.IsString(use.Value) || crd.Type(use.Schema) != "int-or-string" {
+		return
+	}
+	p := problem{message: "kubernetes_manifest sends this text as an integer", remedy: "if the operator needs text, use --resource-type kubectl_manifest"}
+	switch {
+	case strconv.Itoa(number) != use.Value.Value:
+		s.report(Warning, use.Path, p.with(inconsistent))
+	case strings.Contains(tree.Text(use.Schema, "pattern"), "[KMGTPE]i"): // a quantity, which means the same
+		s.report(Info, use.Path, p)
+	default:
+		s.report(Warning, use.Path, p)
+	}
 }

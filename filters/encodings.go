@@ -7,7 +7,6 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/vendorize/vendorize/internal/decode"
-	"github.com/vendorize/vendorize/internal/object"
 	"github.com/vendorize/vendorize/internal/shape"
 	"github.com/vendorize/vendorize/internal/tree"
 )
@@ -26,9 +25,6 @@ func (Encodings) Reason() string {
 // Filter implements [kio.Filter].
 func (f Encodings) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 	return f.Context.each(f, nodes, func(s *subject) {
-		if s.is(object.CRD) && tree.Get(s.root, "spec", "conversion") == nil {
-			return // has nothing to encode but a conversion webhook's caBundle
-		}
 		s.walkTyped(func(v *shape.Value) shape.Action {
 			if v.Is(shape.Bytes) || v.Is(shape.Time) {
 				reencode(s, v)

@@ -34,7 +34,7 @@ var serverMetadata = map[string]outcome{
 	"managedFields":              refusedByServer,
 	"resourceVersion":            inconsistent,
 	"selfLink":                   inconsistent,
-	"uid":                        refusedByServer,
+	"uid":                        {Rejected, "uid mismatch"},
 }
 
 var setByServer = problem{message: "only the server sets this field", remedy: "remove it"}

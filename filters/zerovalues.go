@@ -114,7 +114,8 @@ func zeroOutcome(v *shape.Value) outcome {
 
 // isInCRDSchema reports whether the provider compares the value as it is, with no type to fill it out.
 func isInCRDSchema(v *shape.Value) bool {
-	return v.Parent.Name == "JSONSchemaProps" || v.Parent.Name == "ValidationRule" || v.Shape.Name == "JSONSchemaProps"
+	return v.Parent.Name == "JSONSchemaProps" || v.Parent.Name == "ValidationRule" ||
+		v.Shape != nil && v.Shape.Name == "JSONSchemaProps"
 }
 
 func isComputedByDefault(path tree.Path) bool {

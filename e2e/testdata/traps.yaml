@@ -310,12 +310,18 @@ kind: Pod
 metadata: {name: admitted, namespace: vendor}
 spec:
   tolerations: [{key: a, operator: Exists}]
-  volumes: [{name: v, emptyDir: {}}]
   containers:
   - name: a
     image: a
-    volumeMounts: [{name: v, mountPath: /v}]
     resources: {limits: {cpu: "1", memory: 1Gi}, requests: {cpu: "1"}}
+---
+# want: inconsistent, beyond repair
+apiVersion: v1
+kind: Pod
+metadata: {name: with-volumes, namespace: vendor}
+spec:
+  volumes: [{name: v, emptyDir: {}}]
+  containers: [{name: a, image: a}]
 ---
 # want: inconsistent
 apiVersion: admissionregistration.k8s.io/v1

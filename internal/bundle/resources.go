@@ -43,7 +43,7 @@ func (r *Result) Resources() ([]*terraform.Resource, error) {
 
 func learnFrom(resource *terraform.Resource, finding filters.Finding) {
 	switch {
-	case finding.Rule == filters.ComputedFields{}.Name():
+	case finding.Rule == filters.ComputedFields{}.Name() && finding.Fixed:
 		resource.Computed = append(resource.Computed, tree.MustParsePath(finding.Path))
 	case finding.Rule == filters.Schemaless{}.Name() && resource.Stage == object.StageCustom && finding.Path != "apiVersion":
 		if resource.Schemaless == nil {
@@ -62,7 +62,7 @@ func (r *Result) guardImport(i int, resource *terraform.Resource, index crd.Inde
 	switch version := index.VersionOf(resource.ID); {
 	case version != nil && version.Schemaless():
 		r.notice(filters.Error, config.RuleImport, r.Objects[i], "the resource is schemaless, so Terraform would destroy and recreate it on import",
-			"use --schemaless declare with its CRD in the bundle, or --resource-type kubectl_manifest")
+			"use --schemaless declare --force-conflicts with its CRD in the bundle, or --resource-type kubectl_manifest")
 	case version == nil:
 		resource.PreventDestroy = true
 	case len(r.declared[index[resource.ID.GroupKind()].Name+"/"+version.Name]) > 0:

@@ -1,6 +1,7 @@
 package stack
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -149,7 +150,12 @@ func Differences(path string, a, b any) []string {
 			paths = append(paths, Differences(fmt.Sprintf("%s[%d]", path, i), listA[i], listB[i])...)
 		}
 	case !reflect.DeepEqual(a, b):
-		paths = append(paths, fmt.Sprintf("%s: %.80v != %.80v", path, a, b))
+		paths = append(paths, fmt.Sprintf("%s: %.80s != %.80s", path, spell(a), spell(b)))
 	}
 	return paths
+}
+
+func spell(value any) string {
+	data, _ := json.Marshal(value)
+	return string(data)
 }
