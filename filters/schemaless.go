@@ -7,7 +7,6 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/vendorize/vendorize/internal/crd"
 	"github.com/vendorize/vendorize/internal/object"
 	"github.com/vendorize/vendorize/internal/tree"
 )
@@ -53,13 +52,12 @@ func (f Schemaless) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 	if err != nil {
 		return nil, err
 	}
-	known := r.known()
 	if mode != SchemalessIgnore {
 		r.each(annotateOpenPaths)
 	}
 	d := declarer{declared: f.Declared}
 	if mode == SchemalessDeclare {
-		d.learn(known)
+		d.learn(slices.Concat(r.context.With, nodes))
 	}
 	emitted := map[*tree.Node]bool{}
 	for _, s := range r.subjects {
@@ -69,7 +67,7 @@ func (f Schemaless) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 		}
 	}
 	if mode != SchemalessIgnore && r.context.Target != KubectlManifest {
-		index := crd.NewIndex(known)
+		index := r.index()
 		r.each(func(s *subject) {
 			if definition := index[s.id.GroupKind()]; !s.isBuiltIn() {
 				reportOpenUse(s, definition, mode, definition != nil && emitted[definition.Root])

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
 	"github.com/vendorize/vendorize/internal/crd"
 	"github.com/vendorize/vendorize/internal/object"
 	"github.com/vendorize/vendorize/internal/tree"
@@ -17,9 +19,10 @@ type declarer struct {
 	samples map[object.ID][]*tree.Node
 }
 
-func (d *declarer) learn(objects []*tree.Node) {
+func (d *declarer) learn(nodes []*yaml.RNode) {
 	d.samples = map[object.ID][]*tree.Node{}
-	for _, root := range objects {
+	for _, node := range nodes {
+		root := node.YNode()
 		id := object.Identify(root)
 		id.Namespace, id.Name = "", ""
 		d.samples[id] = append(d.samples[id], root)

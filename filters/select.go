@@ -7,7 +7,6 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/vendorize/vendorize/internal/crd"
 	"github.com/vendorize/vendorize/internal/object"
 )
 
@@ -39,7 +38,7 @@ func (f Select) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 	if err != nil {
 		return nil, err
 	}
-	index := crd.NewIndex(r.known())
+	index := r.index()
 	used := make([]bool, len(selectors))
 	for _, s := range r.subjects {
 		placed := s.id

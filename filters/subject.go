@@ -12,14 +12,16 @@ import (
 	"github.com/vendorize/vendorize/internal/tree"
 )
 
-// subject is one object while a rule looks at it.
+// subject is one object as the rules see it.
 type subject struct {
-	node     *yaml.RNode
-	root     *tree.Node
-	id       object.ID
-	target   Target
-	record   *record
+	node   *yaml.RNode
+	root   *tree.Node
+	id     object.ID
+	target Target
+	file   string
+	// findings are the running rule's, and recorded has the indices of the earlier ones in the Context.
 	findings []Finding
+	recorded []int
 	leftOut  bool
 }
 
@@ -39,7 +41,7 @@ func (s *subject) report(severity Severity, path tree.Path, p problem) *Finding 
 		Severity:  severity,
 		Object:    Object(s.id),
 		Path:      path.String(),
-		Position:  Position{File: s.record.file, Line: tree.LineAt(s.root, path)},
+		Position:  Position{File: s.file, Line: tree.LineAt(s.root, path)},
 		Message:   p.message,
 		Remedy:    p.remedy,
 		Effect:    p.outcome.effect,
@@ -87,7 +89,7 @@ func (s *subject) errorInTerraform() Severity {
 }
 
 func (s *subject) place() string {
-	return fmt.Sprintf("%s:%d", cmp.Or(s.record.file, "input"), s.root.Line)
+	return fmt.Sprintf("%s:%d", cmp.Or(s.file, "input"), s.root.Line)
 }
 
 func annotationPath(key string) tree.Path { return tree.NewPath("metadata", "annotations", key) }

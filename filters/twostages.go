@@ -31,7 +31,7 @@ func (f TwoStages) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 	if err != nil {
 		return nil, err
 	}
-	index := crd.NewIndex(r.known()[len(r.context.With):])
+	index := crd.NewIndex(r.emittedCRDs())
 	r.each(func(s *subject) {
 		if index[s.id.GroupKind()] != nil {
 			s.report(Warning, apiVersionPath, problem{

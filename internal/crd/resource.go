@@ -44,7 +44,7 @@ func Spell(schema *tree.Node, path tree.Path) tree.Path {
 // visit returns true. It leaves out the keys that every object has, and status.
 // With no schema, every value is taken to be kept.
 func WalkResource(root, schema *tree.Node, visit func(Use) bool) {
-	walkUse(Use{Value: root, Path: tree.NewPath(), Schema: schema}, visit)
+	tree.FromRoot(func(path tree.Path) { walkUse(Use{Value: root, Path: path, Schema: schema}, visit) })
 }
 
 func walkUse(at Use, visit func(Use) bool) {

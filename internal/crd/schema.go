@@ -74,7 +74,7 @@ type Place struct {
 // returns true. It alone knows which keywords hold schemas, so that a property
 // called status or description is never taken for a keyword.
 func Walk(schema *tree.Node, visit func(Place) bool) {
-	walk(Place{Schema: schema, Path: tree.NewPath()}, visit)
+	tree.FromRoot(func(root tree.Path) { walk(Place{Schema: schema, Path: root}, visit) })
 }
 
 func walk(at Place, visit func(Place) bool) {

@@ -23,7 +23,10 @@ type settler struct {
 	anchored map[*tree.Node]*tree.Node
 }
 
-func (s *settler) document(root *tree.Node) *Error { return s.node(tree.NewPath(), root) }
+func (s *settler) document(root *tree.Node) (err *Error) {
+	tree.FromRoot(func(path tree.Path) { err = s.node(path, root) })
+	return err
+}
 
 func (s *settler) node(path tree.Path, n *tree.Node) *Error {
 	n.Line += s.lineOffset

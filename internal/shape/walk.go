@@ -38,7 +38,7 @@ const (
 // Walk visits all that is below root, children before their parent.
 func Walk(root *tree.Node, s *Shape, visit func(*Value) Action) {
 	w := walker{visit: visit}
-	w.children(root, s, tree.NewPath(), false)
+	tree.FromRoot(func(path tree.Path) { w.children(root, s, path, false) })
 }
 
 type walker struct {

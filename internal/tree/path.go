@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 type stepKind uint8
@@ -34,13 +35,24 @@ func (s Step) Index() int { return s.index }
 // a walk run without allocating: clone one that is to be kept.
 type Path []Step
 
-// NewPath returns the path of the given keys, with room to walk below it.
+// NewPath returns the path of the given keys.
 func NewPath(keys ...string) Path {
-	path := make(Path, 0, 32)
+	path := make(Path, 0, len(keys))
 	for _, key := range keys {
 		path = path.Key(key)
 	}
 	return path
+}
+
+type pathRoom [32]Step
+
+var pathRooms = sync.Pool{New: func() any { return new(pathRoom) }}
+
+// FromRoot lends a walk the root's path, with room to extend it without allocating.
+func FromRoot(walk func(root Path)) {
+	room := pathRooms.Get().(*pathRoom)
+	walk(room[:0])
+	pathRooms.Put(room)
 }
 
 // Key extends p by a key.

@@ -68,7 +68,9 @@ func Lookup(n *Node) func(key string) *Node {
 
 // Walk calls visit for n and all that is below it, parents first, for as long
 // as visit returns true. The path is valid only during the call.
-func Walk(n *Node, visit func(path Path, n *Node) bool) { walk(NewPath(), n, visit) }
+func Walk(n *Node, visit func(path Path, n *Node) bool) {
+	FromRoot(func(root Path) { walk(root, n, visit) })
+}
 
 func walk(path Path, n *Node, visit func(Path, *Node) bool) {
 	if !visit(path, n) {
