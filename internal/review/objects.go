@@ -2,11 +2,17 @@ package review
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/vendorize/vendorize/internal/crd"
 	"github.com/vendorize/vendorize/internal/object"
 	"github.com/vendorize/vendorize/internal/tree"
+)
+
+const (
+	updatedInPlace = "updated in place: "
+	imagePrefix    = "image "
 )
 
 // lostWith says what else goes when an object of a kind is destroyed.
@@ -42,7 +48,7 @@ func (c *comparison) object(old, next *tree.Node) {
 	case after.GroupKind() == object.CRD:
 		plan(Update, after, Info, typeChanged, "") // its changes are told below
 	default:
-		plan(Update, after, Info, typeChanged, "updated in place: "+summarize(differences(tree.NewPath(), old, next)))
+		plan(Update, after, Info, typeChanged, updatedInPlace+summarize(imagesFirst(differences(tree.NewPath(), old, next))))
 		c.immutableFields(after, old, next)
 	}
 	if old != nil && next != nil && after.GroupKind() == object.CRD {
@@ -54,6 +60,8 @@ func (c *comparison) object(old, next *tree.Node) {
 func differences(path tree.Path, old, next *tree.Node) []string {
 	var paths []string
 	switch {
+	case path.Last() == "labels" && !tree.Equal(old, next): // a release's number is in most
+		paths = append(paths, path.String())
 	case tree.IsMap(old) && tree.IsMap(next):
 		before, after := tree.Lookup(old), tree.Lookup(next)
 		for key, value := range tree.Fields(next) {
@@ -70,11 +78,25 @@ func differences(path tree.Path, old, next *tree.Node) []string {
 		}
 	case tree.Equal(old, next):
 	case path.Last() == "image" && path.HasPrefix(tree.NewPath("spec")) && tree.IsString(next):
-		paths = append(paths, "image "+next.Value)
+		paths = append(paths, imagePrefix+next.Value)
 	default:
 		paths = append(paths, path.String())
 	}
 	return paths
+}
+
+// imagesFirst puts ahead, once each, what tells a reader most.
+func imagesFirst(differences []string) []string {
+	var images, paths []string
+	for _, text := range differences {
+		if strings.HasPrefix(text, imagePrefix) {
+			images = append(images, text)
+		} else {
+			paths = append(paths, text)
+		}
+	}
+	slices.Sort(images)
+	return append(slices.Compact(images), paths...)
 }
 
 func summarize(items []string) string {

@@ -74,12 +74,19 @@ func (r *Review) headline() string {
 	return headline
 }
 
+const onlyLabelsChanged = updatedInPlace + "metadata.labels"
+
 // writeChanges groups by object, and cuts short all but the breaking changes.
 func (s style) writeChanges(b *strings.Builder, changes []Change) {
 	const most = 3
 	var order []object.ID
 	byObject := map[object.ID][]Change{}
+	relabelled := 0
 	for _, change := range changes {
+		if change.Message == onlyLabelsChanged {
+			relabelled++
+			continue
+		}
 		if byObject[change.Object] == nil {
 			order = append(order, change.Object)
 		}
@@ -99,6 +106,9 @@ func (s style) writeChanges(b *strings.Builder, changes []Change) {
 			}
 			fmt.Fprintf(b, s.change, s.describe(change))
 		}
+	}
+	if relabelled > 0 {
+		fmt.Fprintf(b, s.object, report.Count(relabelled, "object")+": "+onlyLabelsChanged)
 	}
 }
 

@@ -73,7 +73,7 @@ func (s *schemaComparison) fields(path tree.Path, old, next *tree.Node) {
 		switch {
 		case tree.Get(after, key) != nil:
 			s.schemas(path.Key(key), schema, tree.Get(after, key))
-		case len(path) == 0 && crd.IsObjectKey(key), crd.IsDynamic(next) && crd.IsOpen(next):
+		case alwaysKept(path.Key(key)), crd.IsDynamic(next) && crd.IsOpen(next):
 		case crd.IsOpen(next) || crd.Elements(next) != nil:
 			s.note(Warning, typeFieldRemoved, path.Key(key), "field removed from the schema, though the server still keeps it")
 		default:
@@ -81,7 +81,7 @@ func (s *schemaComparison) fields(path tree.Path, old, next *tree.Node) {
 		}
 	}
 	for key := range tree.Fields(after) {
-		if tree.Get(before, key) == nil && (len(path) > 0 || !crd.IsObjectKey(key)) {
+		if tree.Get(before, key) == nil && !alwaysKept(path.Key(key)) {
 			s.added = append(s.added, path.Key(key).String())
 		}
 	}
@@ -93,9 +93,12 @@ func (s *schemaComparison) fields(path tree.Path, old, next *tree.Node) {
 	}
 }
 
+// alwaysKept reports whether the path is, or lies in, a key that every object has whatever its schema says.
+func alwaysKept(path tree.Path) bool { return crd.IsObjectKey(path[:1].Last()) }
+
 func (s *schemaComparison) constraints(path tree.Path, old, next *tree.Node) {
 	for _, key := range crd.Required(next) {
-		if !slices.Contains(crd.Required(old), key) && (len(path) > 0 || !crd.IsObjectKey(key)) {
+		if !slices.Contains(crd.Required(old), key) && !alwaysKept(path.Key(key)) {
 			s.note(Breaking, typeRequired, path.Key(key), "newly required")
 		}
 	}
