@@ -81,6 +81,9 @@ func checkProviderTyping(s *subject, use crd.Use) {
 			outcome{Rejected, "maps must only contain one type of element"},
 		})
 	}
+	if use.Vanishes() {
+		s.report(Warning, use.Path, problem{"the CRD names none of this entry's keys, so kubernetes_manifest loses the whole entry", "use --schemaless declare", inconsistent})
+	}
 	number, err := strconv.Atoi(use.Value.Value)
 	if err != nil || use.Dynamic || !tree.IsString(use.Value) || crd.Type(use.Schema) != "int-or-string" {
 		return

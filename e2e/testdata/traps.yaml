@@ -1,6 +1,7 @@
 # Each case is one object, whose name is its own. "want" is what kubernetes_manifest
 # does with it as written. With "beyond repair", fetch cannot make it converge.
 # With "meaning changes", a reported rule changes what the cluster holds.
+# With "no dry run", server-side apply refuses the original, so it cannot be compared.
 ---
 # want: reject
 apiVersion: v1
@@ -516,7 +517,7 @@ kind: Gadget
 metadata: {name: custom-zeros, namespace: vendor}
 spec: {count: 0, ratio: 0.1, enabled: false, note: "", tags: [], free: {}}
 ---
-# want: differ
+# want: differ, no dry run
 apiVersion: example.com/v1
 kind: Gadget
 metadata: {name: pruned-null, namespace: vendor}
@@ -552,7 +553,7 @@ kind: Gadget
 metadata: {name: unnamed-in-map, namespace: vendor}
 spec: {byName: {x: {known: a, other: b}}}
 ---
-# want: drop
+# want: inconsistent
 apiVersion: example.com/v1
 kind: Gadget
 metadata: {name: uneven-named-map, namespace: vendor}

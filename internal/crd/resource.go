@@ -1,6 +1,10 @@
 package crd
 
-import "github.com/vendorize/vendorize/internal/tree"
+import (
+	"slices"
+
+	"github.com/vendorize/vendorize/internal/tree"
+)
 
 // Use is a value in a custom resource, with what its schema makes of it. It is
 // valid only during the visit.
@@ -20,6 +24,14 @@ type Use struct {
 
 	// inOpenList marks an item of an open list, which keeps unknown keys too.
 	inOpenList bool
+	mapEntry   bool
+}
+
+// Vanishes reports whether the value is an entry of a map type, of whose keys kubernetes_manifest sees none.
+func (u Use) Vanishes() bool {
+	named := func(key string) bool { return tree.Get(Properties(u.Schema), key) != nil }
+	keys := tree.Keys(u.Value)
+	return u.mapEntry && NamesKeys(u.Schema) && len(keys) > 0 && !slices.ContainsFunc(keys, named)
 }
 
 // Spell returns a path into a resource as Terraform spells it, with the keys of map types in brackets.
@@ -79,7 +91,7 @@ func walkUse(at Use, visit func(Use) bool) {
 		case valuesOf(at.Schema) != nil:
 			use.Schema, use.InCollection = valuesOf(at.Schema), true
 			if !inner.Dynamic {
-				use.Path = at.Path.Entry(key)
+				use.Path, use.mapEntry = at.Path.Entry(key), true
 			}
 		default:
 			use.Pruned, use.Hidden = !open, !inner.Dynamic
