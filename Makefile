@@ -2,24 +2,29 @@ VERSION   ?= $(shell git describe --tags --always --dirty 2>/dev/null)
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 FUZZTIME  ?= 2m
 LDFLAGS   := -s -w -X main.version=$(VERSION)
+# Go plugins and gRPC's tracing pages go unused, and each keeps the linker from dropping dead code.
+TAGS      := kustomize_disable_go_plugin_support,grpcnotrace
 
 STACK := $(CURDIR)/.tools/stack
 LINT  := $(CURDIR)/.tools/lint
 E2E   := cd e2e && VENDORIZE_STACK=$(STACK) VENDORIZE=$(CURDIR)/bin/vendorize
 
-.PHONY: build test race lint e2e e2e-corpus e2e-image bench fuzz docs dist clean
+.PHONY: build install test race lint e2e e2e-corpus e2e-image bench fuzz docs dist clean
 
 build:
-	go build -ldflags '$(LDFLAGS)' -o bin/ ./cmd/vendorize
+	go build -tags $(TAGS) -ldflags '$(LDFLAGS)' -o bin/ ./cmd/vendorize
+
+install:
+	go install -tags $(TAGS) -ldflags '$(LDFLAGS)' ./cmd/vendorize
 
 test:
-	go test ./...
+	go test -tags $(TAGS) ./...
 
 race:
-	go test -race ./...
+	go test -tags $(TAGS) -race ./...
 
 lint: $(LINT)/installed
-	$(LINT)/bin/golangci-lint run ./...
+	$(LINT)/bin/golangci-lint run --build-tags $(TAGS) ./...
 	cd e2e && $(LINT)/bin/golangci-lint run ./...
 
 # -short leaves most of the corpus table to e2e-corpus.
@@ -48,7 +53,7 @@ docs:
 	go test ./internal/config -run Generated -update
 
 dist:
-	scripts/dist.sh '$(or $(VERSION),devel)' '$(LDFLAGS)' $(PLATFORMS)
+	scripts/dist.sh '$(or $(VERSION),devel)' '$(TAGS)' '$(LDFLAGS)' $(PLATFORMS)
 
 clean:
 	rm -rf bin dist .tools
