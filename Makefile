@@ -39,18 +39,18 @@ e2e-image:
 
 bench: build $(STACK)/installed
 	$(E2E) go run ./bench ../../shared/corpus/prometheus-operator/v0.80.0/bundle.yaml
-	go test -run '^$$' -bench . -benchmem ./internal/bundle
+	go test -tags $(TAGS) -run '^$$' -bench . -benchmem ./internal/bundle
 
 fuzz:
-	go test -run '^$$' -fuzz '^FuzzObjects$$' -fuzztime $(FUZZTIME) ./internal/decode
-	go test -run '^$$' -fuzz '^FuzzYAML$$' -fuzztime $(FUZZTIME) ./internal/emit
-	go test -run '^$$' -fuzz '^FuzzHCL$$' -fuzztime $(FUZZTIME) ./internal/terraform
-	go test -run '^$$' -fuzz '^FuzzPipeline$$' -fuzztime $(FUZZTIME) ./internal/bundle
-	go test -run '^$$' -fuzz '^FuzzParseAddress$$' -fuzztime $(FUZZTIME) ./fetch
+	go test -tags $(TAGS) -run '^$$' -fuzz '^FuzzObjects$$' -fuzztime $(FUZZTIME) ./internal/decode
+	go test -tags $(TAGS) -run '^$$' -fuzz '^FuzzYAML$$' -fuzztime $(FUZZTIME) ./internal/emit
+	go test -tags $(TAGS) -run '^$$' -fuzz '^FuzzHCL$$' -fuzztime $(FUZZTIME) ./internal/terraform
+	go test -tags $(TAGS) -run '^$$' -fuzz '^FuzzPipeline$$' -fuzztime $(FUZZTIME) ./internal/bundle
+	go test -tags $(TAGS) -run '^$$' -fuzz '^FuzzParseAddress$$' -fuzztime $(FUZZTIME) ./fetch
 
 # Rewrites docs/rules.md and docs/bundle.schema.json.
 docs:
-	go test ./internal/config -run Generated -update
+	go test -tags $(TAGS) ./internal/config -run Generated -update
 
 dist:
 	scripts/dist.sh '$(or $(VERSION),devel)' '$(TAGS)' '$(LDFLAGS)' $(PLATFORMS)

@@ -8,6 +8,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/vendorize/vendorize/internal/builtin"
+	"github.com/vendorize/vendorize/internal/crd"
 	"github.com/vendorize/vendorize/internal/shape"
 	"github.com/vendorize/vendorize/internal/tree"
 )
@@ -20,13 +21,20 @@ func (BuiltInSchema) Name() string { return "builtin-schema" }
 
 // Reason implements [Rule].
 func (BuiltInSchema) Reason() string {
-	return "Reports a field that Kubernetes' Go types do not have, or a value of the wrong type, in a built-in " +
-		"object or in any object's metadata. The field is kept, since a newer cluster may know it."
+	return "Reports a kind or a field that Kubernetes' Go types do not have, or a value of the wrong type, in a built-in " +
+		"object or in any object's metadata. It is kept, since a newer cluster may know it."
 }
 
 // Filter implements [kio.Filter].
 func (f BuiltInSchema) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
-	return f.Context.each(f, nodes, func(s *subject) {
+	return f.Context.eachWithCRDs(f, nodes, func(s *subject, index crd.Index) {
+		if kind := s.id.GroupKind(); builtin.OwnsGroup(kind.Group) && !s.isBuiltIn() && index[kind] == nil {
+			s.report(Warning, tree.NewPath("kind"), problem{
+				message: fmt.Sprintf("Kubernetes %s has no such kind in %s", builtin.Newest, s.id.APIVersion),
+				remedy:  "check its spelling, its letter case and its apiVersion",
+				outcome: unknownKind,
+			})
+		}
 		s.walkTyped(func(v *shape.Value) shape.Action {
 			switch {
 			case v.Shape == nil:

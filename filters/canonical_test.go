@@ -66,6 +66,7 @@ func TestUnicode(t *testing.T) {
 func TestBuiltInSchema(t *testing.T) {
 	testRule(t, filters.BuiltInSchema{}, []row{
 		{name: "unknown", in: pod("{nodeNme: a, containers: [{imag: a}]}"), findings: "warning spec.nodeNme reject, warning spec.containers[0].imag drop"},
+		{name: "kinds", in: doc("v1 configmap", "") + doc("v1 Deployment", "") + widget(""), findings: "warning kind reject, warning kind reject"},
 		{name: "types", in: pod("{hostname: 1, priority: '1', hostPID: maybe}"), findings: "warning spec.hostname, warning spec.priority, warning spec.hostPID reject"},
 	})
 }

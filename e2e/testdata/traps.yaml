@@ -503,6 +503,11 @@ apiVersion: example.com/v2
 kind: Gadget
 metadata: {name: unserved, namespace: vendor}
 ---
+# want: reject, beyond repair
+apiVersion: v1
+kind: Deployment
+metadata: {name: wrong-group, namespace: vendor}
+---
 # want: reject, meaning changes
 apiVersion: batch/v1beta1
 kind: CronJob

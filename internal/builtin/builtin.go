@@ -53,6 +53,9 @@ func typesOf(gk object.GroupKind) versionTypes {
 // Is reports whether Kubernetes defines the kind, or once did.
 func Is(gk object.GroupKind) bool { return typesOf(gk) != nil || removedKinds[gk] }
 
+// OwnsGroup reports whether the API group is one of Kubernetes' own.
+func OwnsGroup(group string) bool { return kindsOfGroup[group] != nil }
+
 // All returns every built-in kind and version that has a Go type, in a stable order.
 func All() []object.ID {
 	var ids []object.ID

@@ -138,6 +138,8 @@ func TestErrors(t *testing.T) {
 		{"{{- if .Values.on }}\n" + head + "{{- end }}", 1, "template", false},
 		{head + "---\n" + head + "data:\n  a: 1\n  b:\n    c: 1\n   d: 2\n", 10, "indentation", false},
 		{head + "data:\n\ta: 1", 4, "tabs", false},
+		{"```yaml\n" + head + "```", 1, "Markdown fence", false},
+		{"apiVersion:\u00a0v1\nkind: Secret", 2, "no-break space", false},
 		{head + "data: a: b", 3, "invalid YAML", false},
 		{head + "<<<<<<< HEAD\na: 1\n=======\n", 3, "merge conflict", false},
 		{head + "a: &x 1\n---\n" + head + "password: *hunter2", 7, "no anchor", false},

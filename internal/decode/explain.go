@@ -37,8 +37,13 @@ func (c chunk) syntaxError(err error) *Error {
 		line = c.firstBadLine(line, problem)
 		problem += "; check the indentation, quotes and brackets"
 	}
-	if bytes.HasPrefix(bytes.TrimLeft(c.row(line), " "), []byte("\t")) {
+	switch row := string(c.row(line)); {
+	case strings.HasPrefix(strings.TrimLeft(row, " "), "\t"):
 		problem += "; YAML is indented with spaces, not tabs"
+	case strings.HasPrefix(row, "```"):
+		problem += "; remove the Markdown fence around the manifest"
+	case strings.ContainsRune(string(c.row(line-1))+row, '\u00a0'):
+		problem += "; this line or the one before has a no-break space, as text copied from a web page does"
 	}
 	return errorAt(c.line+line-1, "invalid YAML: %s", problem)
 }

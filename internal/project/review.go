@@ -26,7 +26,7 @@ func (r *runner) compare(ctx context.Context, b config.Bundle, next *bundle.Inpu
 	spec := b.Spec
 	var anyPinned bool
 	if spec.Sources, anyPinned = r.pinnedSources(b); !anyPinned {
-		return nil, errors.New("the lock has no earlier pin for it")
+		return nil, errors.New("the lock has no earlier pin for it; to compare local files, use `vendorize diff`")
 	}
 	spec.With = nil
 	old, err := bundle.Fetch(ctx, r.Client, spec, r.pinned.PinsFor(b.Metadata.Name))
