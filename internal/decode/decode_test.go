@@ -33,6 +33,7 @@ var likeKubectl = map[string]string{
 	"a JSON stream":        "{\"a\": \"\\/ \\ud83d\\ude42\"}\n{\"b\": [1.0, 1e2, null]}{\"c\": {}}",
 	"JSON with tabs":       "{\n\t\"a\": {\n\t\t\"b\": true\n\t}\n}",
 	"JSON between markers": "{\"a\": 1}\n---\n{\"b\": 2}\n",
+	"the bare tag":         "a: ! 12\né: &x ! yes\nc: !\nd: [! 1, 2]\ne: f ! 3\n",
 	"flow style":           "{a: b, c: [d]}",
 	"a second BOM":         "a: 1\n---\n\ufeffb: 2\n",
 	"Latin-1 in a comment": "# M\xfcller\na: 1\n",

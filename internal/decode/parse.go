@@ -46,6 +46,7 @@ func (c chunk) parseYAML() ([]*tree.Node, *Error) {
 			return nil, c.syntaxError(err)
 		}
 		root := document.Content[0]
+		c.restoreBareTags(root)
 		root.HeadComment = tree.JoinComments(document.HeadComment, root.HeadComment)
 		root.FootComment = tree.JoinComments(root.FootComment, document.FootComment)
 		if tree.IsMap(root) && len(root.Content) > 0 {
