@@ -79,6 +79,6 @@ func wrongType(want string, value *tree.Node) problem {
 	default:
 		return p
 	}
-	p.message += "; kubectl is refused, and kubernetes_manifest converts it"
+	p.message += "; kubectl is refused, and kubernetes_manifest converts what YAML read, so that 1.10 becomes 1.1 and NO becomes false"
 	return p.with(harmless)
 }

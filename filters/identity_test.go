@@ -62,6 +62,8 @@ func TestRemovedAPIs(t *testing.T) {
 	webhook := doc("admissionregistration.k8s.io/v1beta1 ValidatingWebhookConfiguration", "webhooks: [{name: w}]")
 	testRule(t, filters.RemovedAPIs{}, []row{
 		{name: "moved", in: cron, out: doc("batch/v1 CronJob", ""), findings: moved},
+		{name: "a scale target", in: doc("autoscaling/v1 HorizontalPodAutoscaler", "spec: {scaleTargetRef: {apiVersion: extensions/v1beta1, kind: Deployment}}"),
+			out: doc("autoscaling/v1 HorizontalPodAutoscaler", "spec: {scaleTargetRef: {apiVersion: apps/v1, kind: Deployment}}"), findings: "info spec.scaleTargetRef.apiVersion"},
 		{name: "still served", settings: version("1.24"), in: cron + policy},
 		{name: "as far as needed", settings: version("v1.29.3"), in: doc("flowcontrol.apiserver.k8s.io/v1beta1 FlowSchema", ""),
 			out: doc("flowcontrol.apiserver.k8s.io/v1beta3 FlowSchema", ""), findings: moved},

@@ -42,6 +42,7 @@ func (f RemovedAPIs) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 	return f.Context.each(f, nodes, func(s *subject) {
 		if s.isBuiltIn() {
 			moveToServedAPI(s, release)
+			moveScaleTarget(s, release)
 		}
 	})
 }
@@ -76,6 +77,18 @@ func moveToServedAPI(s *subject, release builtin.Release) {
 	}
 	if !known || !lifecycle.ServedBy(target) {
 		reportUnserved(s, id, release, obstacle)
+	}
+}
+
+// moveScaleTarget lets an autoscaler follow its workload out of a removed API.
+func moveScaleTarget(s *subject, release builtin.Release) {
+	reference := tree.Get(s.root, "spec", "scaleTargetRef")
+	if s.id.Kind != "HorizontalPodAutoscaler" || reference == nil {
+		return
+	}
+	if lifecycle, _ := builtin.LifecycleOf(object.Identify(reference)); lifecycle.Successor != "" && cmp.Or(release, builtin.Newest) >= lifecycle.Removed {
+		s.fixed(tree.NewPath("spec", "scaleTargetRef", "apiVersion"), problem{message: "the target's API is removed", remedy: "use " + lifecycle.Successor})
+		tree.Set(reference, "apiVersion", tree.String(lifecycle.Successor))
 	}
 }
 
