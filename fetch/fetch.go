@@ -67,6 +67,9 @@ type File struct {
 	// InFolder is set if the file was found by listing a folder or an archive,
 	// and not named directly.
 	InFolder bool
+	// Listed is set if a kustomization only lists the file, which is then left
+	// unbuilt. To kustomize a bare yes is text, and a local-config object is no output.
+	Listed bool
 }
 
 // Source is what one Request gave.

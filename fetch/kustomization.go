@@ -28,7 +28,11 @@ func (r *run) readKustomization(ctx context.Context, folder kustomize.Source, wh
 	case err != nil:
 		return Source{}, err
 	case result.Listed != nil:
-		return Source{Files: files(result.Listed, false, inside)}, nil
+		listed := files(result.Listed, false, inside)
+		for i := range listed {
+			listed[i].Listed = true
+		}
+		return Source{Files: listed}, nil
 	}
 	return Source{Files: []File{{Name: whole, Data: result.Built}}, Unpinned: result.Remote}, nil
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/vendorize/vendorize/internal/bundle"
 	"github.com/vendorize/vendorize/internal/config"
 	"github.com/vendorize/vendorize/internal/lock"
+	"github.com/vendorize/vendorize/internal/object"
 	"github.com/vendorize/vendorize/internal/report"
 	"github.com/vendorize/vendorize/internal/tree"
 )
@@ -58,6 +59,9 @@ func (f Function) process(ctx context.Context, list *resourceList) ([]*tree.Node
 	if err != nil {
 		return nil, nil, err
 	}
+	if len(b.Spec.Sources) == 0 && len(list.items) == 1 && list.isOwnConfig(list.items[0]) {
+		return nil, nil, errors.New("as a generator the Bundle needs spec.sources; to normalize other resources, list it under transformers")
+	}
 	input, err := f.fetch(ctx, b)
 	if err != nil {
 		return nil, nil, err
@@ -67,7 +71,7 @@ func (f Function) process(ctx context.Context, list *resourceList) ([]*tree.Node
 	passed := map[*tree.Node]bool{}
 	for _, item := range list.items {
 		switch item = tree.Clone(item); { // a failure returns the originals
-		case isLocalConfig(item):
+		case object.IsLocalConfig(item):
 			items, passed[item] = append(items, item), true
 		case !list.isOwnConfig(item):
 			items, input.Items = append(items, item), append(input.Items, yaml.NewRNode(item))

@@ -2,6 +2,7 @@ package fn_test
 
 import (
 	"bytes"
+	"io"
 	"strings"
 	"testing"
 
@@ -42,7 +43,7 @@ func TestRun(t *testing.T) {
 		{name: "ConfigMap", more: "functionConfig: {kind: ConfigMap, data: {namespace: ns, skip: 'quantities, status', stripDescriptions: 'true'}}", want: "cpu: 0.5", items: 2},
 		{name: "settings for sync", more: "functionConfig: " + bundle + ", spec: {format: module, output: x, namespace: ns}}", want: "namespace: ns", items: 2},
 		{name: "generator", more: "- " + bundle + "}\nfunctionConfig: " + bundle + ", spec: {sources: [operator.yaml]}}", want: "memory: 1Gi", items: 6},
-		{name: "misspelt", more: "functionConfig: " + bundle + ", spec: {namespce: a}}", want: "severity: error", failure: "namespce", items: 2},
+		{name: "misspelt", more: "functionConfig: " + bundle + ", spec: {namespce: a}}", want: "severity: error", failure: "functionConfig: spec.namespce", items: 2},
 		{name: "missing source", more: "functionConfig: " + bundle + ", spec: {sources: [no.yaml]}}", want: "cpu: 0.5", failure: "no.yaml", items: 2},
 		{name: "findings", more: "functionConfig: " + bundle + ", spec: {exclude: [No], failOn: warning}}", want: "severity: warning", failure: "matches no object", items: 2},
 	} {
@@ -61,6 +62,13 @@ func TestRun(t *testing.T) {
 				t.Errorf("kyaml reads %d items, %v", len(nodes), err)
 			}
 		})
+	}
+}
+
+func TestGeneratorNeedsSources(t *testing.T) {
+	input := "kind: ResourceList\nitems: [" + bundle + "}]\nfunctionConfig: " + bundle + "}"
+	if err := (fn.Function{}).Run(t.Context(), strings.NewReader(input), io.Discard); err == nil || !strings.Contains(err.Error(), "spec.sources") {
+		t.Errorf("got %v", err)
 	}
 }
 

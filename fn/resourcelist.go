@@ -54,9 +54,11 @@ func readList(ctx context.Context, client fetch.Client, in io.Reader) (*resource
 
 func (l *resourceList) bundle() (config.Bundle, error) {
 	root := tree.Clone(l.functionConfig)
-	switch data := tree.Get(root, "data"); {
-	case tree.IsAbsent(root), tree.IsMap(root) && tree.Len(root) == 0:
+	if tree.IsAbsent(root) || tree.IsMap(root) && tree.Len(root) == 0 {
 		return config.Bundle{}, nil
+	}
+	forgetLines(root)
+	switch data := tree.Get(root, "data"); {
 	case tree.Text(root, "kind") != "ConfigMap":
 		return config.FromNode("functionConfig", root)
 	case data == nil:
@@ -66,9 +68,12 @@ func (l *resourceList) bundle() (config.Bundle, error) {
 	}
 }
 
-func isLocalConfig(item *tree.Node) bool {
-	annotation := object.Annotation(item, "config.kubernetes.io/local-config")
-	return annotation != nil && annotation.Value != "false"
+// forgetLines keeps the list's line numbers, which are not those of the user's file, out of messages.
+func forgetLines(n *tree.Node) {
+	n.Line = 0
+	for _, child := range n.Content {
+		forgetLines(child)
+	}
 }
 
 // isOwnConfig reports whether the item is the Bundle that a generator is also handed among its items.

@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/vendorize/vendorize/filters"
 	"github.com/vendorize/vendorize/internal/config"
@@ -32,8 +34,12 @@ func CheckOutput(spec *config.Spec) error {
 	switch {
 	case spec.Split && format == config.Map:
 		return errors.New("--split does not go with --format map, which is one JSON object")
-	case spec.WritesFolder() && (spec.Output == "" || spec.Output == "-"):
+	case spec.WritesFolder() && spec.WritesStdout():
 		return errors.New("--format module and --split write a folder; name it with --output")
+	case !spec.WritesFolder() && strings.HasSuffix(filepath.ToSlash(spec.Output), "/"):
+		return fmt.Errorf("%s names a folder; name a file, or use --split or --format module", spec.Output)
+	case !spec.WritesFolder() && slices.Contains([]string{config.YAML, config.JSON, config.HCL}, spec.Output):
+		return fmt.Errorf("the output is a path, not a format; use --format %s, or write ./%[1]s for a file of that name", spec.Output)
 	case forTerraform && (format == config.YAML || format == config.JSON):
 		return fmt.Errorf("settings for Terraform, such as --provider and --computed, have no effect on %s; choose --format hcl or module", format)
 	case format == config.Map && (imports || spec.Provider != "" || spec.PreventDestroy):
@@ -65,23 +71,26 @@ func (in *Input) Build() (*Output, error) {
 	if err != nil {
 		return nil, err
 	}
+	result.guardRemovals(earlier)
 	out := &Output{Result: result}
 	if !in.Spec.WritesFolder() {
 		out.data = result.renderFile(resources)
 		return out, nil
 	}
 	next.Declared, next.Objects = result.declared, remember(resources)
-	result.guardRemovals(earlier, next)
 	out.update, err = outdir.Compare(in.outputPath(), earlier, next, result.renderFolder(resources))
 	return out, err
 }
 
 // EarlierState returns what the output folder remembers, which is nothing for any other output.
 func (in *Input) EarlierState() (outdir.State, error) {
-	if !in.Spec.WritesFolder() {
+	switch {
+	case in.Spec.WritesFolder():
+		return outdir.ReadState(in.outputPath())
+	case in.Spec.WritesStdout():
 		return outdir.State{}, nil
 	}
-	return outdir.ReadState(in.outputPath())
+	return outdir.State{}, outdir.CheckUnclaimed(in.outputPath())
 }
 
 func (in *Input) outputPath() string { return in.resolve(in.Spec.Output) }
@@ -119,7 +128,7 @@ func (o *Output) Write(stdout io.Writer) error {
 	switch {
 	case o.update != nil:
 		return o.update.Apply()
-	case o.Spec.Output == "" || o.Spec.Output == "-":
+	case o.Spec.WritesStdout():
 		_, err := stdout.Write(o.data)
 		return err
 	}

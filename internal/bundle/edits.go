@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"os"
-	"slices"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
@@ -67,31 +66,39 @@ func (r *Result) applyPatch(name string, p patch.Patch) error {
 func (r *Result) fallbackNamespace() string { return cmp.Or(r.Spec.Namespace, "default") }
 
 // removePaths runs before the rules, so that they do not report what the user removes.
-func (r *Result) removePaths() {
+// It finds every path before it removes any, since a removal shifts the indices after it.
+func (r *Result) removePaths() error {
+	var doomed []tree.Match
 	for _, override := range r.Spec.Objects {
-		if len(override.Remove) == 0 {
-			continue
-		}
-		selector, _ := object.ParseSelector(override.Select)
-		selected := slices.DeleteFunc(slices.Clone(r.Objects), func(node *yaml.RNode) bool {
-			id := object.Identify(node.YNode())
-			id.Namespace = cmp.Or(id.Namespace, r.fallbackNamespace())
-			return !selector.Matches(id)
-		})
 		for _, path := range override.Remove {
-			found := false
-			for _, node := range selected {
-				for _, match := range tree.Find(node.YNode(), tree.MustParsePath(path)) {
-					finding := r.notice(filters.Info, config.RuleOverrides, node, "the configuration removes this path", "remove it")
-					finding.Path, finding.Fixed, found = match.Path.String(), true, true
-					match.Remove()
-				}
-			}
-			if !found {
+			matches := r.findToRemove(override.Select, tree.MustParsePath(path))
+			if doomed = append(doomed, matches...); len(matches) == 0 {
 				r.matchesNothing(override.Select + ":" + path)
 			}
 		}
 	}
+	for _, match := range doomed {
+		if path := match.Path.String(); path == "apiVersion" || path == "kind" {
+			return fmt.Errorf("an object cannot lose its %s; to leave the object out, use exclude", path)
+		}
+		match.Remove()
+	}
+	return nil
+}
+
+func (r *Result) findToRemove(selectorText string, path tree.Path) (matches []tree.Match) {
+	selector, _ := object.ParseSelector(selectorText)
+	for _, node := range r.Objects {
+		id := object.Identify(node.YNode())
+		if id.Namespace = cmp.Or(id.Namespace, r.fallbackNamespace()); !selector.Matches(id) {
+			continue
+		}
+		for _, match := range tree.Find(node.YNode(), path) {
+			finding := r.notice(filters.Info, config.RuleOverrides, node, "the configuration removes this path", "remove it")
+			finding.Path, finding.Fixed, matches = match.Path.String(), true, append(matches, match)
+		}
+	}
+	return matches
 }
 
 func (r *Result) matchesNothing(what string) {

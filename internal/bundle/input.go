@@ -10,6 +10,7 @@ import (
 
 	"github.com/vendorize/vendorize/fetch"
 	"github.com/vendorize/vendorize/internal/config"
+	"github.com/vendorize/vendorize/internal/object"
 )
 
 // Input is a spec with the bytes that it refers to.
@@ -20,6 +21,8 @@ type Input struct {
 	Sources, With []fetch.Source
 	// Pins holds the pin of each remote source, by its credential-free address.
 	Pins map[string]fetch.Pin
+	// Earlier has the objects of the release that this one follows, for an output that remembers none.
+	Earlier []object.ID
 	// Items are settled objects that an orchestrator passed in, and will take back.
 	Items        []*yaml.RNode
 	Orchestrated bool

@@ -13,6 +13,7 @@ import (
 	"github.com/vendorize/vendorize/internal/config"
 	"github.com/vendorize/vendorize/internal/crd"
 	"github.com/vendorize/vendorize/internal/object"
+	"github.com/vendorize/vendorize/internal/parallel"
 	"github.com/vendorize/vendorize/internal/terraform"
 	"github.com/vendorize/vendorize/internal/tree"
 )
@@ -29,6 +30,9 @@ type Result struct {
 	declared map[string][]string
 }
 
+// ErrNothingLeft comes with an empty Result, which would tell Terraform or kustomize to delete everything.
+var ErrNothingLeft = errors.New("no objects are left: the selectors, the patches or the Kubernetes version leave out every one")
+
 // Normalize decodes the input and runs the rules for the spec's format.
 // declared holds the keys that earlier runs declared, and may be nil.
 func (in *Input) Normalize(declared map[string][]string) (*Result, error) {
@@ -41,7 +45,9 @@ func (in *Input) Normalize(declared map[string][]string) (*Result, error) {
 	if err := r.applyPatches(); err != nil {
 		return nil, err
 	}
-	r.removePaths()
+	if err := r.removePaths(); err != nil {
+		return nil, err
+	}
 	for _, rule := range filters.All(r.context, r.settings()) {
 		if slices.Contains(in.Spec.Skip, rule.Name()) {
 			continue
@@ -52,8 +58,7 @@ func (in *Input) Normalize(declared map[string][]string) (*Result, error) {
 		}
 	}
 	if hadObjects && len(r.Objects) == 0 {
-		// Empty output would tell Terraform or kustomize to delete everything.
-		return nil, errors.New("no objects are left: the selectors, the patches or the Kubernetes version leave out every one")
+		return r, ErrNothingLeft
 	}
 	if !in.Orchestrated {
 		r.sort()
@@ -116,6 +121,9 @@ func (r *Result) warnOfShrinking(hadDeclared bool) {
 
 // Roots returns the objects' nodes.
 func (r *Result) Roots() []*tree.Node { return roots(r.Objects) }
+
+// IDs returns the objects' identities.
+func (r *Result) IDs() []object.ID { return parallel.Map(r.Roots(), object.Identify) }
 
 // Learnt returns the objects that were read to learn from.
 func (r *Result) Learnt() []*tree.Node { return roots(r.context.With) }

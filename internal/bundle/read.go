@@ -3,17 +3,30 @@ package bundle
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 
+	"sigs.k8s.io/kustomize/api/konfig"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/vendorize/vendorize/fetch"
 	"github.com/vendorize/vendorize/filters"
 	"github.com/vendorize/vendorize/internal/config"
 	"github.com/vendorize/vendorize/internal/decode"
+	"github.com/vendorize/vendorize/internal/object"
 	"github.com/vendorize/vendorize/internal/parallel"
 	"github.com/vendorize/vendorize/internal/tree"
 )
+
+// decoders read a file as kubectl does or, if a kustomization lists it, as kustomize does.
+type decoders struct{ plain, listed decode.Decoder }
+
+func (d *decoders) of(file fetch.File) *decode.Decoder {
+	if file.Listed {
+		return &d.listed
+	}
+	return &d.plain
+}
 
 // read decodes every source, and reports all the files that cannot be read.
 func (r *Result) read() error {
@@ -21,9 +34,9 @@ func (r *Result) read() error {
 	for _, item := range r.Items {
 		r.context.SetFile(item, "")
 	}
-	decoder := new(decode.Decoder)
-	objects, err := r.decode(decoder, r.Sources)
-	learnt, withErr := r.decode(decoder, r.With)
+	decoders := &decoders{listed: decode.Decoder{KeepStrings: true}}
+	objects, err := r.decode(decoders, r.Sources)
+	learnt, withErr := r.decode(decoders, r.With)
 	if err := errors.Join(err, withErr); err != nil {
 		return err
 	}
@@ -42,7 +55,7 @@ func (r *Result) noObjects() error {
 	return errors.Join(errs...)
 }
 
-func (r *Result) decode(decoder *decode.Decoder, sources []fetch.Source) ([]*yaml.RNode, error) {
+func (r *Result) decode(decoders *decoders, sources []fetch.Source) ([]*yaml.RNode, error) {
 	var files []fetch.File
 	for _, source := range sources {
 		files = append(files, source.Files...)
@@ -56,7 +69,7 @@ func (r *Result) decode(decoder *decode.Decoder, sources []fetch.Source) ([]*yam
 		err       error
 	}
 	results := parallel.Map(files, func(file fetch.File) (d decoded) {
-		d.documents, d.err = decoder.Objects(file.Name, file.Data)
+		d.documents, d.err = decoders.of(file).Objects(file.Name, file.Data)
 		return d
 	})
 	var nodes []*yaml.RNode
@@ -64,6 +77,9 @@ func (r *Result) decode(decoder *decode.Decoder, sources []fetch.Source) ([]*yam
 	for i, file := range files {
 		fault, failed := errors.AsType[*decode.Error](results[i].err)
 		switch {
+		case failed && file.InFolder && slices.Contains(konfig.RecognizedKustomizationFileNames(), filepath.Base(file.Name)):
+			r.notice(filters.Warning, config.RuleSources, nil, "the kustomization is not built, since it is not at the top of the source, and its files are read as they are",
+				"name its folder as the source; in a repository or an archive, with //FOLDER").Position.File = file.Name
 		case failed && fault.NotManifest && file.InFolder:
 			r.notice(filters.Warning, config.RuleSources, nil, "the file is skipped, since "+fault.Cause,
 				"if it should hold objects, name it directly to see the error").Position = filters.Position{File: file.Name, Line: fault.Line}
@@ -74,7 +90,11 @@ func (r *Result) decode(decoder *decode.Decoder, sources []fetch.Source) ([]*yam
 				"check that it was saved or downloaded whole").Position = filters.Position{File: file.Name, Line: 1}
 		}
 		for _, document := range results[i].documents {
-			nodes = append(nodes, r.adopt(file.Name, document))
+			if node := r.adopt(file.Name, document); file.Listed && object.IsLocalConfig(document.Root) {
+				r.notice(filters.Info, config.RuleSources, node, "the object is local configuration, which kustomize does not emit", "leave it out").Fixed = true
+			} else {
+				nodes = append(nodes, node)
+			}
 		}
 	}
 	return nodes, errors.Join(errs...)

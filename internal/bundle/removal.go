@@ -23,12 +23,25 @@ func remember(resources []*terraform.Resource) map[string]outdir.Object {
 }
 
 // guardRemovals stands in for prevent_destroy, which is no help once its block is gone.
-func (r *Result) guardRemovals(earlier, next outdir.State) {
+func (r *Result) guardRemovals(remembered outdir.State) {
+	earlier, next := map[string]object.ID{}, map[string]object.ID{}
+	for _, id := range r.Earlier {
+		earlier[id.Key()] = id
+	}
+	for key, o := range remembered.Objects {
+		earlier[key] = o.ID
+	}
+	if len(earlier) == 0 {
+		return
+	}
+	for _, id := range r.IDs() {
+		next[id.Key()] = id
+	}
 	allowed, _ := object.ParseSelectors(r.Spec.AllowRemoval)
-	for _, key := range slices.Sorted(maps.Keys(earlier.Objects)) {
-		id := earlier.Objects[key].ID
-		now, stays := next.Objects[key]
-		if !id.GroupKind().HoldsOthers() || stays && (now.ID.APIVersion == id.APIVersion || next.ResourceType == "") {
+	for _, key := range slices.Sorted(maps.Keys(earlier)) {
+		id := earlier[key]
+		now, stays := next[key]
+		if !id.GroupKind().HoldsOthers() || stays && (now.APIVersion == id.APIVersion || r.context.Target == filters.Kubectl) {
 			continue
 		}
 		fate, contents := "drop", "everything in it"

@@ -18,10 +18,14 @@ import (
 // Resources returns how Terraform is to manage each object, from the rules'
 // findings and the spec. They have no names yet, unless the spec gives one.
 func (r *Result) Resources() ([]*terraform.Resource, error) {
-	index := r.CRDs()
+	index, seen := r.CRDs(), make(map[string]bool, len(r.Objects))
 	resources := make([]*terraform.Resource, len(r.Objects))
 	for i, node := range r.Objects {
 		id := object.Identify(node.YNode())
+		if seen[id.Key()] && id.Name != "" {
+			return nil, fmt.Errorf("%s is defined twice, and this output can hold it only once; do not skip the rule duplicate-object", id)
+		}
+		seen[id.Key()] = true
 		resource := &terraform.Resource{Root: node.YNode(), ID: id, Stage: builtin.Stage(id), FieldManager: r.Spec.FieldManager, ForceConflicts: r.Spec.ForceConflicts}
 		for _, finding := range r.context.FindingsFor(node) {
 			learnFrom(resource, finding)

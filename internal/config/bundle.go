@@ -138,6 +138,9 @@ func (s *Spec) OutputFormat() string {
 // WritesFolder reports whether the output is a folder, which remembers earlier runs.
 func (s *Spec) WritesFolder() bool { return s.Split || s.Format == Module }
 
+// WritesStdout reports whether the spec names no file or folder.
+func (s *Spec) WritesStdout() bool { return s.Output == "" || s.Output == "-" }
+
 // Imports reports whether to write import blocks, and the module path that prefixes their addresses.
 func (s *Spec) Imports() (module string, wanted bool) {
 	switch s.Import {

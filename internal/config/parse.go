@@ -35,7 +35,7 @@ func Parse(file string, data []byte) ([]Bundle, error) {
 
 // FromNode reads and validates one Bundle. Every error has its file and line.
 func FromNode(file string, root *tree.Node) (Bundle, error) {
-	bundle := Bundle{Place: fmt.Sprintf("%s:%d", file, root.Line)}
+	bundle := Bundle{Place: place(file, root.Line)}
 	if id := object.Identify(root); id.APIVersion != APIVersion || id.Kind != Kind {
 		return bundle, fmt.Errorf("%s: the document must have apiVersion: %s and kind: %s", bundle.Place, APIVersion, Kind)
 	}
@@ -50,9 +50,16 @@ func FromNode(file string, root *tree.Node) (Bundle, error) {
 	}
 	var errs []error
 	for _, fault := range faults {
-		errs = append(errs, fmt.Errorf("%s:%d: %s: %w", file, tree.LineAt(root, tree.MustParsePath(fault.Key)), fault.Key, fault.Err))
+		errs = append(errs, fmt.Errorf("%s: %s: %w", place(file, tree.LineAt(root, tree.MustParsePath(fault.Key))), fault.Key, fault.Err))
 	}
 	return bundle, errors.Join(errs...)
+}
+
+func place(file string, line int) string {
+	if line == 0 {
+		return file
+	}
+	return fmt.Sprintf("%s:%d", file, line)
 }
 
 // FromSpec reads a Bundle of which only the spec is given.

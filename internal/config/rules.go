@@ -27,7 +27,7 @@ const (
 // Rules returns every rule, in the order in which they run.
 func Rules() []Rule {
 	rules := []Rule{
-		{RuleSources, "Reports a file in a folder that is skipped because it is no manifest, a source with no objects, and a kustomization's remote base that the lock does not pin."},
+		{RuleSources, "Reports a file in a folder that is skipped because it is no manifest, a source with no objects, a kustomization that is not built, and a remote base that the lock does not pin."},
 		{RuleDuplicateKey, "Reports a key that a map sets twice to different values. The last one counts, as with kubectl."},
 	}
 	for _, rule := range filters.All(nil, filters.Settings{}) {

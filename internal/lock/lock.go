@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/rogpeppe/go-internal/lockedfile"
+
 	"github.com/vendorize/vendorize/fetch"
 	"github.com/vendorize/vendorize/internal/decode"
 	"github.com/vendorize/vendorize/internal/emit"
@@ -83,23 +85,28 @@ func (l *Lock) Set(bundle string, entries []Entry) {
 	}
 }
 
-// Stale reports whether the file differs from what Write would put there. A
+// Stale reports whether the file differs from what Edit would put there. A
 // missing file is as good as one with no pins, and git may change line ends.
 func (l *Lock) Stale() bool {
 	return (l.stored != nil || len(l.Bundles) > 0) && !bytes.Equal(bytes.ReplaceAll(l.stored, []byte("\r\n"), []byte("\n")), l.encode())
 }
 
-// Write writes the file, unless it is up to date.
-func (l *Lock) Write() error {
-	if l.stored != nil && !l.Stale() {
-		return nil
+// Edit changes the lock in a folder as it is now, since a run for another bundle may have
+// written it meanwhile. Runs take turns through a file in cacheDir, if that can be written.
+func Edit(dir, cacheDir string, edit func(*Lock)) error {
+	if cacheDir != "" && os.MkdirAll(cacheDir, 0o700) == nil {
+		if unlock, err := lockedfile.MutexAt(filepath.Join(cacheDir, "mutex")).Lock(); err == nil {
+			defer unlock()
+		}
 	}
-	data := l.encode()
-	if err := outdir.WriteFile(l.Path, data); err != nil {
+	l, err := Read(dir)
+	if err != nil {
 		return err
 	}
-	l.stored = data
-	return nil
+	if edit(l); l.stored != nil && !l.Stale() {
+		return nil
+	}
+	return outdir.WriteFile(l.Path, l.encode())
 }
 
 func (l *Lock) encode() []byte {

@@ -86,6 +86,12 @@ func Annotation(root *tree.Node, key string) *tree.Node {
 	return tree.Get(root, "metadata", "annotations", key)
 }
 
+// IsLocalConfig reports whether an object is only input to kustomize or kpt, and not for a cluster.
+func IsLocalConfig(root *tree.Node) bool {
+	annotation := Annotation(root, "config.kubernetes.io/local-config")
+	return annotation != nil && annotation.Value != "false"
+}
+
 // SetAnnotation sets an annotation, and reports whether the object's metadata could hold it.
 func SetAnnotation(root *tree.Node, key, value string) bool {
 	annotations := tree.Ensure(root, "metadata", "annotations")

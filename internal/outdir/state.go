@@ -70,6 +70,17 @@ func ReadState(folder string) (State, error) {
 	return state, nil
 }
 
+// CheckUnclaimed returns an error if a file is part of an output folder, whose files lie at most one level down.
+func CheckUnclaimed(file string) error {
+	for _, folder := range []string{filepath.Dir(file), filepath.Dir(filepath.Dir(file))} {
+		state, _ := ReadState(folder) // a record that cannot be read is an error for its own folder only
+		if name, err := filepath.Rel(folder, file); err == nil && slices.Contains(state.Files, filepath.ToSlash(name)) {
+			return fmt.Errorf("%s is part of the output in %s; regenerate that folder, or choose another file", file, folder)
+		}
+	}
+	return nil
+}
+
 func (s State) file() File {
 	s.FormatVersion = formatVersion
 	s.Files = slices.Compact(slices.Sorted(slices.Values(s.Files)))

@@ -57,10 +57,12 @@ func (p *Project) validate(b config.Bundle, earlier []config.Bundle) error {
 		return errors.New("the Bundle needs a metadata.name")
 	case len(b.Spec.Sources) == 0:
 		return errors.New("the Bundle needs spec.sources")
-	case b.Spec.Output == "" || b.Spec.Output == "-":
+	case b.Spec.WritesStdout():
 		return errors.New("the Bundle needs spec.output, a file or a folder")
 	case p.location(b.Spec.Output) == p.location(filepath.Base(p.file)) || p.location(b.Spec.Output) == p.location(lock.FileName):
 		return errors.New("spec.output would overwrite the configuration or its lock")
+	case b.Spec.Format != config.Module && slices.ContainsFunc(b.Spec.Sources, func(source string) bool { return p.location(source) == p.location(b.Spec.Output) }):
+		return errors.New("spec.output is one of spec.sources, so each sync would read what the last one wrote")
 	}
 	for _, other := range earlier {
 		mine, theirs := p.location(b.Spec.Output), p.location(other.Spec.Output)

@@ -11,14 +11,17 @@ import (
 	"github.com/vendorize/vendorize/internal/review"
 )
 
-// review prints what moving the pins changes. Failing to compare is no reason not to move them.
+// review prints what moving the pins changes, and tells the input what it follows.
+// Failing to compare is no reason not to move them.
 func (r *runner) review(ctx context.Context, b config.Bundle, next *bundle.Input) error {
 	result, err := r.compare(ctx, b, next)
 	if err != nil {
 		_, err = fmt.Fprintf(r.Stderr, "%s: no review was possible: %v\n", b.Metadata.Name, err)
 		return err
 	}
-	result.Bundle = b.Metadata.Name
+	if result.Bundle = b.Metadata.Name; !b.Spec.WritesFolder() {
+		next.Earlier = result.Earlier
+	}
 	return result.Write(r.Stdout, r.ReviewFormat)
 }
 

@@ -57,10 +57,9 @@ func (p *Project) Run(ctx context.Context, run Run) (failed bool, err error) {
 	}
 	// After a failure, the pins of a renamed bundle may be under its old name only.
 	if len(run.Names) == 0 && len(errs) == 0 && !r.failed {
-		maps.DeleteFunc(p.lock.Bundles, func(name string, _ []lock.Entry) bool { return !slices.Contains(p.names(), name) })
-		if run.Mode != Check {
-			errs = append(errs, p.lock.Write())
-		}
+		errs = append(errs, r.editLock(func(l *lock.Lock) {
+			maps.DeleteFunc(l.Bundles, func(name string, _ []lock.Entry) bool { return !slices.Contains(p.names(), name) })
+		}))
 	}
 	if run.Mode == Check && p.lock.Stale() {
 		r.stale(p.lock.Path, "")
@@ -107,14 +106,21 @@ func (r *runner) bundle(ctx context.Context, b config.Bundle) error {
 		for _, path := range output.Stale() {
 			r.stale(path, "")
 		}
-		r.project.lock.Set(name, r.entries(b, input))
+	default:
+		if err := output.Write(r.Stdout); err != nil {
+			return err
+		}
+	}
+	return r.editLock(func(l *lock.Lock) { l.Set(name, r.entries(b, input)) })
+}
+
+// editLock changes the file or, in Check, only the copy that is compared with it.
+func (r *runner) editLock(edit func(*lock.Lock)) error {
+	if r.Mode == Check {
+		edit(r.project.lock)
 		return nil
 	}
-	if err := output.Write(r.Stdout); err != nil {
-		return err
-	}
-	r.project.lock.Set(name, r.entries(b, input))
-	return r.project.lock.Write()
+	return lock.Edit(r.project.dir(), r.Client.CacheDir, edit)
 }
 
 // fetch returns no input and no error for a bundle that Check finds stale without it.
@@ -143,7 +149,12 @@ func (r *runner) fetch(ctx context.Context, b config.Bundle) (*bundle.Input, err
 
 func (r *runner) stale(path, why string) {
 	r.failed = true
-	_, _ = fmt.Fprintf(r.Stderr, "stale: %s: %s\n", report.OneLine(path), cmp.Or(why, "it differs from what `vendorize sync` would write"))
+	why = cmp.Or(why, "it differs from what `vendorize sync` would write")
+	if r.Report == "json" {
+		_ = report.WriteJSON(r.Stderr, map[string]string{"stale": path, "message": why})
+		return
+	}
+	fmt.Fprintf(r.Stderr, "stale: %s: %s\n", report.OneLine(path), why)
 }
 
 func (r *runner) entries(b config.Bundle, input *bundle.Input) []lock.Entry {

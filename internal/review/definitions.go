@@ -1,11 +1,13 @@
 package review
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/vendorize/vendorize/internal/crd"
 	"github.com/vendorize/vendorize/internal/object"
 	"github.com/vendorize/vendorize/internal/report"
+	"github.com/vendorize/vendorize/internal/tree"
 )
 
 func (c *comparison) definition(id object.ID, old, next *crd.Definition) {
@@ -17,6 +19,12 @@ func (c *comparison) definition(id object.ID, old, next *crd.Definition) {
 		scope := map[bool]string{true: "Namespaced", false: "Cluster"}
 		note(Breaking, typeScope, "the scope of %s goes from %s to %s: the update will be refused, and replacing the CRD deletes all of its resources", kind, scope[old.Namespaced], scope[next.Namespaced])
 	}
+	if old.Kind != next.Kind {
+		note(Breaking, typeImmutable, "the kind goes from %s to %s: the update will be refused, and replacing the CRD deletes all of its resources", old.Kind.Kind, kind)
+	}
+	if before, after := conversion(old), conversion(next); before != after {
+		note(Warning, typeConstraint, "the conversion strategy of %s goes from %s to %s", kind, before, after)
+	}
 	for _, before := range old.Versions {
 		switch after := next.Version(before.Name); {
 		case after == nil && before.Storage:
@@ -27,6 +35,9 @@ func (c *comparison) definition(id object.ID, old, next *crd.Definition) {
 			note(Warning, typeVersionRemoved, "%s lost the unserved version %s: the update is refused if objects were ever stored in it", kind, before.Name)
 		case after.Served:
 			s := schemaComparison{comparison: c, id: id, version: before.Name}
+			if before.StatusSubresource != after.StatusSubresource {
+				s.note(Warning, typeConstraint, nil, "the status subresource is added or removed, which changes whether a status in a manifest is stored")
+			}
 			if s.roots(&before, after); len(s.added) > 0 {
 				s.note(Info, typeFieldsAdded, nil, fmt.Sprintf("%s added: %s", report.Count(len(s.added), "field"), summarize(s.added)))
 			}
@@ -40,4 +51,8 @@ func (c *comparison) definition(id object.ID, old, next *crd.Definition) {
 			note(Info, typeVersionAdded, "%s gained the version %s", kind, after.Name)
 		}
 	}
+}
+
+func conversion(d *crd.Definition) string {
+	return cmp.Or(tree.Text(d.Root, "spec", "conversion", "strategy"), "None")
 }

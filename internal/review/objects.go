@@ -48,8 +48,11 @@ func (c *comparison) object(old, next *tree.Node) {
 	case after.GroupKind() == object.CRD:
 		plan(Update, after, Info, typeChanged, "") // its changes are told below
 	default:
-		plan(Update, after, Info, typeChanged, updatedInPlace+summarize(imagesFirst(differences(tree.NewPath(), old, next))))
-		c.immutableFields(after, old, next)
+		how, known := updatedInPlace, len(c.Changes)
+		if c.immutableFields(after, old, next); len(c.Changes) > known {
+			how = "changed: "
+		}
+		plan(Update, after, Info, typeChanged, how+summarize(imagesFirst(differences(tree.NewPath(), old, next))))
 	}
 	if old != nil && next != nil && after.GroupKind() == object.CRD {
 		c.definition(after, crd.Read(old), crd.Read(next))

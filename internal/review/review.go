@@ -4,6 +4,7 @@ package review
 
 import (
 	"cmp"
+	"errors"
 	"maps"
 	"slices"
 
@@ -48,6 +49,8 @@ type Review struct {
 	// Plan has each object that Terraform will touch.
 	Plan                []Step `json:"plan"`
 	DescriptionsChanged int    `json:"descriptionsChanged"`
+	// Earlier has every object of the old release.
+	Earlier []object.ID `json:"-"`
 }
 
 // Change is one difference that matters.
@@ -85,17 +88,19 @@ type changeKey struct {
 // Compare normalizes both inputs as for a Terraform module, and reviews the
 // difference. declared holds the keys that earlier runs declared, and may be nil.
 func Compare(before, after bundle.Input, declared map[string][]string) (*Review, error) {
-	before.Spec.Format, after.Spec.Format = config.Module, config.Module
-	old, err := before.Normalize(declared)
+	old, err := normalize(before, declared)
 	if err != nil {
 		return nil, err
 	}
-	next, err := after.Normalize(declared)
+	next, err := normalize(after, declared)
 	if err != nil {
 		return nil, err
+	}
+	if len(old.Objects)+len(next.Objects) == 0 {
+		return nil, bundle.ErrNothingLeft
 	}
 	c := comparison{
-		Review:             Review{Changes: []Change{}, Plan: []Step{}},
+		Review:             Review{Changes: []Change{}, Plan: []Step{}, Earlier: old.IDs()},
 		definitions:        next.CRDs(),
 		replacesSchemaless: after.Spec.ResourceType != terraform.KubectlManifest,
 		seen:               map[changeKey]int{},
@@ -112,6 +117,18 @@ func Compare(before, after bundle.Input, declared map[string][]string) (*Review,
 	})
 	c.Breaking = len(c.Changes) > 0 && c.Changes[0].Level == Breaking
 	return &c.Review, nil
+}
+
+func normalize(input bundle.Input, declared map[string][]string) (*bundle.Result, error) {
+	input.Spec.Format = config.Module
+	result, err := input.Normalize(declared)
+	if err != nil && !errors.Is(err, bundle.ErrNothingLeft) { // a selector may match on one side only
+		return nil, err
+	}
+	for _, root := range result.Roots() {
+		object.RemoveAnnotation(root, object.StatusAnnotation) // set at creation, so no plan shows a change to it
+	}
+	return result, nil
 }
 
 // urgency puts, within a level, what loses data ahead of what is only refused.

@@ -113,8 +113,13 @@ func (s *schemaComparison) constraints(path tree.Path, old, next *tree.Node) {
 			s.note(Warning, typeConstraint, path, fmt.Sprintf("%s tightened to %s", bound.Keyword, tree.Text(next, bound.Keyword)))
 		}
 	}
-	if pattern := tree.Text(next, "pattern"); pattern != "" && pattern != tree.Text(old, "pattern") {
-		s.note(Warning, typeConstraint, path, "pattern added or changed")
+	for _, keyword := range restrictions {
+		if restricts(next, keyword) && !tree.Equal(tree.Get(old, keyword), tree.Get(next, keyword)) {
+			s.note(Warning, typeConstraint, path, keyword+" added or changed")
+		}
+	}
+	if tree.IsTrue(tree.Get(old, "nullable")) && !tree.IsTrue(tree.Get(next, "nullable")) {
+		s.note(Warning, typeConstraint, path, "no longer nullable: a null will be pruned")
 	}
 	if tree.Len(missingFrom(celRules(old), celRules(next))) > 0 {
 		s.note(Warning, typeConstraint, path, "validation rule added or changed")
@@ -122,6 +127,18 @@ func (s *schemaComparison) constraints(path tree.Path, old, next *tree.Node) {
 	if before := tree.Get(old, "default"); before != nil && !tree.Equal(before, tree.Get(next, "default")) {
 		s.note(Warning, typeConstraint, path, "default changed or removed")
 	}
+}
+
+// restrictions are the keywords for which any new value may refuse what was valid.
+var restrictions = []string{
+	"pattern", "format", "multipleOf", "exclusiveMinimum", "exclusiveMaximum", "allOf", "anyOf", "oneOf", "not",
+	"x-kubernetes-list-type", "x-kubernetes-list-map-keys",
+}
+
+// restricts passes over the values that only spell out a type or a default.
+func restricts(schema *tree.Node, keyword string) bool {
+	value := tree.Get(schema, keyword)
+	return value != nil && !slices.Contains([]string{"atomic", "int64", "false"}, value.Value) && (keyword != "anyOf" || crd.Type(schema) != "int-or-string")
 }
 
 func celRules(schema *tree.Node) *tree.Node {
