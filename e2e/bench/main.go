@@ -48,17 +48,27 @@ func run() error {
 }
 
 func writeInputs(bundle []byte) error {
-	var tenfold []byte
-	for i := range 10 { // each copy gets other names, so that none is dropped as a duplicate
+	errs := []error{add("large", bundle), add("1", smallObjects(1)), add("2000", smallObjects(2000)), add("20000", smallObjects(20000))}
+	// A child inherits this process's peak memory, so the copies are never held together.
+	for i := range 10 { // each gets other names, so that none is dropped as a duplicate
 		renamed := bytes.ReplaceAll(bundle, []byte("monitoring.coreos.com"), fmt.Appendf(nil, "monitoring.coreos%d.io", i))
-		tenfold = append(append(tenfold, bytes.ReplaceAll(renamed, []byte("name: prometheus-operator"), fmt.Appendf(nil, "name: prometheus-operato%d", i))...), "\n---\n"...)
-	}
-	var errs []error
-	for name, data := range map[string][]byte{"large": bundle, "tenfold": tenfold, "1": smallObjects(1), "2000": smallObjects(2000), "20000": smallObjects(20000)} {
-		errs = append(errs, os.Mkdir(name, 0o700), os.WriteFile(filepath.Join(name, "in.yaml"), data, 0o600),
-			os.WriteFile(filepath.Join(name, "kustomization.yaml"), []byte("resources: [in.yaml]\n"), 0o600))
+		renamed = bytes.ReplaceAll(renamed, []byte("name: prometheus-operator"), fmt.Appendf(nil, "name: prometheus-operato%d", i))
+		errs = append(errs, add("tenfold", []byte("\n---\n")), add("tenfold", renamed))
 	}
 	return errors.Join(errs...)
+}
+
+// add appends to the input in a folder, which is a kustomization too.
+func add(folder string, data []byte) error {
+	if err := os.MkdirAll(folder, 0o700); err != nil {
+		return err
+	}
+	file, err := os.OpenFile(filepath.Join(folder, "in.yaml"), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(data)
+	return errors.Join(err, file.Close(), os.WriteFile(filepath.Join(folder, "kustomization.yaml"), []byte("resources: [in.yaml]\n"), 0o600))
 }
 
 func smallObjects(count int) []byte {
