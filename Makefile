@@ -1,12 +1,13 @@
 VERSION   ?= $(shell git describe --tags --always --dirty 2>/dev/null)
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
-FUZZTIME  ?= 2m
+FUZZTIME  ?= 3m
 LDFLAGS   := -s -w -X main.version=$(VERSION)
 # Go plugins and gRPC's tracing pages go unused, and each keeps the linker from dropping dead code.
 TAGS      := kustomize_disable_go_plugin_support,grpcnotrace
 
 STACK := $(CURDIR)/.tools/stack
 LINT  := $(CURDIR)/.tools/lint
+FUZZ  := -fuzztime $(FUZZTIME) -fuzzminimizetime 5s
 E2E   := cd e2e && VENDORIZE_STACK=$(STACK) VENDORIZE=$(CURDIR)/bin/vendorize
 
 .PHONY: build install test race lint e2e e2e-corpus e2e-image bench fuzz docs dist clean
@@ -42,11 +43,11 @@ bench: build $(STACK)/installed
 	go test -tags $(TAGS) -run '^$$' -bench . -benchmem ./internal/bundle
 
 fuzz:
-	go test -tags $(TAGS) -run '^$$' -fuzz '^FuzzObjects$$' -fuzztime $(FUZZTIME) ./internal/decode
-	go test -tags $(TAGS) -run '^$$' -fuzz '^FuzzYAML$$' -fuzztime $(FUZZTIME) ./internal/emit
-	go test -tags $(TAGS) -run '^$$' -fuzz '^FuzzHCL$$' -fuzztime $(FUZZTIME) ./internal/terraform
-	go test -tags $(TAGS) -run '^$$' -fuzz '^FuzzPipeline$$' -fuzztime $(FUZZTIME) ./internal/bundle
-	go test -tags $(TAGS) -run '^$$' -fuzz '^FuzzParseAddress$$' -fuzztime $(FUZZTIME) ./fetch
+	go test -tags $(TAGS) -run '^$$' -fuzz '^FuzzObjects$$' $(FUZZ) ./internal/decode
+	go test -tags $(TAGS) -run '^$$' -fuzz '^FuzzYAML$$' $(FUZZ) ./internal/emit
+	go test -tags $(TAGS) -run '^$$' -fuzz '^FuzzHCL$$' $(FUZZ) ./internal/terraform
+	go test -tags $(TAGS) -run '^$$' -fuzz '^FuzzPipeline$$' $(FUZZ) ./internal/bundle
+	go test -tags $(TAGS) -run '^$$' -fuzz '^FuzzParseAddress$$' $(FUZZ) ./fetch
 
 # Rewrites docs/rules.md and docs/bundle.schema.json.
 docs:

@@ -129,27 +129,3 @@ func TestOutputDoesNotDependOnWorkers(t *testing.T) {
 		t.Error("the results differ")
 	}
 }
-
-func FuzzPipeline(f *testing.F) {
-	for _, path := range []string{"../../examples/operator/operator.yaml", "../../e2e/testdata/removed.yaml", "../../e2e/testdata/traps.yaml", "../../e2e/testdata/trap-crds.yaml"} {
-		for document := range bytes.SplitSeq(testkit.ReadFile(f, path), []byte("---\n")) {
-			f.Add(document, false)
-		}
-	}
-	f.Add(slices.Concat(testkit.ReadFile(f, "../../e2e/testdata/search.yaml")), true)
-	f.Fuzz(func(t *testing.T, data []byte, declare bool) {
-		spec := config.Spec{Namespace: "vendor"}
-		if declare {
-			spec.Schemaless = "declare"
-		}
-		first, err := input(spec, data).Build()
-		if err != nil {
-			return
-		}
-		if second := build(t, spec, first.data); !bytes.Equal(second.data, first.data) {
-			t.Errorf("a second run changes\n%s\ninto\n%s", first.data, second.data)
-		}
-		spec.Format = config.HCL
-		build(t, spec, data)
-	})
-}

@@ -24,6 +24,9 @@ func FuzzObjects(f *testing.F) {
 		if err != nil || refused != nil || keptOnPurpose.Match(data) || bytes.IndexByte(data, 0) >= 0 {
 			return
 		}
+		if slices.ContainsFunc(want, func(document string) bool { return document[0] != '{' }) {
+			return // kubectl refuses what is no object
+		}
 		var roots []*tree.Node
 		for _, document := range documents {
 			if !tree.IsMap(document.Root) || len(document.Duplicates) > 0 {
