@@ -2,34 +2,41 @@
 package emit
 
 import (
-	"bytes"
 	"strings"
 
 	yaml "go.yaml.in/yaml/v3"
 
-	"github.com/vendorize/vendorize/internal/parallel"
 	"github.com/vendorize/vendorize/internal/tree"
 )
 
 // YAMLStream returns the documents with --- between them.
+// Writing them in parallel would save little time, and hold the text twice.
 func YAMLStream(roots []*tree.Node) []byte {
-	return bytes.Join(parallel.Map(roots, YAML), []byte("---\n"))
+	w := yamlWriter{out: make([]byte, 0, SizeHint(roots...))}
+	for i, root := range roots {
+		if i > 0 {
+			w.out = append(w.out, "---\n"...)
+		}
+		w.comment(root.HeadComment)
+		w.mapping(root, 0, false)
+		w.comment(root.LineComment)
+		w.comment(root.FootComment)
+		w.flushComments(0)
+	}
+	return w.out
 }
 
 // YAML returns a settled map as a document. kyaml's encoder is not used: it
 // corrupts some folded scalars, and leaves unquoted what YAML 1.1 misreads.
-func YAML(root *tree.Node) []byte {
-	w := yamlWriter{out: make([]byte, 0, SizeHint(root))}
-	w.comment(root.HeadComment)
-	w.mapping(root, 0, false)
-	w.comment(root.LineComment)
-	w.comment(root.FootComment)
-	w.flushComments(0)
-	return w.out
-}
+func YAML(root *tree.Node) []byte { return YAMLStream([]*tree.Node{root}) }
 
-// SizeHint estimates the size of n as indented text, so that a buffer need not grow.
-func SizeHint(n *tree.Node) int { return sizeHint(n, 0) }
+// SizeHint estimates the size of the nodes as indented text, so that a buffer need not grow.
+func SizeHint(nodes ...*tree.Node) (size int) {
+	for _, n := range nodes {
+		size += sizeHint(n, 0)
+	}
+	return size
+}
 
 func sizeHint(n *tree.Node, depth int) int {
 	size := len(n.Value) + depth + 6

@@ -12,9 +12,22 @@ import (
 	"github.com/vendorize/vendorize/internal/tree"
 )
 
-// blocks returns a resource's block, and the one that sets its status.
-func (o Options) blocks(r *Resource, dependsOn []string) []byte {
-	w := &writer{out: make([]byte, 0, emit.SizeHint(r.Root)*5/4)}
+// blocks returns each resource's block, and the one that sets its status.
+func (o Options) blocks(dependsOn map[*Resource][]string, resources ...*Resource) []byte {
+	size := 0
+	for _, r := range resources {
+		size += emit.SizeHint(r.Root)*5/4 + 256 // and the block's other arguments
+	}
+	w := &writer{out: make([]byte, 0, size)}
+	for _, r := range resources {
+		if o.resourceBlock(w, r, dependsOn[r]); r.Status != nil {
+			o.statusBlock(w, r)
+		}
+	}
+	return w.out
+}
+
+func (o Options) resourceBlock(w *writer, r *Resource, dependsOn []string) {
 	w.block(fmt.Sprintf("resource %q %q", o.ResourceType, r.Name), func() {
 		if o.ProviderAlias != "" {
 			w.attribute("provider", expression(o.provider()))
@@ -31,10 +44,6 @@ func (o Options) blocks(r *Resource, dependsOn []string) []byte {
 			w.block("lifecycle", func() { w.attribute("prevent_destroy", tree.Bool(true)) })
 		}
 	})
-	if r.Status != nil {
-		o.statusBlock(w, r)
-	}
-	return w.out
 }
 
 func kubernetesManifest(w *writer, r *Resource) {

@@ -1,7 +1,6 @@
 package terraform
 
 import (
-	"bytes"
 	"slices"
 
 	"github.com/vendorize/vendorize/internal/config"
@@ -12,19 +11,25 @@ import (
 
 // Flat returns the resources, which are in apply order, as one file.
 func (o Options) Flat(resources []*Resource) []byte {
-	var parts [][]byte
-	for _, file := range o.Split(resources) {
-		parts = append(parts, file.Data)
+	waitIfUsed(resources)
+	out := o.blocks(o.dependencies(resources, nil), resources...)
+	for _, file := range append(variablesFor("", resources), o.supportFiles(resources, false)...) {
+		out = append(append(out, '\n'), file.Data...)
 	}
-	return bytes.Join(parts, []byte("\n"))
+	return out
 }
 
 // Split returns the resources, which are in apply order, as a file for each.
 func (o Options) Split(resources []*Resource) []outdir.File {
+	waitIfUsed(resources)
+	return append(o.resourceFiles("", resources, nil), o.supportFiles(resources, false)...)
+}
+
+// waitIfUsed makes the CRDs wait only if custom resources follow them.
+func waitIfUsed(resources []*Resource) {
 	if slices.ContainsFunc(resources, func(r *Resource) bool { return r.Stage == object.StageCustom }) {
 		waitForCRDs(resources)
 	}
-	return append(o.resourceFiles("", resources, nil), o.supportFiles(resources, false)...)
 }
 
 func waitForCRDs(resources []*Resource) {
@@ -38,12 +43,9 @@ func waitForCRDs(resources []*Resource) {
 func (o Options) resourceFiles(folder string, resources []*Resource, first []string) []outdir.File {
 	dependsOn := o.dependencies(resources, first)
 	files := parallel.Map(resources, func(r *Resource) outdir.File {
-		return outdir.File{Path: folder + outdir.FileName(r.Name, ".tf"), Data: o.blocks(r, dependsOn[r])}
+		return outdir.File{Path: folder + outdir.FileName(r.Name, ".tf"), Data: o.blocks(dependsOn, r)}
 	})
-	if hasStatus(resources) {
-		files = append(files, outdir.File{Path: folder + variablesFile, Data: []byte(statusVariables)})
-	}
-	return files
+	return append(files, variablesFor(folder, resources)...)
 }
 
 // supportFiles returns the moved and import blocks. With staged, CRDs and Namespaces are in module.crds.

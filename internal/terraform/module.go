@@ -32,8 +32,8 @@ func (o Options) Module(resources []*Resource) []outdir.File {
 			{Path: "README.md", Data: o.readme(resources)},
 		},
 	)
-	if hasStatus(first) && !hasStatus(rest) {
-		files = append(files, outdir.File{Path: variablesFile, Data: []byte(statusVariables)})
+	if !hasStatus(rest) { // the root passes them on to the first stage
+		files = append(files, variablesFor("", first)...)
 	}
 	return files
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/vendorize/vendorize/internal/outdir"
 	"github.com/vendorize/vendorize/internal/tree"
 )
 
@@ -43,7 +44,13 @@ func hasStatus(resources []*Resource) bool {
 	return slices.ContainsFunc(resources, func(r *Resource) bool { return r.Status != nil })
 }
 
-const variablesFile = "kubectl.tf"
+// variablesFor returns the file of variables that setting a status needs, if any resource has one.
+func variablesFor(folder string, resources []*Resource) []outdir.File {
+	if !hasStatus(resources) {
+		return nil
+	}
+	return []outdir.File{{Path: folder + "kubectl.tf", Data: []byte(statusVariables)}}
+}
 
 const statusVariables = `variable "kube_context" {
   description = "The kubeconfig context in which kubectl sets statuses. It must be the provider's cluster."
