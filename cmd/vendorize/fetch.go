@@ -6,7 +6,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/vendorize/vendorize/internal/bundle"
 	"github.com/vendorize/vendorize/internal/config"
 )
 
@@ -49,7 +48,7 @@ Terraform spells it (HTTP, git, S3, GCS). The format follows the output's extens
 }
 
 func runFetch(cmd *cobra.Command, spec config.Spec, sources []string) error {
-	if err := errors.Join(validateFlags(&spec), bundle.CheckOutput(&spec)); err != nil {
+	if err := errors.Join(validateFlags(&spec), spec.CheckOutput()); err != nil {
 		return err
 	}
 	input, err := fetchInput(cmd, spec, sources)

@@ -2,15 +2,10 @@ package bundle
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/vendorize/vendorize/filters"
-	"github.com/vendorize/vendorize/internal/config"
 	"github.com/vendorize/vendorize/internal/outdir"
 	"github.com/vendorize/vendorize/internal/report"
 	"github.com/vendorize/vendorize/internal/terraform"
@@ -21,33 +16,6 @@ type Output struct {
 	*Result
 	data   []byte
 	update *outdir.Update
-}
-
-// CheckOutput returns an error for output settings that cannot go together.
-func CheckOutput(spec *config.Spec) error {
-	format := spec.OutputFormat()
-	module, imports := spec.Imports()
-	perObject := slices.ContainsFunc(spec.Overrides(), func(o config.Override) bool {
-		return o.Address != "" || o.FieldManager != "" || o.ForceConflicts != nil || len(o.Computed) > 0 || o.Wait != nil
-	})
-	forTerraform := perObject || imports || spec.Provider != "" || spec.FieldManager != "" || spec.ForceConflicts || spec.PreventDestroy || spec.ResourceType != ""
-	switch {
-	case spec.Split && format == config.Map:
-		return errors.New("--split does not go with --format map, which is one JSON object")
-	case spec.WritesFolder() && spec.WritesStdout():
-		return errors.New("--format module and --split write a folder; name it with --output")
-	case !spec.WritesFolder() && strings.HasSuffix(filepath.ToSlash(spec.Output), "/"):
-		return fmt.Errorf("%s names a folder; name a file, or use --split or --format module", spec.Output)
-	case !spec.WritesFolder() && slices.Contains([]string{config.YAML, config.JSON, config.HCL}, spec.Output):
-		return fmt.Errorf("the output is a path, not a format; use --format %s, or write ./%[1]s for a file of that name", spec.Output)
-	case forTerraform && (format == config.YAML || format == config.JSON):
-		return fmt.Errorf("settings for Terraform, such as --provider and --computed, have no effect on %s; choose --format hcl or module", format)
-	case format == config.Map && (imports || spec.Provider != "" || spec.PreventDestroy):
-		return errors.New("--import, --provider and --prevent-destroy need --format hcl or module, since a map has no blocks")
-	case module != "" && !spec.WritesFolder():
-		return errors.New("--import=module.NAME writes a second file; use --format module or --split")
-	}
-	return nil
 }
 
 // Build normalizes and renders the input, against what its output folder remembers.

@@ -2,11 +2,6 @@
 // command line, vendorize.yaml, the KRM function and the data source.
 package config
 
-import (
-	"path/filepath"
-	"strings"
-)
-
 // The type of a Bundle document.
 const (
 	APIVersion = "vendorize.dev/v1alpha1"
@@ -110,44 +105,4 @@ type PatchTarget struct {
 	Namespace          string `json:"namespace"`
 	LabelSelector      string `json:"labelSelector"`
 	AnnotationSelector string `json:"annotationSelector"`
-}
-
-// The output formats.
-const (
-	YAML   = "yaml"
-	JSON   = "json"
-	HCL    = "hcl"
-	Module = "module"
-	Map    = "map"
-)
-
-// OutputFormat returns the format that is set, or else the one that the output's name implies.
-func (s *Spec) OutputFormat() string {
-	if s.Format != "" {
-		return s.Format
-	}
-	switch strings.ToLower(filepath.Ext(s.Output)) {
-	case ".json":
-		return JSON
-	case ".tf", ".tofu", ".hcl":
-		return HCL
-	}
-	return YAML
-}
-
-// WritesFolder reports whether the output is a folder, which remembers earlier runs.
-func (s *Spec) WritesFolder() bool { return s.Split || s.Format == Module }
-
-// WritesStdout reports whether the spec names no file or folder.
-func (s *Spec) WritesStdout() bool { return s.Output == "" || s.Output == "-" }
-
-// Imports reports whether to write import blocks, and the module path that prefixes their addresses.
-func (s *Spec) Imports() (module string, wanted bool) {
-	switch s.Import {
-	case "", "false":
-		return "", false
-	case "true":
-		return "", true
-	}
-	return string(s.Import), true
 }

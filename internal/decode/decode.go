@@ -13,8 +13,8 @@ import (
 // The limits, far above what real bundles need.
 const (
 	MaxDepth = 500
-	// MaxAliasBytes bounds what aliases may add to all that one Decoder reads.
-	MaxAliasBytes = 64 << 20
+	// maxAliasBytes bounds what aliases may add to all that one Decoder reads.
+	maxAliasBytes = 64 << 20
 )
 
 // Error is a fault in the input. It never quotes a value, which could be a secret.

@@ -81,8 +81,8 @@ func (s *settler) copy(n *tree.Node, depth, line int) (*tree.Node, *Error) {
 	if depth > MaxDepth {
 		return nil, tooDeep(line)
 	}
-	if s.decoder.aliasBytes.Add(int64(nodeBytes+len(n.Value))) > MaxAliasBytes {
-		return nil, errorAt(line, "alias expansion is over the limit of %d MiB", MaxAliasBytes>>20)
+	if s.decoder.aliasBytes.Add(int64(nodeBytes+len(n.Value))) > maxAliasBytes {
+		return nil, errorAt(line, "alias expansion is over the limit of %d MiB", maxAliasBytes>>20)
 	}
 	c := &tree.Node{Kind: n.Kind, Style: n.Style, Tag: n.Tag, Value: n.Value, Line: n.Line, Content: slices.Clone(n.Content)}
 	for i, child := range n.Content {

@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vendorize/vendorize/internal/bundle"
 	"github.com/vendorize/vendorize/internal/config"
 	"github.com/vendorize/vendorize/internal/lock"
 )
@@ -73,7 +72,7 @@ func (p *Project) validate(b config.Bundle, earlier []config.Bundle) error {
 			return fmt.Errorf("%s and %s (%s) cannot share an output, nor have one inside the other", b.Metadata.Name, other.Metadata.Name, other.Place)
 		}
 	}
-	return bundle.CheckOutput(&b.Spec)
+	return b.Spec.CheckOutput()
 }
 
 // location spells a path so that two for one place are equal, on any system, and a folder's is a prefix of its files'.
