@@ -1,8 +1,6 @@
 package e2e
 
 import (
-	"os/exec"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -72,10 +70,8 @@ func TestStatusTakesEachRoute(t *testing.T) {
 
 	relocated := temporary(t, stack.Vendorize("fetch", source, "--status", "relocate").Run(t))
 	cluster.Kubectl("create", "-f", relocated).Run(t)
-	shell := exec.CommandContext(t.Context(), "sh", "-ec", stack.Vendorize("status", relocated, "--with", trapCRDs).Run(t))
-	shell.Env = []string{"PATH=" + filepath.Dir(stack.Tool("kubectl")), "HOME=" + t.TempDir(), "KUBECONFIG=" + cluster.CurrentKubeconfig()}
-	if output, err := shell.CombinedOutput(); err != nil {
-		t.Fatalf("%v: %s", err, output)
-	}
+	shell := cluster.NewWorkspace().UserShell()
+	shell.Args = []string{"-ec", stack.Vendorize("status", relocated, "--with", trapCRDs).Run(t)}
+	shell.Run(t)
 	wantNotes("the commands of vendorize status")
 }

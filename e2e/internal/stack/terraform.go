@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -17,6 +18,7 @@ type Workspace struct {
 	// Program is terraform, unless a test sets tofu.
 	Program string
 	t       *testing.T
+	cluster *Cluster
 	env     []string
 }
 
@@ -24,10 +26,8 @@ type Workspace struct {
 func (c *Cluster) NewWorkspace() *Workspace {
 	t := c.t
 	settings := WriteFile(t, filepath.Join(t.TempDir(), "cli.tfrc"), fmt.Sprintf("provider_installation {\n  filesystem_mirror { path = %q }\n}\n", mirror(t)))
-	return &Workspace{Dir: t.TempDir(), Program: "terraform", t: t, env: []string{
+	return &Workspace{Dir: t.TempDir(), Program: "terraform", t: t, cluster: c, env: []string{
 		"TF_CLI_CONFIG_FILE=" + settings, "CHECKPOINT_DISABLE=1", "TF_IN_AUTOMATION=1", "TF_INPUT=0", "TF_CLI_ARGS_init=-no-color",
-		"KUBE_CONFIG_PATH=" + c.Kubeconfig, "KUBE_CTX=" + Context,
-		"TF_VAR_kubeconfig=" + c.Kubeconfig, "TF_VAR_kube_context=" + Context,
 	}}
 }
 
@@ -53,7 +53,17 @@ func (w *Workspace) Path(name string) string { return filepath.Join(w.Dir, name)
 
 // Command returns a command of the workspace's program.
 func (w *Workspace) Command(args ...string) Command {
-	return Command{Name: w.Program, Args: args, Dir: w.Dir, Env: w.env}
+	kubeconfig := w.cluster.Kubeconfig
+	return Command{Name: w.Program, Args: args, Dir: w.Dir, Env: slices.Concat(w.env, []string{
+		"KUBE_CONFIG_PATH=" + kubeconfig, "KUBE_CTX=" + Context, "TF_VAR_kubeconfig=" + kubeconfig, "TF_VAR_kube_context=" + Context,
+	})}
+}
+
+// UserShell returns a shell in which the cluster is the current one of ~/.kube/config, and each apply is approved.
+func (w *Workspace) UserShell() Command {
+	home := w.t.TempDir()
+	WriteFile(w.t, filepath.Join(home, ".kube", "config"), ReadFile(w.t, w.cluster.CurrentKubeconfig()))
+	return Command{Name: "sh", Dir: w.Dir, Env: slices.Concat(w.env, []string{"HOME=" + home, "TF_CLI_ARGS_apply=-auto-approve -no-color"})}
 }
 
 // Generate writes a module into the workspace.

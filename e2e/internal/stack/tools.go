@@ -13,8 +13,11 @@ import (
 
 // Tool returns the path of a program that `make e2e` installed or built.
 func Tool(name string) string {
-	if name == "vendorize" {
+	switch name {
+	case "vendorize":
 		return os.Getenv("VENDORIZE")
+	case "sh":
+		return name
 	}
 	return filepath.Join(os.Getenv("VENDORIZE_STACK"), "bin", name)
 }
