@@ -16,6 +16,7 @@ const secret = "hunter22"
 var identities = []struct{ address, id string }{
 	{"https://example.com/a.yaml#top", "https://example.com/a.yaml"},
 	{"https://me:hunter22@example.com/a.yaml?token=hunter22&version=2", "https://example.com/a.yaml?version=2"},
+	{"https://example.com/a%2Fb/c d.yaml", "https://example.com/a%2Fb/c%20d.yaml"},
 	{"https://example.com/a.yaml?v=1", "https://example.com/a.yaml?v=sha256-6b86b273ff34"},
 	{"https://example.com/a.yaml?v=2", "https://example.com/a.yaml?v=sha256-d4735e3a265e"},
 	{"https://example.com/a?X-Amz-Date=1&X-Amz-Signature=x&Expires=2", "https://example.com/a"},

@@ -74,7 +74,7 @@ func Parse(raw string) (Address, error) {
 func parseURL(forced Kind, raw string) (Address, error) {
 	raw, fragment, _ := strings.Cut(raw, "#")
 	location, query, _ := strings.Cut(raw, "?")
-	whole, err := url.Parse(location)
+	whole, err := parseLocation(location)
 	if err != nil || whole.Opaque != "" {
 		return Address{}, errMalformed
 	}
@@ -85,15 +85,12 @@ func parseURL(forced Kind, raw string) (Address, error) {
 		}
 	}
 	root, subdir := getter.SourceDirSubdir(location)
-	rootURL, err := url.Parse(root)
+	rootURL, err := parseLocation(root)
 	if err != nil {
 		return Address{}, errMalformed
 	}
 	if a.Kind == "" {
 		a.Kind = impliedKind(rootURL)
-	}
-	if err := checkScheme(a.Kind, whole); err != nil {
-		return Address{}, err
 	}
 	if a.Kind != Git {
 		if a.Format, err = formatOf(rootURL.Path, a.Query); err != nil {
@@ -104,6 +101,9 @@ func parseURL(forced Kind, raw string) (Address, error) {
 	if (a.Kind == HTTP || a.Kind == Local) && !a.Format.HoldsFolder() {
 		rootURL, subdir = whole, ""
 		a.Format, _ = formatOf(whole.Path, a.Query)
+	}
+	if err := checkScheme(a.Kind, rootURL); err != nil {
+		return Address{}, err
 	}
 	a.URL = *rootURL
 	if _, err := strconv.ParseUint(fragment, 10, 63); err == nil && a.Kind == GCS {
@@ -120,6 +120,17 @@ func parseURL(forced Kind, raw string) (Address, error) {
 		a.location = string(a.Kind) + "::" + a.location
 	}
 	return a, nil
+}
+
+// parseLocation keeps a path's escapes. net/url drops them all if one character, such
+// as a space, is left unescaped, which turns %2F into a separator.
+func parseLocation(location string) (*url.URL, error) {
+	u, err := url.Parse(location)
+	if err == nil && u.RawPath != "" && u.RawPath != u.EscapedPath() {
+		// Escaping anew turns each of the path's own escapes into %25XX.
+		u.RawPath = strings.ReplaceAll((&url.URL{Path: u.RawPath}).EscapedPath(), "%25", "%")
+	}
+	return u, err
 }
 
 func parseLocal(raw string) (Address, error) {
