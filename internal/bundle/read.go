@@ -15,6 +15,7 @@ import (
 	"github.com/vendorize/vendorize/internal/decode"
 	"github.com/vendorize/vendorize/internal/object"
 	"github.com/vendorize/vendorize/internal/parallel"
+	"github.com/vendorize/vendorize/internal/report"
 	"github.com/vendorize/vendorize/internal/tree"
 )
 
@@ -50,7 +51,7 @@ func (r *Result) read() error {
 func (r *Result) noObjects() error {
 	errs := []error{errors.New("the input holds no Kubernetes objects")}
 	for _, notice := range r.notices[:min(len(r.notices), 10)] {
-		errs = append(errs, fmt.Errorf("%s:%d: %s", notice.Position.File, notice.Position.Line, notice.Message))
+		errs = append(errs, fmt.Errorf("%s: %s", report.Place(notice), notice.Message))
 	}
 	return errors.Join(errs...)
 }
@@ -75,19 +76,8 @@ func (r *Result) decode(decoders *decoders, sources []fetch.Source) ([]*yaml.RNo
 	var nodes []*yaml.RNode
 	var errs []error
 	for i, file := range files {
-		fault, failed := errors.AsType[*decode.Error](results[i].err)
-		switch {
-		case failed && file.InFolder && slices.Contains(konfig.RecognizedKustomizationFileNames(), filepath.Base(file.Name)):
-			r.notice(filters.Warning, config.RuleSources, nil, "the kustomization is not built, since it is not at the top of the source, and its files are read as they are",
-				"name its folder as the source; in a repository or an archive, with //FOLDER").Position.File = file.Name
-		case failed && fault.NotManifest && file.InFolder:
-			r.notice(filters.Warning, config.RuleSources, nil, "the file is skipped, since "+fault.Cause,
-				"if it should hold objects, name it directly to see the error").Position = filters.Position{File: file.Name, Line: fault.Line}
-		case failed:
-			errs = append(errs, fault)
-		case len(results[i].documents) == 0:
-			r.notice(filters.Warning, config.RuleSources, nil, "the file is empty of objects",
-				"check that it was saved or downloaded whole").Position = filters.Position{File: file.Name, Line: 1}
+		if len(results[i].documents) == 0 {
+			errs = append(errs, r.skipOrFail(file, results[i].err))
 		}
 		for _, document := range results[i].documents {
 			if node := r.adopt(file.Name, document); file.Listed && object.IsLocalConfig(document.Root) {
@@ -98,6 +88,25 @@ func (r *Result) decode(decoders *decoders, sources []fetch.Source) ([]*yaml.RNo
 		}
 	}
 	return nodes, errors.Join(errs...)
+}
+
+// skipOrFail reports a file that gave no objects, and returns its error if it may not be skipped.
+func (r *Result) skipOrFail(file fetch.File, err error) error {
+	fault, failed := errors.AsType[*decode.Error](err)
+	switch {
+	case failed && file.InFolder && slices.Contains(konfig.RecognizedKustomizationFileNames(), filepath.Base(file.Name)):
+		r.notice(filters.Warning, config.RuleSources, nil, "the kustomization is not built, since it is not at the top of the source, and its files are read as they are",
+			"name its folder as the source; in a repository or an archive, with //FOLDER").Position.File = file.Name
+	case failed && fault.NotManifest && file.InFolder:
+		r.notice(filters.Warning, config.RuleSources, nil, "the file is skipped, since "+fault.Cause,
+			"if it should hold objects, name it directly to see the error").Position = filters.Position{File: file.Name, Line: fault.Line}
+	case failed:
+		return fault
+	default:
+		r.notice(filters.Warning, config.RuleSources, nil, "the file is empty of objects",
+			"check that it was saved or downloaded whole").Position = filters.Position{File: file.Name, Line: 1}
+	}
+	return nil
 }
 
 func (r *Result) adopt(file string, document decode.Document) *yaml.RNode {
