@@ -1,14 +1,12 @@
 package bundle
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 
 	"github.com/vendorize/vendorize/filters"
 	"github.com/vendorize/vendorize/internal/outdir"
 	"github.com/vendorize/vendorize/internal/report"
-	"github.com/vendorize/vendorize/internal/terraform"
 )
 
 // Output is a rendered bundle that is not written yet.
@@ -26,7 +24,7 @@ func (in *Input) Build() (*Output, error) {
 	}
 	next := outdir.State{Format: in.Spec.OutputFormat()}
 	if targetOf(&in.Spec) != filters.Kubectl {
-		next.ResourceType = cmp.Or(in.Spec.ResourceType, terraform.KubernetesManifest)
+		next.ResourceType = in.terraformOptions().ResourceType
 	}
 	if err := in.checkSameKind(earlier, next); err != nil {
 		return nil, err

@@ -31,9 +31,9 @@ func (r *Result) namedResources(earlier outdir.State) ([]*terraform.Resource, er
 	return resources, err
 }
 
-func (r *Result) terraformOptions() terraform.Options {
-	options := terraform.Options{ResourceType: cmp.Or(r.Spec.ResourceType, terraform.KubernetesManifest), ProviderAlias: r.Spec.ProviderAlias()}
-	options.ImportModule, options.Import = r.Spec.Imports()
+func (in *Input) terraformOptions() terraform.Options {
+	options := terraform.Options{ResourceType: cmp.Or(in.Spec.ResourceType, terraform.KubernetesManifest), ProviderAlias: in.Spec.ProviderAlias()}
+	options.ImportModule, options.Import = in.Spec.Imports()
 	return options
 }
 
