@@ -43,15 +43,15 @@ bench: build $(STACK)/installed
 	go test -tags $(TAGS) -run '^$$' -bench . -benchmem ./internal/bundle
 
 fuzz:
-	go test -tags $(TAGS) -run '^$$' -fuzz '^FuzzObjects$$' $(FUZZ) ./internal/decode
-	go test -tags $(TAGS) -run '^$$' -fuzz '^FuzzYAML$$' $(FUZZ) ./internal/emit
+	go test -tags $(TAGS) -run '^$$' -fuzz '^FuzzObjects$$' $(FUZZ) ./internal/manifest/decode
+	go test -tags $(TAGS) -run '^$$' -fuzz '^FuzzYAML$$' $(FUZZ) ./internal/manifest/emit
 	go test -tags $(TAGS) -run '^$$' -fuzz '^FuzzHCL$$' $(FUZZ) ./internal/terraform
 	go test -tags $(TAGS) -run '^$$' -fuzz '^FuzzPipeline$$' $(FUZZ) ./internal/bundle
 	go test -tags $(TAGS) -run '^$$' -fuzz '^FuzzParseAddress$$' $(FUZZ) ./fetch
 
 # Rewrites docs/rules.md and docs/bundle.schema.json.
 docs:
-	go test -tags $(TAGS) ./internal/config -run Generated -update
+	go test -tags $(TAGS) ./internal/pipeline/config -run Generated -update
 
 dist:
 	scripts/dist.sh '$(or $(VERSION),devel)' '$(TAGS)' '$(LDFLAGS)' $(PLATFORMS)

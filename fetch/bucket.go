@@ -9,7 +9,7 @@ import (
 	getter "github.com/hashicorp/go-getter"
 
 	"github.com/vendorize/vendorize/fetch/internal/address"
-	"github.com/vendorize/vendorize/fetch/internal/tree"
+	"github.com/vendorize/vendorize/fetch/internal/filetree"
 )
 
 // useBucket points client at an S3 or GCS object or folder, and returns the URL to get.
@@ -27,7 +27,7 @@ func useBucket(client *getter.Client, a address.Address) (url.URL, error) {
 	switch {
 	case strings.HasSuffix(location.Path, "/"):
 		client.Mode = getter.ClientModeDir
-	case a.Format == "" && !tree.IsManifest(location.Path):
+	case a.Format == "" && !filetree.IsManifest(location.Path):
 		// Asking takes the right to list the bucket, so a name that speaks for itself is believed.
 		if client.Mode, err = bucket.ClientMode(&location); err != nil {
 			return url.URL{}, err

@@ -11,8 +11,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/vendorize/vendorize/fetch/internal/filetree"
 	"github.com/vendorize/vendorize/fetch/internal/limit"
-	"github.com/vendorize/vendorize/fetch/internal/tree"
 )
 
 var errNotCached = errors.New("its pinned content is not in the cache")
@@ -39,7 +39,7 @@ func (c cache) load(digest string, maxBytes limit.Size) (snapshot, error) {
 	budget := &limit.Budget{Max: max(maxBytes, maxBytes+limit.MaxFiles*256), Subject: "the cache entry"}
 	for _, single := range []bool{false, true} {
 		name := c.path(digest, single)
-		data, err := tree.ReadFile(name, budget)
+		data, err := filetree.ReadFile(name, budget)
 		switch sum := sha256.Sum256(data); {
 		case errors.Is(err, fs.ErrNotExist):
 			continue

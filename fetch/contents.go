@@ -6,22 +6,22 @@ import (
 	"path"
 
 	"github.com/vendorize/vendorize/fetch/internal/address"
+	"github.com/vendorize/vendorize/fetch/internal/filetree"
 	"github.com/vendorize/vendorize/fetch/internal/kustomize"
-	"github.com/vendorize/vendorize/fetch/internal/tree"
 )
 
 var errNoManifests = errors.New("no .yaml, .yml or .json files found")
 
 // read returns the files at start in index, and the snapshot that gives them again.
-func (r *run) read(ctx context.Context, a address.Address, index *tree.Index, start string) (Source, snapshot, error) {
+func (r *run) read(ctx context.Context, a address.Address, index *filetree.Index, start string) (Source, snapshot, error) {
 	resolved, kind, err := index.Resolve(start)
-	if err == nil && kind == tree.File && kustomize.IsFileName(path.Base(start)) {
+	if err == nil && kind == filetree.File && kustomize.IsFileName(path.Base(start)) {
 		resolved, kind, err = index.Resolve(path.Dir(start))
 	}
 	if err != nil {
 		return Source{}, snapshot{}, err
 	}
-	if kind == tree.Folder && kustomize.Present(index, resolved) {
+	if kind == filetree.Folder && kustomize.Present(index, resolved) {
 		inside := a.Inside
 		// The address decides, not start, so that a cached source has the same names.
 		if kustomize.IsFileName(path.Base(a.Subdir + a.RefAndPath)) {
@@ -35,25 +35,25 @@ func (r *run) read(ctx context.Context, a address.Address, index *tree.Index, st
 		return source, setSnapshot(resolved, index.Records()), nil
 	}
 	switch kind {
-	case tree.File:
+	case filetree.File:
 		data, err := index.Read(resolved)
 		return Source{Files: []File{{Name: a.String(), Data: data}}}, fileSnapshot(data), err
-	case tree.Folder:
+	case filetree.Folder:
 		found, err := manifests(ctx, index, resolved, "")
 		return Source{Files: files(found, true, a.Inside)}, folderSnapshot(found), err
 	}
-	return Source{}, snapshot{}, tree.Unreadable(kind)
+	return Source{}, snapshot{}, filetree.Unreadable(kind)
 }
 
-func manifests(ctx context.Context, t tree.Tree, folder, ignore string) ([]tree.Content, error) {
-	found, err := tree.Manifests(ctx, t, folder, ignore)
+func manifests(ctx context.Context, t filetree.Tree, folder, ignore string) ([]filetree.Content, error) {
+	found, err := filetree.Manifests(ctx, t, folder, ignore)
 	if err == nil && len(found) == 0 {
 		err = errNoManifests
 	}
 	return found, err
 }
 
-func files(found []tree.Content, inFolder bool, name func(relative string) string) []File {
+func files(found []filetree.Content, inFolder bool, name func(relative string) string) []File {
 	named := make([]File, len(found))
 	for i, content := range found {
 		named[i] = File{Name: name(content.Name), Data: content.Data, InFolder: inFolder}

@@ -14,8 +14,8 @@ import (
 	getter "github.com/hashicorp/go-getter"
 
 	"github.com/vendorize/vendorize/fetch/internal/address"
+	"github.com/vendorize/vendorize/fetch/internal/filetree"
 	"github.com/vendorize/vendorize/fetch/internal/limit"
-	"github.com/vendorize/vendorize/fetch/internal/tree"
 )
 
 // sourceGetter is the key of the getter for the source itself, as opposed to a list of checksums.
@@ -71,7 +71,7 @@ func (r *run) copyLocal(ctx context.Context, name, target string) error {
 	_, err := limit.Await(ctx, func() ([]byte, error) {
 		file, err := os.Open(r.localPath(name))
 		if err != nil {
-			return nil, tree.WithoutPath(err)
+			return nil, filetree.WithoutPath(err)
 		}
 		defer func() { _ = file.Close() }()
 		return nil, r.save(file, target, "the file")

@@ -8,8 +8,8 @@ import (
 	"fmt"
 
 	"github.com/vendorize/vendorize/fetch/internal/address"
+	"github.com/vendorize/vendorize/fetch/internal/filetree"
 	"github.com/vendorize/vendorize/fetch/internal/git"
-	"github.com/vendorize/vendorize/fetch/internal/tree"
 )
 
 // openGit fetches the pinned commit if there is one and upstream still has it,
@@ -34,7 +34,7 @@ func (r *run) openGit(ctx context.Context, work *workspace, a address.Address, p
 	if err != nil {
 		return opened{}, err
 	}
-	o := opened{index: tree.NewIndex(r.budget)}
+	o := opened{index: filetree.NewIndex(r.budget)}
 	err = r.watch(ctx, a, folder, func(ctx context.Context) (err error) {
 		o.commit, o.start, err = fetchCommit(ctx, repository, a, pinned)
 		return err

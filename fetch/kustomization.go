@@ -5,15 +5,15 @@ import (
 	"errors"
 
 	"github.com/vendorize/vendorize/fetch/internal/address"
+	"github.com/vendorize/vendorize/fetch/internal/filetree"
 	"github.com/vendorize/vendorize/fetch/internal/kustomize"
-	"github.com/vendorize/vendorize/fetch/internal/tree"
 )
 
 // readKustomization names a build's output whole, and a listed file by inside.
 func (r *run) readKustomization(ctx context.Context, folder kustomize.Source, whole string, inside func(string) string) (Source, error) {
 	var work workspace
 	defer work.close()
-	folder.Open = func(ctx context.Context, a address.Address) (tree.Tree, string, error) {
+	folder.Open = func(ctx context.Context, a address.Address) (filetree.Tree, string, error) {
 		if r.Offline {
 			return nil, "", errors.New("a remote base or file is not pinned, and cannot be read offline")
 		}

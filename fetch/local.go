@@ -8,16 +8,16 @@ import (
 	"strings"
 
 	"github.com/vendorize/vendorize/fetch/internal/address"
+	"github.com/vendorize/vendorize/fetch/internal/filetree"
 	"github.com/vendorize/vendorize/fetch/internal/kustomize"
 	"github.com/vendorize/vendorize/fetch/internal/limit"
-	"github.com/vendorize/vendorize/fetch/internal/tree"
 )
 
 func (r *run) fetchLocal(ctx context.Context, a address.Address) (Source, error) {
 	name := r.localPath(a.Path)
 	info, err := os.Stat(name)
 	if err != nil {
-		return Source{}, tree.WithoutPath(err)
+		return Source{}, filetree.WithoutPath(err)
 	}
 	checksummed := a.Query.Get("checksum") != ""
 	switch {
@@ -32,7 +32,7 @@ func (r *run) fetchLocal(ctx context.Context, a address.Address) (Source, error)
 		source, _, err := r.download(ctx, a, Pin{})
 		return Source{Files: source.Files, Unpinned: source.Unpinned}, err
 	}
-	data, err := limit.Await(ctx, func() ([]byte, error) { return tree.ReadFile(name, r.budget) })
+	data, err := limit.Await(ctx, func() ([]byte, error) { return filetree.ReadFile(name, r.budget) })
 	return Source{Files: []File{{Name: a.String(), Data: data}}}, err
 }
 
@@ -42,7 +42,7 @@ func (r *run) readLocalFolder(ctx context.Context, a address.Address, spelt stri
 	if err != nil {
 		return Source{}, err
 	}
-	disk := tree.Disk{Root: filepath.VolumeName(folder) + string(filepath.Separator), Budget: r.budget}
+	disk := filetree.Disk{Root: filepath.VolumeName(folder) + string(filepath.Separator), Budget: r.budget}
 	start, _, err := disk.Locate(folder)
 	if err != nil {
 		return Source{}, err
@@ -97,7 +97,7 @@ func realPath(name string) (string, error) {
 	}
 	name, err := filepath.EvalSymlinks(name)
 	if err != nil {
-		return "", tree.WithoutPath(err)
+		return "", filetree.WithoutPath(err)
 	}
 	return filepath.Abs(name)
 }

@@ -12,12 +12,12 @@ import (
 
 	"github.com/vendorize/vendorize/fetch/internal/address"
 	"github.com/vendorize/vendorize/fetch/internal/archive"
-	"github.com/vendorize/vendorize/fetch/internal/tree"
+	"github.com/vendorize/vendorize/fetch/internal/filetree"
 )
 
 // opened is a downloaded source. It can be read until its workspace closes.
 type opened struct {
-	index *tree.Index
+	index *filetree.Index
 	// start is the file or folder that the address names.
 	start  string
 	commit string
@@ -28,7 +28,7 @@ func (r *run) open(ctx context.Context, work *workspace, a address.Address, comm
 	if a.Kind == address.Git {
 		return r.openGit(ctx, work, a, commit)
 	}
-	o := opened{index: tree.NewIndex(r.budget), start: cmp.Or(a.Subdir, ".")}
+	o := opened{index: filetree.NewIndex(r.budget), start: cmp.Or(a.Subdir, ".")}
 	err := r.openDownload(ctx, work, a, &o)
 	if err == nil {
 		o.start, err = o.index.Match(o.start)
@@ -67,7 +67,7 @@ func (r *run) openDownload(ctx context.Context, work *workspace, a address.Addre
 		o.start = singleFileName(a)
 	}
 	if a.Format == "" {
-		return o.index.Add(o.start, tree.Entry{Size: info.Size(), Load: func() ([]byte, error) { return os.ReadFile(target) }})
+		return o.index.Add(o.start, filetree.Entry{Size: info.Size(), Load: func() ([]byte, error) { return os.ReadFile(target) }})
 	}
 	spool, err := os.Create(filepath.Join(folder, "unpacked"))
 	if err != nil {
@@ -83,14 +83,14 @@ func (r *run) openDownload(ctx context.Context, work *workspace, a address.Addre
 
 func singleFileName(a address.Address) string {
 	name := strings.TrimSuffix(a.Base(), "."+string(a.Format))
-	if name == "" || name == "." || tree.Escapes(name) {
+	if name == "" || name == "." || filetree.Escapes(name) {
 		return singleName
 	}
 	return name
 }
 
 // indexFolder indexes a folder that was copied from a bucket.
-func indexFolder(work *workspace, folder string, index *tree.Index) error {
+func indexFolder(work *workspace, folder string, index *filetree.Index) error {
 	root, err := os.OpenRoot(folder)
 	if err != nil {
 		return err
@@ -104,6 +104,6 @@ func indexFolder(work *workspace, folder string, index *tree.Index) error {
 		if err != nil {
 			return err
 		}
-		return index.Add(name, tree.Entry{Size: info.Size(), Load: func() ([]byte, error) { return root.ReadFile(name) }})
+		return index.Add(name, filetree.Entry{Size: info.Size(), Load: func() ([]byte, error) { return root.ReadFile(name) }})
 	})
 }

@@ -11,8 +11,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/vendorize/vendorize/fetch/internal/filetree"
 	"github.com/vendorize/vendorize/fetch/internal/limit"
-	"github.com/vendorize/vendorize/fetch/internal/tree"
 )
 
 const (
@@ -30,23 +30,23 @@ type snapshot struct {
 	single bool
 	// start is the folder at which reading a set begins.
 	start   string
-	records []tree.Record
+	records []filetree.Record
 }
 
 func fileSnapshot(data []byte) snapshot {
-	return snapshot{single: true, start: singleName, records: []tree.Record{{Content: tree.Content{Name: singleName, Data: data}}}}
+	return snapshot{single: true, start: singleName, records: []filetree.Record{{Content: filetree.Content{Name: singleName, Data: data}}}}
 }
 
-func folderSnapshot(found []tree.Content) snapshot {
-	records := make([]tree.Record, len(found))
+func folderSnapshot(found []filetree.Content) snapshot {
+	records := make([]filetree.Record, len(found))
 	for i, content := range found {
 		records[i].Content = content
 	}
 	return setSnapshot(".", records)
 }
 
-func setSnapshot(start string, records []tree.Record) snapshot {
-	slices.SortFunc(records, func(a, b tree.Record) int { return strings.Compare(a.Name, b.Name) })
+func setSnapshot(start string, records []filetree.Record) snapshot {
+	slices.SortFunc(records, func(a, b filetree.Record) int { return strings.Compare(a.Name, b.Name) })
 	return snapshot{start: start, records: records}
 }
 
@@ -98,21 +98,21 @@ func decodeSet(encoded []byte) (snapshot, error) {
 			return snapshot{}, errMalformed
 		}
 		end := nameSize + dataSize
-		content := tree.Content{Name: string(body[:nameSize]), Data: body[nameSize:end:end]}
+		content := filetree.Content{Name: string(body[:nameSize]), Data: body[nameSize:end:end]}
 		if fields[0] == "start" {
 			s.start = content.Name
 		} else {
-			s.records = append(s.records, tree.Record{Content: content, Link: fields[0] == "link"})
+			s.records = append(s.records, filetree.Record{Content: content, Link: fields[0] == "link"})
 		}
 		rest = body[end:]
 	}
 	return s, nil
 }
 
-func (s snapshot) index(budget *limit.Budget) (*tree.Index, error) {
-	index := tree.NewIndex(budget)
+func (s snapshot) index(budget *limit.Budget) (*filetree.Index, error) {
+	index := filetree.NewIndex(budget)
 	for _, record := range s.records {
-		entry := tree.InMemory(record.Data)
+		entry := filetree.InMemory(record.Data)
 		entry.Link = record.Link
 		if err := index.Add(record.Name, entry); err != nil {
 			return nil, err

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/vendorize/vendorize/internal/object"
-	"github.com/vendorize/vendorize/internal/shape"
-	"github.com/vendorize/vendorize/internal/tree"
+	"github.com/vendorize/vendorize/internal/manifest/object"
+	"github.com/vendorize/vendorize/internal/manifest/shape"
+	"github.com/vendorize/vendorize/internal/manifest/tree"
 )
 
 var claimStatus = problem{message: "a claim template's status has no effect", remedy: "remove it"}

@@ -3,8 +3,8 @@ package filters
 import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/vendorize/vendorize/internal/crd"
-	"github.com/vendorize/vendorize/internal/tree"
+	"github.com/vendorize/vendorize/internal/kube/crd"
+	"github.com/vendorize/vendorize/internal/manifest/tree"
 )
 
 // CustomNulls removes the nulls in custom resources that cannot reach the cluster.

@@ -6,8 +6,8 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/vendorize/vendorize/internal/crd"
-	"github.com/vendorize/vendorize/internal/tree"
+	"github.com/vendorize/vendorize/internal/kube/crd"
+	"github.com/vendorize/vendorize/internal/manifest/tree"
 )
 
 // CustomSchema checks custom resources against their CRDs.

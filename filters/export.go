@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vendorize/vendorize/internal/object"
-	"github.com/vendorize/vendorize/internal/tree"
+	"github.com/vendorize/vendorize/internal/manifest/object"
+	"github.com/vendorize/vendorize/internal/manifest/tree"
 )
 
 // isExport reports whether an object was read from a cluster. A creation time

@@ -3,7 +3,7 @@ package filters
 import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/vendorize/vendorize/internal/tree"
+	"github.com/vendorize/vendorize/internal/manifest/tree"
 )
 
 // Names reports objects that have no name.

@@ -3,9 +3,9 @@ package filters
 import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/vendorize/vendorize/internal/object"
-	"github.com/vendorize/vendorize/internal/shape"
-	"github.com/vendorize/vendorize/internal/tree"
+	"github.com/vendorize/vendorize/internal/manifest/object"
+	"github.com/vendorize/vendorize/internal/manifest/shape"
+	"github.com/vendorize/vendorize/internal/manifest/tree"
 )
 
 // OverwrittenFields removes fields whose value the cluster discards.

@@ -14,10 +14,10 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/vendorize/vendorize/filters"
-	"github.com/vendorize/vendorize/internal/builtin"
-	"github.com/vendorize/vendorize/internal/shape"
-	"github.com/vendorize/vendorize/internal/testkit"
-	"github.com/vendorize/vendorize/internal/tree"
+	"github.com/vendorize/vendorize/internal/kube/builtin"
+	"github.com/vendorize/vendorize/internal/manifest/shape"
+	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/support/testkit"
 )
 
 var samples = map[shape.Kind][]string{

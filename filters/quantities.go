@@ -8,9 +8,9 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/vendorize/vendorize/internal/object"
-	"github.com/vendorize/vendorize/internal/shape"
-	"github.com/vendorize/vendorize/internal/tree"
+	"github.com/vendorize/vendorize/internal/manifest/object"
+	"github.com/vendorize/vendorize/internal/manifest/shape"
+	"github.com/vendorize/vendorize/internal/manifest/tree"
 )
 
 // Quantities writes quantities as the server does.

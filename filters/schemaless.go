@@ -7,8 +7,8 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/vendorize/vendorize/internal/object"
-	"github.com/vendorize/vendorize/internal/tree"
+	"github.com/vendorize/vendorize/internal/manifest/object"
+	"github.com/vendorize/vendorize/internal/manifest/tree"
 )
 
 // SchemalessMode says what becomes of the open parts of CRDs. Empty is SchemalessAnnotate.

@@ -5,9 +5,9 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/vendorize/vendorize/internal/crd"
-	"github.com/vendorize/vendorize/internal/object"
-	"github.com/vendorize/vendorize/internal/tree"
+	"github.com/vendorize/vendorize/internal/kube/crd"
+	"github.com/vendorize/vendorize/internal/manifest/object"
+	"github.com/vendorize/vendorize/internal/manifest/tree"
 )
 
 // longestOpenPathList is an eighth of what the server allows for all annotations.

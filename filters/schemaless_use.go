@@ -3,8 +3,8 @@ package filters
 import (
 	"slices"
 
-	"github.com/vendorize/vendorize/internal/crd"
-	"github.com/vendorize/vendorize/internal/tree"
+	"github.com/vendorize/vendorize/internal/kube/crd"
+	"github.com/vendorize/vendorize/internal/manifest/tree"
 )
 
 const oldProviders = "providers 2.11 to 2.32 replace the resource on a change under any open path"

@@ -7,7 +7,7 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/vendorize/vendorize/internal/object"
+	"github.com/vendorize/vendorize/internal/manifest/object"
 )
 
 // Select keeps the objects that the selectors ask for.

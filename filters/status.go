@@ -5,12 +5,13 @@ import (
 	"fmt"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/api/validation"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/vendorize/vendorize/internal/crd"
-	"github.com/vendorize/vendorize/internal/decode"
-	"github.com/vendorize/vendorize/internal/object"
-	"github.com/vendorize/vendorize/internal/tree"
+	"github.com/vendorize/vendorize/internal/kube/crd"
+	"github.com/vendorize/vendorize/internal/manifest/decode"
+	"github.com/vendorize/vendorize/internal/manifest/object"
+	"github.com/vendorize/vendorize/internal/manifest/tree"
 )
 
 // StatusMode says what becomes of a status. Empty is StatusAuto.
@@ -139,7 +140,7 @@ func readRelocated(s *subject, ignored bool) {
 
 // annotationRoom returns how long one annotation may be, beside the object's others.
 func annotationRoom(root *tree.Node, key string) int {
-	room := 256<<10 - len(key) // the server's limit for them all
+	room := validation.TotalAnnotationSizeLimitB - len(key)
 	for other, value := range tree.Fields(tree.Get(root, "metadata", "annotations")) {
 		if other != key {
 			room -= len(other) + len(value.Value)

@@ -6,10 +6,10 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/vendorize/vendorize/internal/builtin"
-	"github.com/vendorize/vendorize/internal/object"
-	"github.com/vendorize/vendorize/internal/shape"
-	"github.com/vendorize/vendorize/internal/tree"
+	"github.com/vendorize/vendorize/internal/kube/builtin"
+	"github.com/vendorize/vendorize/internal/manifest/object"
+	"github.com/vendorize/vendorize/internal/manifest/shape"
+	"github.com/vendorize/vendorize/internal/manifest/tree"
 )
 
 // subject is one object as the rules see it.

@@ -3,7 +3,7 @@ package filters
 import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/vendorize/vendorize/internal/crd"
+	"github.com/vendorize/vendorize/internal/kube/crd"
 )
 
 // TwoStages reports resources that are planned together with their CRD.

@@ -4,7 +4,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/vendorize/vendorize/internal/tree"
+	"github.com/vendorize/vendorize/internal/manifest/tree"
 )
 
 // Unicode reports text that Terraform will change.

@@ -5,8 +5,8 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/vendorize/vendorize/internal/shape"
-	"github.com/vendorize/vendorize/internal/tree"
+	"github.com/vendorize/vendorize/internal/manifest/shape"
+	"github.com/vendorize/vendorize/internal/manifest/tree"
 )
 
 // ZeroValues removes the nulls and zero values that the server does not store.

@@ -16,11 +16,11 @@ import (
 	"github.com/vendorize/vendorize/fetch"
 	"github.com/vendorize/vendorize/filters"
 	"github.com/vendorize/vendorize/internal/bundle"
-	"github.com/vendorize/vendorize/internal/config"
-	"github.com/vendorize/vendorize/internal/lock"
-	"github.com/vendorize/vendorize/internal/object"
-	"github.com/vendorize/vendorize/internal/report"
-	"github.com/vendorize/vendorize/internal/tree"
+	"github.com/vendorize/vendorize/internal/manifest/object"
+	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/pipeline/config"
+	"github.com/vendorize/vendorize/internal/pipeline/report"
+	"github.com/vendorize/vendorize/internal/project/lock"
 )
 
 // ErrFindings is returned when a finding is at or above the configuration's failOn.

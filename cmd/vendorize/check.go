@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/vendorize/vendorize/internal/config"
+	"github.com/vendorize/vendorize/internal/pipeline/config"
 )
 
 func newCheckCommand() *cobra.Command {

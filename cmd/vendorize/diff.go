@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/vendorize/vendorize/internal/config"
-	"github.com/vendorize/vendorize/internal/review"
+	"github.com/vendorize/vendorize/internal/pipeline/config"
+	"github.com/vendorize/vendorize/internal/project/review"
 )
 
 func newDiffCommand() *cobra.Command {

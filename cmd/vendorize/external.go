@@ -6,8 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/vendorize/vendorize/fetch"
-	"github.com/vendorize/vendorize/internal/external"
-	"github.com/vendorize/vendorize/internal/report"
+	"github.com/vendorize/vendorize/internal/pipeline/external"
+	"github.com/vendorize/vendorize/internal/pipeline/report"
 )
 
 func newExternalCommand() *cobra.Command {

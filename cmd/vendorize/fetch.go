@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/vendorize/vendorize/internal/config"
+	"github.com/vendorize/vendorize/internal/pipeline/config"
 )
 
 func newFetchCommand() *cobra.Command {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/vendorize/vendorize/internal/config"
+	"github.com/vendorize/vendorize/internal/pipeline/config"
 )
 
 // addInputFlags adds the flags that say what to read and how to understand it.

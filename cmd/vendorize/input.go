@@ -10,7 +10,7 @@ import (
 
 	"github.com/vendorize/vendorize/fetch"
 	"github.com/vendorize/vendorize/internal/bundle"
-	"github.com/vendorize/vendorize/internal/config"
+	"github.com/vendorize/vendorize/internal/pipeline/config"
 )
 
 func needSources(cmd *cobra.Command, args []string) error {

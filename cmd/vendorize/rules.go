@@ -8,8 +8,8 @@ import (
 	"github.com/mitchellh/go-wordwrap"
 	"github.com/spf13/cobra"
 
-	"github.com/vendorize/vendorize/internal/config"
-	"github.com/vendorize/vendorize/internal/report"
+	"github.com/vendorize/vendorize/internal/pipeline/config"
+	"github.com/vendorize/vendorize/internal/pipeline/report"
 )
 
 func newRulesCommand() *cobra.Command {

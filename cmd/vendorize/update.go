@@ -4,7 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/vendorize/vendorize/internal/project"
-	"github.com/vendorize/vendorize/internal/review"
+	"github.com/vendorize/vendorize/internal/project/review"
 )
 
 func newUpdateCommand() *cobra.Command {

@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/vendorize/vendorize/internal/config"
-	"github.com/vendorize/vendorize/internal/decode"
-	"github.com/vendorize/vendorize/internal/outdir"
-	"github.com/vendorize/vendorize/internal/testkit"
+	"github.com/vendorize/vendorize/internal/manifest/decode"
+	"github.com/vendorize/vendorize/internal/pipeline/config"
+	"github.com/vendorize/vendorize/internal/project/outdir"
+	"github.com/vendorize/vendorize/internal/support/testkit"
 )
 
 func BenchmarkStages(b *testing.B) {

@@ -5,8 +5,8 @@ import (
 	"io"
 
 	"github.com/vendorize/vendorize/filters"
-	"github.com/vendorize/vendorize/internal/outdir"
-	"github.com/vendorize/vendorize/internal/report"
+	"github.com/vendorize/vendorize/internal/pipeline/report"
+	"github.com/vendorize/vendorize/internal/project/outdir"
 )
 
 // Output is a rendered bundle that is not written yet.

@@ -11,10 +11,10 @@ import (
 
 	"github.com/vendorize/vendorize/fetch"
 	"github.com/vendorize/vendorize/filters"
-	"github.com/vendorize/vendorize/internal/config"
-	"github.com/vendorize/vendorize/internal/object"
-	"github.com/vendorize/vendorize/internal/testkit"
-	"github.com/vendorize/vendorize/internal/tree"
+	"github.com/vendorize/vendorize/internal/manifest/object"
+	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/pipeline/config"
+	"github.com/vendorize/vendorize/internal/support/testkit"
 )
 
 func input(spec config.Spec, data []byte) *Input {

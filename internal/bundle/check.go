@@ -2,8 +2,8 @@ package bundle
 
 import (
 	"github.com/vendorize/vendorize/filters"
-	"github.com/vendorize/vendorize/internal/config"
-	"github.com/vendorize/vendorize/internal/report"
+	"github.com/vendorize/vendorize/internal/pipeline/config"
+	"github.com/vendorize/vendorize/internal/pipeline/report"
 )
 
 // Check says what kubernetes_manifest would do with the input as it is. It runs

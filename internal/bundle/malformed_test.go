@@ -4,10 +4,10 @@ import (
 	"bytes"
 	"testing"
 
-	"github.com/vendorize/vendorize/internal/config"
-	"github.com/vendorize/vendorize/internal/emit"
-	"github.com/vendorize/vendorize/internal/testkit"
-	"github.com/vendorize/vendorize/internal/tree"
+	"github.com/vendorize/vendorize/internal/manifest/emit"
+	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/pipeline/config"
+	"github.com/vendorize/vendorize/internal/support/testkit"
 )
 
 // TestAnyValueMayHaveAnyType reaches the rules' corners, which mutating bytes seldom does.

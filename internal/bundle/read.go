@@ -11,12 +11,12 @@ import (
 
 	"github.com/vendorize/vendorize/fetch"
 	"github.com/vendorize/vendorize/filters"
-	"github.com/vendorize/vendorize/internal/config"
-	"github.com/vendorize/vendorize/internal/decode"
-	"github.com/vendorize/vendorize/internal/object"
-	"github.com/vendorize/vendorize/internal/parallel"
-	"github.com/vendorize/vendorize/internal/report"
-	"github.com/vendorize/vendorize/internal/tree"
+	"github.com/vendorize/vendorize/internal/manifest/decode"
+	"github.com/vendorize/vendorize/internal/manifest/object"
+	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/pipeline/config"
+	"github.com/vendorize/vendorize/internal/pipeline/report"
+	"github.com/vendorize/vendorize/internal/support/parallel"
 )
 
 // decoders read a file as kubectl does or, if a kustomization lists it, as kustomize does.

@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/vendorize/vendorize/filters"
-	"github.com/vendorize/vendorize/internal/config"
-	"github.com/vendorize/vendorize/internal/object"
-	"github.com/vendorize/vendorize/internal/outdir"
+	"github.com/vendorize/vendorize/internal/manifest/object"
+	"github.com/vendorize/vendorize/internal/pipeline/config"
+	"github.com/vendorize/vendorize/internal/project/outdir"
 	"github.com/vendorize/vendorize/internal/terraform"
 )
 
@@ -41,7 +41,7 @@ func (r *Result) guardRemovals(remembered outdir.State) {
 	for _, key := range slices.Sorted(maps.Keys(earlier)) {
 		id := earlier[key]
 		now, stays := next[key]
-		if !id.GroupKind().HoldsOthers() || stays && (now.APIVersion == id.APIVersion || r.context.Target == filters.Kubectl) {
+		if !object.StageOf(id.GroupKind(), true).IsFirst() || stays && (now.APIVersion == id.APIVersion || r.context.Target == filters.Kubectl) {
 			continue
 		}
 		fate, contents := "drop", "everything in it"

@@ -4,12 +4,12 @@ import (
 	"cmp"
 
 	"github.com/vendorize/vendorize/filters"
-	"github.com/vendorize/vendorize/internal/config"
-	"github.com/vendorize/vendorize/internal/emit"
-	"github.com/vendorize/vendorize/internal/outdir"
-	"github.com/vendorize/vendorize/internal/parallel"
+	"github.com/vendorize/vendorize/internal/manifest/emit"
+	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/pipeline/config"
+	"github.com/vendorize/vendorize/internal/project/outdir"
+	"github.com/vendorize/vendorize/internal/support/parallel"
 	"github.com/vendorize/vendorize/internal/terraform"
-	"github.com/vendorize/vendorize/internal/tree"
 )
 
 // namedResources returns nothing for a plain YAML or JSON file, which needs no names.

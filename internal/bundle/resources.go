@@ -6,13 +6,13 @@ import (
 	"strings"
 
 	"github.com/vendorize/vendorize/filters"
-	"github.com/vendorize/vendorize/internal/builtin"
-	"github.com/vendorize/vendorize/internal/config"
-	"github.com/vendorize/vendorize/internal/crd"
-	"github.com/vendorize/vendorize/internal/object"
-	"github.com/vendorize/vendorize/internal/status"
+	"github.com/vendorize/vendorize/internal/kube/builtin"
+	"github.com/vendorize/vendorize/internal/kube/crd"
+	"github.com/vendorize/vendorize/internal/kube/status"
+	"github.com/vendorize/vendorize/internal/manifest/object"
+	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/pipeline/config"
 	"github.com/vendorize/vendorize/internal/terraform"
-	"github.com/vendorize/vendorize/internal/tree"
 )
 
 // Resources returns how Terraform is to manage each object, from the rules'
@@ -32,7 +32,7 @@ func (r *Result) Resources() ([]*terraform.Resource, error) {
 		}
 		version := index.VersionOf(id)
 		replaced := r.context.Target == filters.KubernetesManifest && version != nil && version.Schemaless()
-		resource.PreventDestroy = r.Spec.PreventDestroy && (replaced || id.GroupKind().HoldsOthers())
+		resource.PreventDestroy = r.Spec.PreventDestroy && (replaced || object.StageOf(id.GroupKind(), true).IsFirst())
 		r.guardImport(i, resource, index)
 		r.takeStatus(i, resource, index)
 		resources[i] = resource

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/vendorize/vendorize/filters"
-	"github.com/vendorize/vendorize/internal/report"
-	"github.com/vendorize/vendorize/internal/status"
+	"github.com/vendorize/vendorize/internal/kube/status"
+	"github.com/vendorize/vendorize/internal/pipeline/report"
 )
 
 // StatusScript returns a shell command for each relocated status, and the findings about statuses.

@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vendorize/vendorize/internal/config"
-	"github.com/vendorize/vendorize/internal/lock"
+	"github.com/vendorize/vendorize/internal/pipeline/config"
+	"github.com/vendorize/vendorize/internal/project/lock"
 )
 
 // Project is a vendorize.yaml with the lock beside it.

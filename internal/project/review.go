@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/vendorize/vendorize/internal/bundle"
-	"github.com/vendorize/vendorize/internal/config"
-	"github.com/vendorize/vendorize/internal/review"
+	"github.com/vendorize/vendorize/internal/pipeline/config"
+	"github.com/vendorize/vendorize/internal/project/review"
 )
 
 // review prints what moving the pins changes, and tells the input what it follows.

@@ -11,9 +11,9 @@ import (
 
 	"github.com/vendorize/vendorize/fetch"
 	"github.com/vendorize/vendorize/internal/bundle"
-	"github.com/vendorize/vendorize/internal/config"
-	"github.com/vendorize/vendorize/internal/lock"
-	"github.com/vendorize/vendorize/internal/report"
+	"github.com/vendorize/vendorize/internal/pipeline/config"
+	"github.com/vendorize/vendorize/internal/pipeline/report"
+	"github.com/vendorize/vendorize/internal/project/lock"
 )
 
 // Mode is what a run does with pins and files.

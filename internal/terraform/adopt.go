@@ -3,11 +3,12 @@ package terraform
 import (
 	"fmt"
 
-	"github.com/vendorize/vendorize/internal/tree"
+	"github.com/vendorize/vendorize/internal/manifest/object"
+	"github.com/vendorize/vendorize/internal/manifest/tree"
 )
 
 func stagePrefix(r *Resource, staged bool) string {
-	if staged && r.ID.GroupKind().HoldsOthers() {
+	if staged && object.StageOf(r.ID.GroupKind(), true).IsFirst() {
 		return crdsModule + "."
 	}
 	return ""

@@ -3,10 +3,10 @@ package terraform
 import (
 	"slices"
 
-	"github.com/vendorize/vendorize/internal/config"
-	"github.com/vendorize/vendorize/internal/object"
-	"github.com/vendorize/vendorize/internal/outdir"
-	"github.com/vendorize/vendorize/internal/parallel"
+	"github.com/vendorize/vendorize/internal/manifest/object"
+	"github.com/vendorize/vendorize/internal/pipeline/config"
+	"github.com/vendorize/vendorize/internal/project/outdir"
+	"github.com/vendorize/vendorize/internal/support/parallel"
 )
 
 // Flat returns the resources, which are in apply order, as one file.

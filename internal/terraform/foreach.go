@@ -1,13 +1,16 @@
 package terraform
 
-import "github.com/vendorize/vendorize/internal/tree"
+import (
+	"github.com/vendorize/vendorize/internal/manifest/object"
+	"github.com/vendorize/vendorize/internal/manifest/tree"
+)
 
 // Maps returns the manifests by their keys, ready for for_each: CRDs and
 // Namespaces under "crds", and the rest under "resources".
 func Maps(resources []*Resource) *tree.Node {
 	first, rest := tree.Map(), tree.Map()
 	for _, r := range resources {
-		if r.ID.GroupKind().HoldsOthers() {
+		if object.StageOf(r.ID.GroupKind(), true).IsFirst() {
 			tree.Append(first, r.ID.Key(), r.Root)
 		} else {
 			tree.Append(rest, r.ID.Key(), r.Root)

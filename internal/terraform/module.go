@@ -3,8 +3,9 @@ package terraform
 import (
 	"slices"
 
-	"github.com/vendorize/vendorize/internal/outdir"
-	"github.com/vendorize/vendorize/internal/tree"
+	"github.com/vendorize/vendorize/internal/manifest/object"
+	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/project/outdir"
 )
 
 const (
@@ -15,7 +16,7 @@ const (
 // Module returns the resources, which are in apply order, as a module with a first stage for CRDs and Namespaces.
 func (o Options) Module(resources []*Resource) []outdir.File {
 	waitForCRDs(resources)
-	boundary := slices.IndexFunc(resources, func(r *Resource) bool { return !r.ID.GroupKind().HoldsOthers() })
+	boundary := slices.IndexFunc(resources, func(r *Resource) bool { return !object.StageOf(r.ID.GroupKind(), true).IsFirst() })
 	if boundary < 0 {
 		boundary = len(resources)
 	}

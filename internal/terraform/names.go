@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vendorize/vendorize/internal/object"
-	"github.com/vendorize/vendorize/internal/outdir"
-	"github.com/vendorize/vendorize/internal/tree"
+	"github.com/vendorize/vendorize/internal/manifest/object"
+	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/project/outdir"
 )
 
 // baseName is the name that tfk8s gives, so that its users keep their state.

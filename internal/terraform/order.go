@@ -3,7 +3,7 @@ package terraform
 import (
 	"slices"
 
-	"github.com/vendorize/vendorize/internal/object"
+	"github.com/vendorize/vendorize/internal/manifest/object"
 )
 
 // mostDirect is the largest stage that every resource of the next lists in full.

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/vendorize/vendorize/internal/object"
+	"github.com/vendorize/vendorize/internal/manifest/object"
 )
 
 func (o Options) readme(resources []*Resource) []byte {

@@ -2,10 +2,10 @@
 package terraform
 
 import (
-	"github.com/vendorize/vendorize/internal/config"
-	"github.com/vendorize/vendorize/internal/object"
-	"github.com/vendorize/vendorize/internal/status"
-	"github.com/vendorize/vendorize/internal/tree"
+	"github.com/vendorize/vendorize/internal/kube/status"
+	"github.com/vendorize/vendorize/internal/manifest/object"
+	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/pipeline/config"
 )
 
 // The resource types.

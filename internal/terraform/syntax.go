@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/vendorize/vendorize/internal/tree"
+	"github.com/vendorize/vendorize/internal/manifest/tree"
 )
 
 // writer writes HCL straight from nodes, laid out as terraform fmt would. The

@@ -14,7 +14,7 @@ import (
 	getter "github.com/hashicorp/go-getter"
 
 	"github.com/vendorize/vendorize/fetch/internal/archive"
-	"github.com/vendorize/vendorize/fetch/internal/tree"
+	"github.com/vendorize/vendorize/fetch/internal/filetree"
 )
 
 // Kind is the way in which a source is reached. Its value is the prefix that
@@ -236,8 +236,8 @@ func formatOf(name string, query Query) (archive.Format, error) {
 
 func cleanSubdir(subdir string) (string, error) {
 	subdir = path.Clean(strings.TrimLeft(subdir, "/"))
-	if tree.Escapes(subdir) {
-		return "", fmt.Errorf("the path after // %w", tree.ErrOutside)
+	if filetree.Escapes(subdir) {
+		return "", fmt.Errorf("the path after // %w", filetree.ErrOutside)
 	}
 	if subdir == "." {
 		return "", nil

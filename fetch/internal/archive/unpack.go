@@ -13,8 +13,8 @@ import (
 	"os"
 	"strings"
 
+	"github.com/vendorize/vendorize/fetch/internal/filetree"
 	"github.com/vendorize/vendorize/fetch/internal/limit"
-	"github.com/vendorize/vendorize/fetch/internal/tree"
 )
 
 // tarOverhead is room for the headers and padding of limit.MaxFiles entries.
@@ -22,7 +22,7 @@ const tarOverhead = limit.MaxFiles * 4096
 
 // Unpacker adds the entries of one archive to an index.
 type Unpacker struct {
-	Index *tree.Index
+	Index *filetree.Index
 	// Spool is an empty file that keeps the unpacked content out of memory. It
 	// must stay open while the index is in use.
 	Spool *os.File
@@ -112,9 +112,9 @@ func (u *Unpacker) add(name string, mode fs.FileMode, content io.Reader) error {
 	link := mode&fs.ModeSymlink != 0
 	switch {
 	case mode.IsDir() || strings.HasSuffix(name, "/"):
-		return u.Index.Add(name, tree.Entry{Kind: tree.Folder})
+		return u.Index.Add(name, filetree.Entry{Kind: filetree.Folder})
 	case !mode.IsRegular() && !link:
-		return u.Index.Add(name, tree.Entry{Kind: tree.Special})
+		return u.Index.Add(name, filetree.Entry{Kind: filetree.Special})
 	}
 	// Hiding ReadFrom lets all entries share one buffer.
 	size, err := io.CopyBuffer(struct{ io.Writer }{u.Spool}, u.unpacked.Reader(content), u.buffer[:])
@@ -123,7 +123,7 @@ func (u *Unpacker) add(name string, mode fs.FileMode, content io.Reader) error {
 	}
 	start := u.end
 	u.end += size
-	return u.Index.Add(name, tree.Entry{Link: link, Size: size, Load: func() ([]byte, error) {
+	return u.Index.Add(name, filetree.Entry{Link: link, Size: size, Load: func() ([]byte, error) {
 		data := make([]byte, size)
 		_, err := u.Spool.ReadAt(data, start)
 		return data, err

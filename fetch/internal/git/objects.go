@@ -10,12 +10,12 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/vendorize/vendorize/fetch/internal/tree"
+	"github.com/vendorize/vendorize/fetch/internal/filetree"
 )
 
 // Index adds the entries of a fetched commit to index. Their content is read
 // on demand, by a process that runs until the caller closes it.
-func (r *Repository) Index(ctx context.Context, commit string, index *tree.Index) (io.Closer, error) {
+func (r *Repository) Index(ctx context.Context, commit string, index *filetree.Index) (io.Closer, error) {
 	blobs, err := r.start(ctx, "cat-file", "--batch")
 	if err != nil {
 		return nil, err
@@ -28,7 +28,7 @@ func (r *Repository) Index(ctx context.Context, commit string, index *tree.Index
 }
 
 // list streams the listing, since a tiny repository can name billions of files.
-func (r *Repository) list(ctx context.Context, commit string, index *tree.Index, blobs *process) error {
+func (r *Repository) list(ctx context.Context, commit string, index *filetree.Index, blobs *process) error {
 	listing, err := r.start(ctx, "ls-tree", "-r", "-t", "-l", "-z", commit)
 	if err != nil {
 		return err
@@ -51,7 +51,7 @@ func (r *Repository) list(ctx context.Context, commit string, index *tree.Index,
 	}
 }
 
-func addRecord(index *tree.Index, record string, blobs *process) error {
+func addRecord(index *filetree.Index, record string, blobs *process) error {
 	description, name, _ := strings.Cut(record, "\t")
 	fields := strings.Fields(description)
 	if len(fields) != 4 {
@@ -60,15 +60,15 @@ func addRecord(index *tree.Index, record string, blobs *process) error {
 	mode, kind, id := fields[0], fields[1], fields[2]
 	switch kind {
 	case "tree":
-		return index.Add(name, tree.Entry{Kind: tree.Folder})
+		return index.Add(name, filetree.Entry{Kind: filetree.Folder})
 	case "commit":
-		return index.Add(name, tree.Entry{Kind: tree.Submodule})
+		return index.Add(name, filetree.Entry{Kind: filetree.Submodule})
 	}
 	size, err := strconv.ParseInt(fields[3], 10, 64)
 	if err != nil {
 		return fmt.Errorf("git ls-tree: unexpected line %q", record)
 	}
-	return index.Add(name, tree.Entry{Link: mode == "120000", Size: size, Load: func() ([]byte, error) {
+	return index.Add(name, filetree.Entry{Link: mode == "120000", Size: size, Load: func() ([]byte, error) {
 		return blobs.readBlob(id, size)
 	}})
 }

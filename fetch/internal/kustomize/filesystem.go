@@ -11,7 +11,7 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/filesys"
 
-	"github.com/vendorize/vendorize/fetch/internal/tree"
+	"github.com/vendorize/vendorize/fetch/internal/filetree"
 )
 
 // sourceRoot is where the source's tree appears in a fileSystem.
@@ -24,7 +24,7 @@ type fileSystem struct {
 
 	// krusty passes no context, and must stop reading once the caller has gone.
 	ctx    context.Context
-	mounts map[string]tree.Tree
+	mounts map[string]filetree.Tree
 	// verbatim marks a generator's data, which must keep every byte.
 	verbatim map[string]bool
 	// parsed marks what krusty reads as YAML.
@@ -34,11 +34,11 @@ type fileSystem struct {
 	failure error
 }
 
-func newFileSystem(ctx context.Context, source tree.Tree) *fileSystem {
+func newFileSystem(ctx context.Context, source filetree.Tree) *fileSystem {
 	return &fileSystem{
 		FileSystem: filesys.MakeFsInMemory(),
 		ctx:        ctx,
-		mounts:     map[string]tree.Tree{sourceRoot: source},
+		mounts:     map[string]filetree.Tree{sourceRoot: source},
 		verbatim:   map[string]bool{},
 		parsed:     map[string]bool{},
 		served:     map[string][]byte{},
@@ -46,7 +46,7 @@ func newFileSystem(ctx context.Context, source tree.Tree) *fileSystem {
 }
 
 // mountOf returns the innermost tree that holds name, where it is mounted, and name within it.
-func (f *fileSystem) mountOf(name string) (t tree.Tree, root, inner string, err error) {
+func (f *fileSystem) mountOf(name string) (t filetree.Tree, root, inner string, err error) {
 	if f.ctx.Err() != nil {
 		return nil, "", "", context.Cause(f.ctx)
 	}
@@ -56,17 +56,17 @@ func (f *fileSystem) mountOf(name string) (t tree.Tree, root, inner string, err 
 			return t, root, path.Join(".", strings.TrimPrefix(name, root)), nil
 		}
 	}
-	return nil, "", "", tree.ErrOutside
+	return nil, "", "", filetree.ErrOutside
 }
 
-func (f *fileSystem) resolve(name string) (string, tree.Kind, error) {
+func (f *fileSystem) resolve(name string) (string, filetree.Kind, error) {
 	t, root, inner, err := f.mountOf(name)
 	if err != nil {
 		return "", 0, err
 	}
 	resolved, kind, err := t.Resolve(inner)
-	if err == nil && kind != tree.File && kind != tree.Folder {
-		err = tree.Unreadable(kind)
+	if err == nil && kind != filetree.File && kind != filetree.Folder {
+		err = filetree.Unreadable(kind)
 	}
 	return path.Join(root, resolved), kind, err
 }
@@ -80,7 +80,7 @@ func (f *fileSystem) readRaw(name string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if kind != tree.File {
+	if kind != filetree.File {
 		return nil, errNotFile
 	}
 	return t.Read(resolved)
@@ -113,7 +113,7 @@ func (f *fileSystem) CleanedAbs(name string) (filesys.ConfirmedDir, string, erro
 	switch {
 	case err != nil:
 		return "", "", fmt.Errorf("%s: %w", filepath.ToSlash(name), err)
-	case kind == tree.Folder:
+	case kind == filetree.Folder:
 		return filesys.ConfirmedDir(filepath.FromSlash(resolved)), "", nil
 	}
 	return filesys.ConfirmedDir(filepath.FromSlash(path.Dir(resolved))), path.Base(resolved), nil

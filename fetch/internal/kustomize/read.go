@@ -23,8 +23,8 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/openapi"
 
 	"github.com/vendorize/vendorize/fetch/internal/address"
+	"github.com/vendorize/vendorize/fetch/internal/filetree"
 	"github.com/vendorize/vendorize/fetch/internal/limit"
-	"github.com/vendorize/vendorize/fetch/internal/tree"
 )
 
 const buildTimeout = 5 * time.Minute
@@ -33,11 +33,11 @@ const buildTimeout = 5 * time.Minute
 var krustyMutex sync.Mutex
 
 // Opener fetches a remote reference, and returns the name that it has in its tree.
-type Opener func(context.Context, address.Address) (tree.Tree, string, error)
+type Opener func(context.Context, address.Address) (filetree.Tree, string, error)
 
 // Source is a folder that holds a kustomization.
 type Source struct {
-	Tree tree.Tree
+	Tree filetree.Tree
 	// Folder is a resolved name in Tree.
 	Folder string
 	// LocalRoot is where Tree lies on disk, or "" if it came from elsewhere.
@@ -48,7 +48,7 @@ type Source struct {
 // Result has either Listed or Built.
 type Result struct {
 	// Listed holds the files of a kustomization that only lists files, named relative to it.
-	Listed []tree.Content
+	Listed []filetree.Content
 	Built  []byte
 	// Remote names what was fetched through Source.Open, without credentials.
 	Remote []string
@@ -60,7 +60,7 @@ func IsFileName(name string) bool {
 }
 
 // Present reports whether a resolved folder holds a kustomization.
-func Present(t tree.Tree, folder string) bool {
+func Present(t filetree.Tree, folder string) bool {
 	names, _ := t.List(folder) // Whatever reads the folder next reports the error.
 	return slices.ContainsFunc(names, IsFileName)
 }
@@ -122,28 +122,28 @@ func (s *scanner) onlyListsFiles(at place, k *types.Kustomization) bool {
 		return false
 	}
 	return !slices.ContainsFunc(k.Resources, func(reference string) bool {
-		if looksRemote(reference) || tree.Escapes(reference) {
+		if looksRemote(reference) || filetree.Escapes(reference) {
 			return true
 		}
 		_, kind, err := s.resolve(at, reference)
-		return err != nil || kind != tree.File
+		return err != nil || kind != filetree.File
 	})
 }
 
-func (s *scanner) readListed(at place, references []string) ([]tree.Content, error) {
+func (s *scanner) readListed(at place, references []string) ([]filetree.Content, error) {
 	if len(references) == 0 {
 		return nil, errEmpty
 	}
 	if len(references) > limit.MaxFiles {
 		return nil, limit.ErrFiles
 	}
-	listed := make([]tree.Content, len(references))
+	listed := make([]filetree.Content, len(references))
 	for i, reference := range references {
 		data, err := s.files.readRaw(path.Join(at.folder, reference))
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", reference, err)
 		}
-		listed[i] = tree.Content{Name: path.Clean(reference), Data: data}
+		listed[i] = filetree.Content{Name: path.Clean(reference), Data: data}
 	}
 	return listed, nil
 }

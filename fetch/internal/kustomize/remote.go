@@ -11,7 +11,7 @@ import (
 	"sync"
 
 	"github.com/vendorize/vendorize/fetch/internal/address"
-	"github.com/vendorize/vendorize/fetch/internal/tree"
+	"github.com/vendorize/vendorize/fetch/internal/filetree"
 )
 
 const (
@@ -49,7 +49,7 @@ func (s *scanner) mountRemote(ctx context.Context, at place, reference string, a
 			return "", place{}, err
 		}
 		if a.URL.Scheme == "file" && !at.local {
-			return "", place{}, tree.ErrOutside
+			return "", place{}, filetree.ErrOutside
 		}
 		fetched, start, err := s.open(ctx, a)
 		if err != nil {
@@ -77,7 +77,7 @@ func spellings(reference string, as role) []string {
 	_, _, marked := cutRepository(hostAndPath)
 	values, _ := url.ParseQuery(query) // What it could parse is enough.
 	switch {
-	case !as.mayBeFolder() || tree.IsManifest(location) || strings.Contains(location, "/releases/") || strings.Contains(location, "/raw/"):
+	case !as.mayBeFolder() || filetree.IsManifest(location) || strings.Contains(location, "/releases/") || strings.Contains(location, "/raw/"):
 		return []string{reference}
 	case marked || values.Has("ref") || host == "github.com" || host == "gitlab.com" || host == "bitbucket.org":
 		return []string{gitSpelling(reference)}

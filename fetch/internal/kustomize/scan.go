@@ -14,7 +14,7 @@ import (
 	"sigs.k8s.io/kustomize/api/types"
 
 	"github.com/vendorize/vendorize/fetch/internal/address"
-	"github.com/vendorize/vendorize/fetch/internal/tree"
+	"github.com/vendorize/vendorize/fetch/internal/filetree"
 )
 
 // scanner follows a kustomization's references, so that krusty meets none
@@ -67,13 +67,13 @@ func (s *scanner) load(at place) (string, *types.Kustomization, error) {
 	return found[0], k, nil
 }
 
-func (s *scanner) resolve(at place, reference string) (string, tree.Kind, error) {
+func (s *scanner) resolve(at place, reference string) (string, filetree.Kind, error) {
 	name := path.Join(at.folder, filepath.ToSlash(reference))
 	if path.IsAbs(reference) || filepath.IsAbs(reference) {
 		return "", 0, errors.New("a kustomization's paths must be relative")
 	}
-	if !tree.Within(name, at.root) {
-		return "", 0, tree.ErrOutside
+	if !filetree.Within(name, at.root) {
+		return "", 0, filetree.ErrOutside
 	}
 	return s.files.resolve(name)
 }
@@ -115,7 +115,7 @@ func (s *scanner) follow(ctx context.Context, at place, reference string, as rol
 	target, kind, err := s.resolve(at, reference)
 	inside := at
 	switch remote := isWebURL(reference) || as.mayBeFolder() && looksRemote(reference); {
-	case remote && err == nil && kind == tree.File:
+	case remote && err == nil && kind == filetree.File:
 		reference = "./" + reference // Or krusty would try to clone it if it did not parse.
 	case remote:
 		if reference, inside, err = s.mountRemote(ctx, at, reference, as); err != nil {
@@ -133,10 +133,10 @@ func (s *scanner) follow(ctx context.Context, at place, reference string, as rol
 		inside.pluginUser = at.folder
 	}
 	switch {
-	case kind == tree.Folder && as.mayBeFolder():
+	case kind == filetree.Folder && as.mayBeFolder():
 		inside.folder = target
 		err = s.scan(ctx, inside)
-	case kind == tree.Folder:
+	case kind == filetree.Folder:
 		err = errNotFile
 	case as == dataRole:
 		s.files.verbatim[target] = true

@@ -1,0 +1,101 @@
+package crd
+
+import (
+	"slices"
+
+	"github.com/vendorize/vendorize/internal/manifest/tree"
+)
+
+// Use is a value in a custom resource, with what its schema makes of it. It is
+// valid only during the visit.
+type Use struct {
+	Value *tree.Node
+	// Path has the keys of map types in brackets, as Terraform spells them.
+	Path   tree.Path
+	Schema *tree.Node // nil where no schema describes the value
+	// Pruned marks a key that the server does not keep.
+	Pruned bool
+	// Hidden marks a key that is missing from the type that kubernetes_manifest builds.
+	Hidden bool
+	// InCollection reports whether a list or a map type lies on the way here.
+	InCollection bool
+	// Dynamic reports whether a value above is one that kubernetes_manifest does not type.
+	Dynamic bool
+
+	// inOpenList marks an item of an open list, which keeps unknown keys too.
+	inOpenList bool
+	mapEntry   bool
+}
+
+// Vanishes reports whether the value is an entry of a map type, of whose keys kubernetes_manifest sees none.
+func (u Use) Vanishes() bool {
+	named := func(key string) bool { return tree.Get(Properties(u.Schema), key) != nil }
+	keys := tree.Keys(u.Value)
+	return u.mapEntry && NamesKeys(u.Schema) && len(keys) > 0 && !slices.ContainsFunc(keys, named)
+}
+
+// Spell returns a path into a resource as Terraform spells it, with the keys of map types in brackets.
+func Spell(schema *tree.Node, path tree.Path) tree.Path {
+	var spelt tree.Path
+	for _, step := range path {
+		switch key, isKey := step.Key(); {
+		case IsDynamic(schema):
+			spelt, schema = append(spelt, step), nil
+		case !isKey:
+			spelt, schema = append(spelt, step), tree.Get(schema, keyItems)
+		case valuesOf(schema) != nil:
+			spelt, schema = spelt.Entry(key), valuesOf(schema)
+		default:
+			spelt, schema = spelt.Key(key), tree.Get(schema, keyProperties, key)
+		}
+	}
+	return spelt
+}
+
+// WalkResource visits a resource and its values, parents first, for as long as
+// visit returns true. It leaves out the keys that every object has, and status.
+// With no schema, every value is taken to be kept.
+func WalkResource(root, schema *tree.Node, visit func(Use) bool) {
+	tree.FromRoot(func(path tree.Path) { walkUse(Use{Value: root, Path: path, Schema: schema}, visit) })
+}
+
+func walkUse(at Use, visit func(Use) bool) {
+	if !visit(at) || len(at.Value.Content) == 0 {
+		return
+	}
+	open := at.Schema == nil || IsOpen(at.Schema) || at.inOpenList
+	inner := Use{InCollection: at.InCollection, Dynamic: at.Dynamic || IsDynamic(at.Schema)}
+	for i, item := range tree.Items(at.Value) {
+		use := inner
+		use.Value, use.Path, use.InCollection, use.inOpenList = item, at.Path.Index(i), true, open
+		if items := tree.Get(at.Schema, keyItems); tree.IsMap(items) {
+			use.Schema = items
+		}
+		walkUse(use, visit)
+	}
+	property := tree.Lookup(Properties(at.Schema))
+	embedded := tree.IsTrue(tree.Get(at.Schema, keyEmbedded))
+	for key, value := range tree.Fields(at.Value) {
+		if len(at.Path) == 0 && (IsObjectKey(key) || key == "status") {
+			continue
+		}
+		use := inner
+		use.Value, use.Path, use.Schema = value, at.Path.Key(key), property(key)
+		switch {
+		case embedded && IsObjectKey(key):
+			use.Hidden = !inner.Dynamic && use.Schema == nil
+			if IsDynamic(use.Schema) {
+				use.Schema = nil // the server keeps an embedded object's metadata whole
+			}
+		case use.Schema != nil:
+		case valuesOf(at.Schema) != nil:
+			use.Schema, use.InCollection = valuesOf(at.Schema), true
+			if !inner.Dynamic {
+				use.Path, use.mapEntry = at.Path.Entry(key), true
+			}
+		default:
+			use.Pruned, use.Hidden = !open, !inner.Dynamic
+		}
+		walkUse(use, visit)
+	}
+}
