@@ -11,7 +11,7 @@ import (
 
 func TestScopeMatchesDiscovery(t *testing.T) {
 	t.Parallel()
-	cluster := stack.NewCluster(t, "--runtime-config", "api/all=true", "--feature-gates", "AllAlpha=true,AllBeta=true")
+	cluster := stack.NewClusterWithoutControllers(t, "--runtime-config", "api/all=true", "--feature-gates", "AllAlpha=true,AllBeta=true")
 	paths := decode[struct{ Paths []string }](t, cluster.Kubectl("get", "--raw", "/").Run(t)).Paths
 	var stubs strings.Builder
 	namespaced := map[string]bool{}
@@ -43,11 +43,17 @@ func TestScopeMatchesDiscovery(t *testing.T) {
 	}
 }
 
+// legacyCRDs returns the CRDs of testdata/removed.yaml, without the placeholder that the server refuses in an update of hooks.example.com.
+func legacyCRDs(t *testing.T) []stack.Object {
+	text := strings.Replace(stack.ReadFile(t, "testdata/removed.yaml"), "webhookClientConfig: {caBundle: Cg==, ", "webhookClientConfig: {", 1)
+	return slices.DeleteFunc(stack.Parse(t, text), func(o stack.Object) bool { return o.GetKind() != "CustomResourceDefinition" })
+}
+
 func TestRemovedAPIsConverge(t *testing.T) {
 	t.Parallel()
 	cluster := stack.NewCluster(t)
 	workspace := cluster.NewWorkspace()
-	workspace.Generate("testdata/removed.yaml", "--kube-version", "1.34")
+	findings := workspace.Generate("testdata/removed.yaml", "--kube-version", "1.34")
 	workspace.Init()
 	workspace.Apply()
 	workspace.WantEmptyPlan()
@@ -60,11 +66,12 @@ func TestRemovedAPIsConverge(t *testing.T) {
 	} {
 		wantEqual(t, kept[0], cluster.Get(kept[0], kept[1]), kept[2])
 	}
+	wantSameMeaning(t, cluster, stack.Release{Objects: legacyCRDs(t), Findings: findings})
 	const relic = `{apiVersion: old.k8s.io/v1, kind: Relic, metadata: {name: a, namespace: default}, extra: {a: 1}, spec: {
   port: http, either: [{a: 1}], list: [{a: 1}], entries: [{name: a, other: {b: 2}}], labels: {a: {b: 2}}, anything: {a: 1}, unnamed: {a: 1}}}`
 	sent, stored := stack.Parse(t, relic)[0], cluster.Send(relic, "create")[0]
-	pruned := slices.DeleteFunc(stack.Differences("", sent.Object, stored.Object), func(d string) bool { return strings.HasPrefix(d, ".metadata") })
-	wantEqual(t, "what the converted CRD pruned", strings.Join(pruned, "\n"), "")
+	pruned := slices.DeleteFunc(stack.Differences(stored.Object, sent.Object), func(d stack.Difference) bool { return strings.HasPrefix(d.Path, "metadata.") })
+	wantNoDifferences(t, "the converted CRD pruned", pruned)
 	invalid := cluster.Kubectl("create", "-f", temporary(t, "{apiVersion: old.k8s.io/v1, kind: Relic, metadata: {name: b}, spec: {}}")).Try(t)
 	wantEqual(t, "the constraint still holds", strings.Contains(invalid.Stderr, "spec.port: Required value"), true)
 }

@@ -2,9 +2,7 @@ package e2e
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/vendorize/vendorize/e2e/internal/stack"
@@ -18,11 +16,15 @@ type bundle struct {
 // quickBundles cover a PodSecurityPolicy, a protected v1beta1 CRD, webhooks and quantities.
 var quickBundles = []string{"calico", "application", "aws-load-balancer-controller", "flux-old"}
 
-// quantityAsInteger matches a custom resource's cpu: "1", which the provider can send only as 1.
-var quantityAsInteger = regexp.MustCompile(`\.resources\.(?:limits|requests)\.\w+: (\d+) != "(\d+)"$`)
+// corpusTolerances holds, by bundle, each place where the live object is known not to be the vendor's.
+var corpusTolerances = map[string][]stack.Tolerance{
+	"jenkins": {{
+		Object: "Jenkins/default/example", Path: "spec.master.containers[0].resources.requests.cpu", Live: `1`, Wanted: `"1"`,
+		Reason: "a quantity is stored as an integer",
+	}},
+}
 
 type row struct {
-	respelt                                 bool
 	objects                                 int
 	applies, converges, sameMeaning, checks bool
 }
@@ -56,25 +58,18 @@ func install(t *testing.T, b bundle, result *row) {
 	cluster := stack.NewCluster(t)
 	cluster.CreateNamespaces(undefinedNamespaces(objects)...)
 	workspace := cluster.NewWorkspace()
-	workspace.Generate(args...)
+	findings := workspace.Generate(args...)
 	workspace.Install()
 	result.applies = true
 	workspace.WantEmptyPlan()
 	result.converges = true
 
-	served := slices.DeleteFunc(objects, func(o stack.Object) bool { return o.GetAPIVersion() == "apiextensions.k8s.io/v1beta1" })
-	drift := slices.DeleteFunc(cluster.Drift("vendor", served), func(path string) bool { return strings.HasSuffix(path, `.caBundle: null != "Cg=="`) })
-	drift = slices.DeleteFunc(drift, func(difference string) bool {
-		match := quantityAsInteger.FindStringSubmatch(difference)
-		respelt := match != nil && match[1] == match[2]
-		result.respelt = result.respelt || respelt
-		return respelt
-	})
-	if result.sameMeaning = len(drift) == 0; !result.sameMeaning {
-		t.Errorf("the vendor's objects would change the live ones:\n%s", strings.Join(drift, "\n"))
+	err := cluster.Judge(stack.Release{Objects: objects, Namespace: "vendor", Findings: findings}, corpusTolerances[b.Name]...)
+	if result.sameMeaning = err == nil; !result.sameMeaning {
+		t.Errorf("the live objects are not the vendor's:\n%v", err)
 	}
 	output := temporary(t, stack.Vendorize(append([]string{"fetch"}, args...)...).Run(t))
-	errors := slices.DeleteFunc(check(t, output, "--kube-version", "1.34"), func(f finding) bool { return f.Severity != "error" })
+	errors := slices.DeleteFunc(check(t, output, "--kube-version", "1.34"), func(f stack.Finding) bool { return f.Severity != "error" })
 	if result.checks = len(errors) == 0; !result.checks {
 		t.Errorf("check finds errors in the output: %v", errors)
 	}
@@ -97,8 +92,8 @@ func printTable(bundles []bundle, rows []row) {
 	passed := 0
 	for i, r := range rows {
 		meaning := word[r.sameMeaning]
-		if r.sameMeaning && r.respelt {
-			meaning += " (a quantity is stored as an integer)"
+		for _, tolerance := range corpusTolerances[bundles[i].Name] {
+			meaning += " (" + tolerance.Reason + ")"
 		}
 		table += fmt.Sprintf("| %s | %d | %s | %s | %s | %s |\n", bundles[i].Name, r.objects, word[r.applies], word[r.converges], meaning, word[r.checks])
 		if r.applies && r.converges && r.sameMeaning && r.checks {

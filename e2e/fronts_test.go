@@ -16,8 +16,8 @@ func kustomize(dir string) stack.Command {
 	return stack.Command{Name: "kustomize", Args: []string{"build", "--enable-alpha-plugins", "--enable-exec", dir}}
 }
 
-func byName(objects []stack.Object) map[string]any {
-	named := map[string]any{}
+func byName(objects []stack.Object) map[string]stack.Value {
+	named := map[string]stack.Value{}
 	for _, object := range objects {
 		named[stack.Name(object)] = object.Object
 	}
@@ -49,7 +49,7 @@ func TestKustomizeEqualsTheCLI(t *testing.T) {
 		stack.WriteFile(t, dir+"/overlay/kustomization.yaml", "resources: [../base]\n")
 		for _, from := range []string{"base", "overlay"} {
 			got := byName(stack.Parse(t, kustomize(filepath.Join(dir, from)).Run(t)))
-			wantEqual(t, role+" from "+from, strings.Join(stack.Differences("", got, want), "\n"), "")
+			wantNoDifferences(t, role+" from "+from, stack.Differences(got, want))
 		}
 	}
 }
@@ -87,7 +87,7 @@ func TestKustomizeBuildsSplitOutput(t *testing.T) {
 	dir := t.TempDir()
 	stack.Vendorize("fetch", operator, "--split", "-o", dir).Run(t)
 	got, want := stack.Parse(t, kustomize(dir).Run(t)), stack.Parse(t, stack.Vendorize("fetch", operator).Run(t))
-	wantEqual(t, "differences", strings.Join(stack.Differences("", byName(got), byName(want)), "\n"), "")
+	wantNoDifferences(t, "the split output", stack.Differences(byName(got), byName(want)))
 }
 
 func exampleWorkspace(t *testing.T, example string) *stack.Workspace {

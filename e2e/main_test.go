@@ -41,29 +41,20 @@ func decode[T any](t *testing.T, text string) (value T) {
 	return value
 }
 
-type reference struct{ Kind, Name string }
-
-func (r reference) String() string { return r.Kind + "/" + r.Name }
-
-type finding struct {
-	Severity, Rule, Path, Message, Effect, Terraform string
-	Object                                           reference
-}
-
 // check returns the findings of `vendorize check`.
-func check(t *testing.T, args ...string) []finding {
+func check(t *testing.T, args ...string) []stack.Finding {
 	t.Helper()
 	outcome := stack.Vendorize(append([]string{"check", "--report", "json"}, args...)...).Try(t)
 	if outcome.Status > 1 {
 		t.Fatal(outcome.Stderr)
 	}
-	return decode[struct{ Findings []finding }](t, outcome.Stdout).Findings
+	return stack.ParseReport(t, outcome.Stdout)
 }
 
-// predicts reports whether check gives an object the effect.
-func predicts(findings []finding, object, effect string) bool {
+// predicts reports whether check gives an object, named as KIND/NAME, the effect.
+func predicts(findings []stack.Finding, object, effect string) bool {
 	for _, f := range findings {
-		if f.Object.String() == object && f.Effect == effect {
+		if f.Object.Kind+"/"+f.Object.Name == object && f.Effect == effect {
 			return true
 		}
 	}
@@ -74,5 +65,20 @@ func wantEqual[T comparable](t *testing.T, what string, got, want T) {
 	t.Helper()
 	if got != want {
 		t.Errorf("%s: got %v, want %v", what, got, want)
+	}
+}
+
+func wantNoDifferences(t *testing.T, what string, differences []stack.Difference) {
+	t.Helper()
+	for _, difference := range differences {
+		t.Errorf("%s: %s", what, difference)
+	}
+}
+
+// wantSameMeaning fails the test unless the live objects are what the vendor wrote.
+func wantSameMeaning(t *testing.T, cluster *stack.Cluster, release stack.Release, tolerances ...stack.Tolerance) {
+	t.Helper()
+	if err := cluster.Judge(release, tolerances...); err != nil {
+		t.Errorf("the live objects are not the vendor's:\n%v", err)
 	}
 }

@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"os"
-	"slices"
 	"strings"
 	"testing"
 
@@ -20,26 +19,23 @@ func exampleUIDs(cluster *stack.Cluster) string {
 
 func wantOnly(t *testing.T, run stack.Run, actions ...string) {
 	t.Helper()
-	for address, action := range run.Actions {
-		if !slices.Contains(actions, action) {
-			t.Errorf("%s: the action is %s, want one of %v", address, action, actions)
-		}
+	if err := run.Only(actions...); err != nil {
+		t.Error(err)
 	}
 }
 
 func TestControllersThenDestroy(t *testing.T) {
 	t.Parallel()
 	cluster := stack.NewCluster(t)
-	cluster.StartControllers()
 	workspace := cluster.NewWorkspace()
 	sources := []string{operator, widget, "testdata/controlled.yaml"}
-	workspace.Generate(append(sources, "--prevent-destroy")...)
+	findings := workspace.Generate(append(sources, "--prevent-destroy")...)
 	workspace.Install()
-	cluster.Eventually("the controllers to act", func() bool {
-		return cluster.Get("clusterrole/widget-admin", "{.rules}") != "" && cluster.Get("-n", "widgets", "secret/token", "{.data.token}") != "" &&
-			cluster.Get("-n", "widgets", "deployment/operator", "{.metadata.annotations}") != ""
-	})
 	workspace.WantEmptyPlan()
+	wantEqual(t, "the controllers have acted", cluster.Get("clusterrole/widget-admin", "{.rules}") != "" &&
+		cluster.Get("-n", "widgets", "secret/token", "{.data.token}") != "" &&
+		cluster.Get("-n", "widgets", "deployment/operator", "{.metadata.annotations}") != "", true)
+	wantSameMeaning(t, cluster, stack.Release{Objects: stack.ParseFiles(t, sources...), Findings: findings})
 	wantEqual(t, "prevent_destroy holds", workspace.Try("plan", "-destroy").Says("prevent_destroy"), true)
 
 	workspace.Generate(sources...)
@@ -162,14 +158,14 @@ func TestKubectlManifestNeedsOneApply(t *testing.T) {
 	t.Parallel()
 	cluster := stack.NewCluster(t)
 	workspace := cluster.NewWorkspace()
-	workspace.Generate(operator, widget, "--resource-type", "kubectl_manifest", "--field-manager", "platform")
+	findings := workspace.Generate(operator, widget, "--resource-type", "kubectl_manifest", "--field-manager", "platform")
 	workspace.Command("fmt", "-check", "-recursive").Run(t)
 	workspace.Init()
 	wantEqual(t, "objects created", len(workspace.Apply().Actions), 5)
 	workspace.WantEmptyPlan()
 	managers := cluster.Get("-n", "widgets", "widget/main", "--show-managed-fields", "{.metadata.managedFields[*]['manager', 'operation']}")
 	wantEqual(t, "how it was applied", managers, "platform Apply")
-	wantEqual(t, "drift", strings.Join(cluster.Drift("", stack.ParseFiles(t, operator, widget)), "\n"), "")
+	wantSameMeaning(t, cluster, stack.Release{Objects: stack.ParseFiles(t, operator, widget), Findings: findings, FieldManager: "platform"})
 }
 
 func TestUpgradeMatchesDiff(t *testing.T) {
@@ -192,12 +188,12 @@ func TestUpgradeMatchesDiff(t *testing.T) {
 	review := decode[struct {
 		Plan []struct {
 			Action string
-			Object reference
+			Object struct{ Kind, Name string }
 		}
 	}](t, stack.Vendorize("diff", old, next, "--format", "json").Try(t).Stdout)
 	wantEqual(t, "the number of changes", len(review.Plan), len(actions))
 	for _, step := range review.Plan {
-		address := "kubernetes_manifest." + strings.NewReplacer("/", "_", ".", "_", "-", "_").Replace(strings.ToLower(step.Object.String()))
+		address := "kubernetes_manifest." + strings.NewReplacer("/", "_", ".", "_", "-", "_").Replace(strings.ToLower(step.Object.Kind+"/"+step.Object.Name))
 		if step.Object.Kind == "CustomResourceDefinition" {
 			address = "module.crds." + address
 		}

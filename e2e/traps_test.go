@@ -12,10 +12,18 @@ import (
 
 const trapCRDs = "testdata/trap-crds.yaml"
 
-// trap is one case of testdata/traps.yaml.
+// trap is one case of testdata/traps.yaml, whose head explains the remarks.
 type trap struct {
-	text, want, notes string
-	object            stack.Object
+	text, want   string
+	beyondRepair bool
+	object       stack.Object
+}
+
+// remark returns the text of the case's comment with that name.
+func (tr trap) remark(name string) string {
+	_, rest, _ := strings.Cut("\n"+tr.text, "\n# "+name+": ")
+	text, _, _ := strings.Cut(rest, "\n")
+	return text
 }
 
 func (tr trap) label() string { return "case_" + strings.ReplaceAll(tr.object.GetName(), ".", "_") }
@@ -24,8 +32,8 @@ func readTraps(t *testing.T) []trap {
 	var traps []trap
 	for _, text := range strings.Split(stack.ReadFile(t, "testdata/traps.yaml"), "---\n# want: ")[1:] {
 		header, text, _ := strings.Cut(text, "\n")
-		want, notes, _ := strings.Cut(header, ", ")
-		traps = append(traps, trap{text, want, notes, stack.Parse(t, text)[0]})
+		want, beyondRepair := strings.CutSuffix(header, ", beyond repair")
+		traps = append(traps, trap{text, want, beyondRepair, stack.Parse(t, text)[0]})
 	}
 	return traps
 }
@@ -33,7 +41,7 @@ func readTraps(t *testing.T) []trap {
 func trapCluster(t *testing.T) *stack.Cluster {
 	cluster := stack.NewCluster(t)
 	cluster.CreateNamespaces("vendor")
-	cluster.Kubectl("create", "serviceaccount", "default", "-n", "vendor").Run(t)
+	cluster.AwaitControllers() // a Pod needs its namespace's default account
 	return cluster
 }
 
@@ -52,23 +60,38 @@ func TestTrapsAsWritten(t *testing.T) {
 		predicted := verdict(check(t, temporary(t, tr.text), "--with", trapCRDs))
 		if predicted.Effect != seen.effect {
 			t.Errorf("%s: check predicts %s, and Terraform's outcome is %s", name, predicted.Effect, seen.effect)
-		} else if !strings.Contains(seen.words, predicted.Terraform) {
+		} else if !seen.isQuotedBy(predicted.Terraform) {
 			t.Errorf("%s: check quotes %q, and Terraform says %.700s", name, predicted.Terraform, seen.words)
 		}
 	}
 }
 
 // verdict returns the finding whose effect would show first.
-func verdict(findings []finding) finding {
+func verdict(findings []stack.Finding) stack.Finding {
 	for _, effect := range []string{"reject", "inconsistent", "differ", "drop", "replace"} {
-		if i := slices.IndexFunc(findings, func(f finding) bool { return f.Effect == effect }); i >= 0 {
+		if i := slices.IndexFunc(findings, func(f stack.Finding) bool { return f.Effect == effect }); i >= 0 {
 			return findings[i]
 		}
 	}
-	return finding{Effect: "fine"}
+	return stack.Finding{Effect: "fine"}
 }
 
 type observation struct{ effect, words string }
+
+// isQuotedBy reports whether the quotation is of Terraform's words. Only silence may be quoted by nothing.
+func (o observation) isQuotedBy(quotation string) bool {
+	return strings.Contains(o.words, quotation) && (quotation != "" || o.words == "")
+}
+
+func TestOnlySilenceIsQuotedByNothing(t *testing.T) {
+	t.Parallel()
+	refusal, silence := observation{"reject", "Error: Namespace required"}, observation{effect: "drop"}
+	wantEqual(t, "the right words", refusal.isQuotedBy("Namespace required"), true)
+	wantEqual(t, "other words", refusal.isQuotedBy("uid mismatch"), false)
+	wantEqual(t, "no words", refusal.isQuotedBy(""), false)
+	wantEqual(t, "no words for silence", silence.isQuotedBy(""), true)
+	wantEqual(t, "words for silence", silence.isQuotedBy("uid mismatch"), false)
+}
 
 // observe applies all cases in one configuration, from which it takes each as it fails.
 func observe(t *testing.T, cluster *stack.Cluster, traps []trap) map[string]observation {
@@ -85,6 +108,7 @@ func observe(t *testing.T, cluster *stack.Cluster, traps []trap) map[string]obse
 		removeFailed(t, workspace, traps, run, observed)
 		run = workspace.Try("apply")
 	}
+	cluster.AwaitControllers()
 	plan, text := workspace.Plan(), workspace.Command("plan", "-no-color").Run(t)
 	for _, tr := range traps {
 		address := "kubernetes_manifest." + tr.label()
@@ -128,7 +152,7 @@ func removeFailed(t *testing.T, workspace *stack.Workspace, traps []trap, run st
 	if len(observed) == before {
 		t.Fatalf("an error belongs to no case: %v", run.Err())
 	}
-	// Forget the half-made objects, since destroying some of them needs a controller.
+	// Forget the half-made objects, since destroying some of them never ends.
 	forget := []string{"state", "rm"}
 	for address := range strings.Lines(workspace.Command("state", "list").Try(t).Stdout) {
 		if address = strings.TrimSpace(address); observed[strings.TrimPrefix(address, "kubernetes_manifest.")].effect != "" {
@@ -148,33 +172,57 @@ func lostAKey(t *testing.T, cluster *stack.Cluster, object stack.Object) bool {
 			return true
 		}
 	}
-	return slices.ContainsFunc(stack.Differences("", object.Object, live.Object), func(d string) bool {
-		return strings.HasSuffix(d, "!= null") && !strings.Contains(d, "{} !=")
+	return slices.ContainsFunc(stack.Differences(live.Object, object.Object), func(d stack.Difference) bool {
+		return d.Live == "null" && d.Wanted != "{}"
 	})
 }
 
 func TestTrapsConverge(t *testing.T) {
 	t.Parallel()
+	traps := slices.DeleteFunc(readTraps(t), func(tr trap) bool { return tr.beyondRepair })
 	var input []string
-	var unchanged []stack.Object
-	for _, tr := range readTraps(t) {
-		if tr.notes != "beyond repair" {
-			input = append(input, tr.text)
+	var tolerances []stack.Tolerance
+	release := stack.Release{Namespace: "vendor"}
+	for _, tr := range traps {
+		input = append(input, tr.text)
+		if successor := tr.remark("served as"); successor != "" {
+			tr.object.SetAPIVersion(successor)
 		}
-		if tr.notes == "" {
-			unchanged = append(unchanged, tr.object)
+		release.Objects = append(release.Objects, tr.object)
+		if differs := tr.remark("differs"); differs != "" {
+			tolerance := decode[stack.Tolerance](t, differs)
+			tolerance.Object, tolerance.Reason = stack.ReferenceTo(tr.object).String(), tr.remark("because")
+			tolerances = append(tolerances, tolerance)
 		}
 	}
 	cluster := trapCluster(t)
 	workspace := cluster.NewWorkspace()
-	workspace.Generate(trapCRDs, temporary(t, strings.Join(input, "---\n")), "--namespace", "vendor", "--schemaless", "declare")
+	release.Findings = workspace.Generate(trapCRDs, temporary(t, strings.Join(input, "---\n")), "--namespace", "vendor", "--schemaless", "declare")
 	workspace.Command("fmt", "-check", "-recursive").Run(t)
 	workspace.Install()
 	if workspace.WantEmptyPlan().Says("OpenAPI schema") {
 		t.Error("a resource is still schemaless")
 	}
-	if drift := cluster.Drift("vendor", unchanged); len(drift) > 0 {
-		t.Errorf("the meaning changed:\n%s", strings.Join(drift, "\n"))
+	wantSameMeaning(t, cluster, release, tolerances...)
+}
+
+// TestTrapsBeyondRepair shows that each has no meaning to keep, since kubectl cannot install it either, or says why not.
+func TestTrapsBeyondRepair(t *testing.T) {
+	t.Parallel()
+	cluster := trapCluster(t)
+	cluster.Kubectl("create", "-f", trapCRDs).Run(t)
+	cluster.Kubectl("wait", "--for=condition=Established", "-f", trapCRDs).Run(t)
+	for _, tr := range readTraps(t) {
+		if !tr.beyondRepair {
+			continue
+		}
+		outcome := cluster.Kubectl("apply", "--dry-run=server", "-f", temporary(t, tr.text)).Try(t)
+		switch refusal := tr.remark("kubectl says"); {
+		case refusal == "" && tr.remark("not judged") == "":
+			t.Errorf("%s: the case has neither a refusal nor a reason: %+v", stack.Name(tr.object), outcome)
+		case (outcome.Status != 0) != (refusal != "") || !strings.Contains(outcome.Stderr, refusal):
+			t.Errorf("%s: want the refusal %q, got %+v", stack.Name(tr.object), refusal, outcome)
+		}
 	}
 }
 

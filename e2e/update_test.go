@@ -119,9 +119,9 @@ func TestUndeclaredResourcesFailUntilDeclared(t *testing.T) {
 	plan, findings := workspace.Plan(), check(t, resources, "--with", crds)
 	for _, o := range operated {
 		wantEqual(t, "the plan for "+o.resource, plan.Actions["kubernetes_manifest."+o.address], o.without)
-		foreseen := slices.ContainsFunc(findings, func(f finding) bool {
+		foreseen := slices.ContainsFunc(findings, func(f stack.Finding) bool {
 			foresees := f.Effect == "replace" && o.without == "replace" || strings.Contains(f.Message, "shows in every plan") && o.without == "update"
-			return strings.EqualFold(f.Object.String(), o.resource) && foresees
+			return strings.EqualFold(f.Object.Kind+"/"+f.Object.Name, o.resource) && foresees
 		})
 		wantEqual(t, "check foresees it for "+o.resource, foreseen, true)
 	}

@@ -1,7 +1,12 @@
 # Each case is one object, whose name is its own. "want" is what kubernetes_manifest
 # does with it as written. With "beyond repair", fetch cannot make it converge.
-# With "meaning changes", a reported rule changes what the cluster holds.
-# With "no dry run", server-side apply refuses the original, so it cannot be compared.
+#
+# Once fetched and installed, each other case must be what the vendor wrote, but for these remarks:
+#   differs, because  the one path that a reported rule changes, with both values as JSON, and why
+#   served as         the apiVersion under which a removed one is judged
+# A case that is beyond repair is never installed, and has one of these:
+#   kubectl says      the words in which kubectl refuses it too, so that it has no meaning to keep
+#   not judged        why its meaning is not checked, though kubectl accepts it
 ---
 # want: reject
 apiVersion: v1
@@ -20,6 +25,7 @@ kind: ClusterRole
 metadata: {name: cluster-scoped, namespace: vendor}
 ---
 # want: reject, beyond repair
+# kubectl says: cannot use generate name with apply
 apiVersion: v1
 kind: ConfigMap
 metadata: {generateName: nameless-, namespace: vendor}
@@ -88,12 +94,12 @@ apiVersion: v1
 kind: ConfigMap
 metadata: {name: creation-time, namespace: vendor, creationTimestamp: "2020-01-01T00:00:00Z"}
 ---
-# want: inconsistent, meaning changes
+# want: inconsistent
 apiVersion: v1
 kind: ConfigMap
 metadata: {name: resource-version, namespace: vendor, resourceVersion: "7"}
 ---
-# want: reject, meaning changes
+# want: reject
 apiVersion: v1
 kind: ConfigMap
 metadata: {name: uid, namespace: vendor, uid: 0f8fad5b-d9cb-469f-a165-70867728950e}
@@ -293,7 +299,7 @@ metadata: {name: limits, namespace: kube-public}
 spec:
   limits: [{type: Container, max: {cpu: "8", memory: 8Gi}, default: {cpu: "1"}, defaultRequest: {cpu: "1"}}]
 ---
-# want: inconsistent, meaning changes
+# want: inconsistent
 apiVersion: v1
 kind: Namespace
 metadata: {name: finalized}
@@ -305,7 +311,7 @@ kind: PersistentVolumeClaim
 metadata: {name: protected, namespace: vendor, finalizers: [example.com/a]}
 spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}
 ---
-# want: inconsistent, meaning changes
+# want: inconsistent
 apiVersion: v1
 kind: Pod
 metadata: {name: admitted, namespace: vendor}
@@ -317,6 +323,7 @@ spec:
     resources: {limits: {cpu: "1", memory: 1Gi}, requests: {cpu: "1"}}
 ---
 # want: inconsistent, beyond repair
+# not judged: the apply fails over the token volume that the server adds, so no install ends
 apiVersion: v1
 kind: Pod
 metadata: {name: with-volumes, namespace: vendor}
@@ -367,7 +374,9 @@ spec:
     schema:
       openAPIV3Schema: {type: object, properties: {spec: {type: string, nullable: false, description: ""}}}
 ---
-# want: inconsistent, meaning changes
+# want: inconsistent
+# differs: {"path": "spec.versions[0].schema.openAPIV3Schema.properties.spec.enum", "live": "[\"a\"]", "wanted": "[\"a\",null]"}
+# because: the provider cannot send a null in a list
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata: {name: nulls.example.com}
@@ -383,7 +392,9 @@ spec:
     schema:
       openAPIV3Schema: {type: object, properties: {spec: {type: string, nullable: true, enum: [a, null]}}}
 ---
-# want: inconsistent, meaning changes
+# want: inconsistent
+# differs: {"path": "spec.versions[0].schema.openAPIV3Schema.properties.spec.maximum", "live": "null", "wanted": "9223372036854776000"}
+# because: the provider cannot read back a bound past 64 bits, which no integer could exceed
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata: {name: bounds.example.com}
@@ -469,6 +480,7 @@ data:
     EOT
 ---
 # want: fine, beyond repair
+# kubectl says: cannot unmarshal number into Go struct field EnvVar
 apiVersion: v1
 kind: PodTemplate
 metadata: {name: number-for-text, namespace: vendor}
@@ -477,12 +489,14 @@ template:
     containers: [{name: a, image: a, env: [{name: A, value: 1}]}]
 ---
 # want: reject, beyond repair
+# kubectl says: unknown field "dta"
 apiVersion: v1
 kind: ConfigMap
 metadata: {name: unknown-field, namespace: vendor}
 dta: {a: b}
 ---
 # want: drop, beyond repair
+# kubectl says: unknown field "template.spec.containers[0].imagePullPolcy"
 apiVersion: v1
 kind: PodTemplate
 metadata: {name: unknown-in-list, namespace: vendor}
@@ -491,6 +505,7 @@ template:
     containers: [{name: a, image: a, imagePullPolcy: Never}]
 ---
 # want: reject, beyond repair
+# kubectl says: cannot unmarshal string into Go struct field Container
 apiVersion: v1
 kind: PodTemplate
 metadata: {name: wrong-type, namespace: vendor}
@@ -499,16 +514,19 @@ template:
     containers: [{name: a, image: a, args: text}]
 ---
 # want: reject, beyond repair
+# kubectl says: no matches for kind "Gadget" in version "example.com/v2"
 apiVersion: example.com/v2
 kind: Gadget
 metadata: {name: unserved, namespace: vendor}
 ---
 # want: reject, beyond repair
+# kubectl says: no matches for kind "Deployment" in version "v1"
 apiVersion: v1
 kind: Deployment
 metadata: {name: wrong-group, namespace: vendor}
 ---
-# want: reject, meaning changes
+# want: reject
+# served as: batch/v1
 apiVersion: batch/v1beta1
 kind: CronJob
 metadata: {name: removed-api, namespace: vendor}
@@ -522,7 +540,7 @@ kind: Gadget
 metadata: {name: custom-zeros, namespace: vendor}
 spec: {count: 0, ratio: 0.1, enabled: false, note: "", tags: [], free: {}}
 ---
-# want: differ, no dry run
+# want: differ
 apiVersion: example.com/v1
 kind: Gadget
 metadata: {name: pruned-null, namespace: vendor}
@@ -583,18 +601,21 @@ metadata: {name: embedded, namespace: vendor}
 spec: {embedded: {apiVersion: v1, kind: ConfigMap, metadata: {name: a}, data: {a: b}}}
 ---
 # want: reject, beyond repair
+# kubectl says: unknown field "spec.cuont"
 apiVersion: example.com/v1
 kind: Gadget
 metadata: {name: misspelt, namespace: vendor}
 spec: {cuont: 1}
 ---
 # want: reject, beyond repair
+# kubectl says: spec.count in body must be of type integer
 apiVersion: example.com/v1
 kind: Gadget
 metadata: {name: not-a-number, namespace: vendor}
 spec: {count: three}
 ---
 # want: reject, beyond repair
+# kubectl says: spec.count in body should be less than or equal to 10
 apiVersion: example.com/v1
 kind: Gadget
 metadata: {name: too-many, namespace: vendor}

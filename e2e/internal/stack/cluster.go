@@ -19,15 +19,23 @@ import (
 // Context is the name of the only context in a cluster's kubeconfig, which is not its current one.
 const Context = "e2e"
 
-// Cluster is a fresh etcd and kube-apiserver, which end with the test.
+// Cluster is a fresh control plane with no nodes, whose programs end with the test.
 type Cluster struct {
 	Kubeconfig string
 	t          *testing.T
 	dir        string
 }
 
-// NewCluster starts a cluster and waits until it is ready.
+// NewCluster starts a cluster with all of the default controllers, and waits until its API server is ready.
 func NewCluster(t *testing.T, serverFlags ...string) *Cluster {
+	t.Helper()
+	c := NewClusterWithoutControllers(t, serverFlags...)
+	c.startControllers()
+	return c
+}
+
+// NewClusterWithoutControllers is for a test that installs nothing.
+func NewClusterWithoutControllers(t *testing.T, serverFlags ...string) *Cluster {
 	t.Helper()
 	c := &Cluster{t: t, dir: t.TempDir()}
 	client, peer, port := "http://127.0.0.1:"+freePort(t), "http://127.0.0.1:"+freePort(t), freePort(t)
@@ -51,13 +59,6 @@ contexts: [{name: %s, context: {cluster: e2e, user: admin}}]
 		return c.Kubectl("get", "--raw", "/readyz").Try(t).Status == 0 && c.Kubectl("get", "namespace", "default", "kube-system").Try(t).Status == 0
 	})
 	return c
-}
-
-// StartControllers runs the built-in controllers that change or remove objects after an apply.
-func (c *Cluster) StartControllers() {
-	c.start("kube-controller-manager", "--kubeconfig", c.CurrentKubeconfig(), "--secure-port", "0", "--leader-elect=false",
-		"--service-account-private-key-file", c.path("key.pem"), "--root-ca-file", c.path("apiserver.crt"),
-		"--controllers", "clusterrole-aggregation,deployment,replicaset,namespace,serviceaccount,serviceaccount-token,garbagecollector")
 }
 
 // CurrentKubeconfig returns a kubeconfig for programs that are not told a context.

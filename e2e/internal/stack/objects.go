@@ -1,11 +1,10 @@
 package stack
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"reflect"
+	"path"
 	"slices"
 	"strings"
 	"testing"
@@ -71,6 +70,17 @@ func JSON(t *testing.T, objects ...Object) string {
 // Name returns KIND/NAME.
 func Name(object Object) string { return object.GetKind() + "/" + object.GetName() }
 
+// Reference identifies an object within a test. A cluster-scoped one has no namespace.
+type Reference struct{ Kind, Namespace, Name string }
+
+// ReferenceTo returns an object's reference.
+func ReferenceTo(object Object) Reference {
+	return Reference{object.GetKind(), object.GetNamespace(), object.GetName()}
+}
+
+// String returns KIND/NAMESPACE/NAME, or KIND/NAME.
+func (r Reference) String() string { return path.Join(r.Kind, r.Namespace, r.Name) }
+
 // Kubectl returns a command against the cluster.
 func (c *Cluster) Kubectl(args ...string) Command {
 	return Command{Name: "kubectl", Args: append([]string{"--kubeconfig", c.Kubeconfig, "--context", Context, "--cache-dir", c.path("cache")}, args...)}
@@ -99,63 +109,4 @@ func (c *Cluster) CreateNamespaces(names ...string) {
 		fmt.Fprintf(&manifests, "---\n{apiVersion: v1, kind: Namespace, metadata: {name: %s}}\n", name)
 	}
 	c.Send(manifests.String(), "apply", "--server-side")
-}
-
-// Drift returns where a server-side dry run of the objects would change the
-// live ones. Those that name no namespace are taken to be in the given one.
-func (c *Cluster) Drift(namespace string, objects []Object) []string {
-	c.t.Helper()
-	for i := range objects {
-		if objects[i].GetNamespace() == "" {
-			objects[i].SetNamespace(namespace) // kubectl drops it from a cluster-scoped kind
-		}
-	}
-	manifests := JSON(c.t, objects...)
-	live := c.Send(manifests, "get")
-	applied := c.Send(manifests, "apply", "--server-side", "--force-conflicts", "--dry-run=server", "--field-manager", "vendor")
-	if len(live) != len(objects) || len(applied) != len(objects) {
-		c.t.Fatalf("of %d objects, %d are live and %d were applied", len(objects), len(live), len(applied))
-	}
-	var drift []string
-	for i := range live {
-		for _, object := range []Object{live[i], applied[i]} {
-			object.SetGeneration(0)
-			object.SetResourceVersion("")
-			unstructured.RemoveNestedField(object.Object, "status")
-		}
-		drift = append(drift, Differences(Name(live[i]), live[i].Object, applied[i].Object)...)
-	}
-	return drift
-}
-
-// Differences returns the paths at which two JSON values differ. A null is as good as a missing key.
-func Differences(path string, a, b any) []string {
-	var paths []string
-	mapA, isMapA := a.(map[string]any)
-	mapB, isMapB := b.(map[string]any)
-	listA, isListA := a.([]any)
-	listB, isListB := b.([]any)
-	switch {
-	case isMapA && isMapB:
-		for key := range mapA {
-			paths = append(paths, Differences(path+"."+key, mapA[key], mapB[key])...)
-		}
-		for key := range mapB {
-			if _, compared := mapA[key]; !compared {
-				paths = append(paths, Differences(path+"."+key, nil, mapB[key])...)
-			}
-		}
-	case isListA && isListB && len(listA) == len(listB):
-		for i := range listA {
-			paths = append(paths, Differences(fmt.Sprintf("%s[%d]", path, i), listA[i], listB[i])...)
-		}
-	case !reflect.DeepEqual(a, b):
-		paths = append(paths, fmt.Sprintf("%s: %.80s != %.80s", path, spell(a), spell(b)))
-	}
-	return paths
-}
-
-func spell(value any) string {
-	data, _ := json.Marshal(value)
-	return string(data)
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -66,10 +67,14 @@ func (w *Workspace) UserShell() Command {
 	return Command{Name: "sh", Dir: w.Dir, Env: slices.Concat(w.env, []string{"HOME=" + home, "TF_CLI_ARGS_apply=-auto-approve -no-color"})}
 }
 
-// Generate writes a module into the workspace.
-func (w *Workspace) Generate(args ...string) {
+// Generate writes a module into the workspace, and returns the run's findings.
+func (w *Workspace) Generate(args ...string) []Finding {
 	w.t.Helper()
-	Vendorize(append([]string{"fetch", "--format", "module", "-o", w.Dir}, args...)...).Run(w.t)
+	outcome := Vendorize(append([]string{"fetch", "--format", "module", "--report", "json", "-o", w.Dir}, args...)...).Try(w.t)
+	if outcome.Status != 0 {
+		w.t.Fatalf("vendorize fetch %v: exit status %d\n%s", args, outcome.Status, outcome.Stderr)
+	}
+	return ParseReport(w.t, outcome.Stderr)
 }
 
 // Init installs the providers from the mirror.
@@ -107,6 +112,20 @@ func (r Run) Err() error {
 	}
 	if r.failed && len(errs) == 0 {
 		return errors.New("the run failed")
+	}
+	return errors.Join(errs...)
+}
+
+// Only returns an error unless the run changes something, and only by the given actions.
+func (r Run) Only(actions ...string) error {
+	if len(r.Actions) == 0 {
+		return fmt.Errorf("nothing changes, want one of %v", actions)
+	}
+	var errs []error
+	for _, address := range slices.Sorted(maps.Keys(r.Actions)) {
+		if action := r.Actions[address]; !slices.Contains(actions, action) {
+			errs = append(errs, fmt.Errorf("%s: the action is %s, want one of %v", address, action, actions))
+		}
 	}
 	return errors.Join(errs...)
 }
@@ -165,9 +184,10 @@ func (w *Workspace) Plan() Run {
 	return w.must("plan")
 }
 
-// WantEmptyPlan fails the test unless a plan has no changes.
+// WantEmptyPlan fails the test unless a plan has no changes once the controllers have acted.
 func (w *Workspace) WantEmptyPlan() Run {
 	w.t.Helper()
+	w.cluster.AwaitControllers()
 	run := w.Plan()
 	if len(run.Actions) > 0 {
 		w.t.Fatalf("the plan is not empty: %v\n%.6000s", run.Actions, w.Command("plan", "-no-color").Try(w.t).Stdout)
