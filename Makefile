@@ -40,13 +40,13 @@ e2e-image:
 
 bench: build $(STACK)/installed
 	$(E2E) go run ./bench ../../shared/corpus/prometheus-operator/v0.80.0/bundle.yaml
-	go test -tags $(TAGS) -run '^$$' -bench . -benchmem ./internal/bundle
+	go test -tags $(TAGS) -run '^$$' -bench . -benchmem ./internal/pipeline
 
 fuzz:
 	go test -tags $(TAGS) -run '^$$' -fuzz '^FuzzObjects$$' $(FUZZ) ./internal/manifest/decode
 	go test -tags $(TAGS) -run '^$$' -fuzz '^FuzzYAML$$' $(FUZZ) ./internal/manifest/emit
-	go test -tags $(TAGS) -run '^$$' -fuzz '^FuzzHCL$$' $(FUZZ) ./internal/terraform
-	go test -tags $(TAGS) -run '^$$' -fuzz '^FuzzPipeline$$' $(FUZZ) ./internal/bundle
+	go test -tags $(TAGS) -run '^$$' -fuzz '^FuzzHCL$$' $(FUZZ) ./internal/terraform/hcl
+	go test -tags $(TAGS) -run '^$$' -fuzz '^FuzzPipeline$$' $(FUZZ) ./internal/pipeline
 	go test -tags $(TAGS) -run '^$$' -fuzz '^FuzzParseAddress$$' $(FUZZ) ./fetch
 
 # Rewrites docs/rules.md and docs/bundle.schema.json.

@@ -39,7 +39,7 @@ var addedTo = map[string][]string{
 // Filter implements [kio.Filter].
 func (f ComputedFields) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 	return f.Context.each(f, nodes, func(s *subject) {
-		if s.target == KubectlManifest {
+		if !s.foreseen.ComparesResult {
 			return
 		}
 		for _, path := range addedTo[s.id.GroupKind().String()] {
@@ -57,13 +57,14 @@ func reportGrowth(s *subject, path tree.Path) {
 	switch {
 	case path.Last() == "volumes": // the provider types it as a tuple, whose length is fixed even if it is computed
 		p.message = "the server adds a token volume to a bare Pod's volumes, which computed_fields cannot allow for"
-		p.remedy = "set automountServiceAccountToken: false, or use a Job or a Deployment, or --resource-type kubectl_manifest"
+		p.remedy = "set automountServiceAccountToken: false, or use a Job or a Deployment, or " + unlimitedTypeFlag
 		s.report(Warning, path, p)
 		return
 	case s.is(object.Secret):
 		p.outcome = differs // a controller adds the token after the apply
 	}
-	s.report(Info, path, p).Fixed = s.target == KubernetesManifest
+	s.report(Info, path, p).Fixed = s.limits.ComparesResult
+	s.facts.Computed = append(s.facts.Computed, path)
 }
 
 func grows(s *subject, match tree.Match) bool {

@@ -6,16 +6,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/vendorize/vendorize/internal/manifest/tree"
-)
-
-// Target is what will apply the objects.
-type Target int
-
-// The targets.
-const (
-	Kubectl            Target = iota // or anything else that sends YAML or JSON as it is
-	KubernetesManifest               // the resource type of hashicorp/kubernetes
-	KubectlManifest                  // the resource type of alekc/kubectl
+	"github.com/vendorize/vendorize/internal/terraform/facts"
 )
 
 // Context is what rules share beside the objects. A rule whose Context is nil
@@ -24,6 +15,9 @@ type Context struct {
 	Target Target
 	// With holds CRDs and sample resources to learn from, which are not emitted.
 	With []*yaml.RNode
+	// Ledger connects the rules to vendorize's own pipeline, and then counts instead of Target.
+	// Other callers leave it nil.
+	Ledger *facts.Ledger
 
 	findings []Finding
 	subjects map[*tree.Node]*subject

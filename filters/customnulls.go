@@ -55,18 +55,18 @@ func reportNull(s *subject, use crd.Use) bool {
 	}
 	meaningful := problem{
 		message: "this null may mean something, and kubernetes_manifest cannot send a null",
-		remedy:  "if the operator needs it, use --resource-type kubectl_manifest",
+		remedy:  "if the operator needs it, use " + unlimitedTypeFlag,
 		outcome: result,
 	}
 	switch {
 	case isKey && (use.Pruned || use.Schema != nil && !tree.IsTrue(tree.Get(use.Schema, "nullable"))):
 		s.fixed(use.Path, problem{"the server prunes this null", "remove it", result})
 		return true
-	case s.target == KubernetesManifest:
+	case s.limits.LosesValues:
 		meaningful.message += ", so it is removed"
 		s.changed(use.Path, meaningful)
 		return true
-	case s.target == Kubectl:
+	case s.foreseen.LosesValues:
 		s.report(Warning, use.Path, meaningful)
 	}
 	return false

@@ -46,22 +46,22 @@ func checkUse(s *subject, use crd.Use) bool {
 		if use.Hidden {
 			p.outcome = missingAttribute(use.InCollection)
 		}
-		s.report(s.errorInTerraform(), use.Path, p)
-	case use.Hidden && s.target != KubectlManifest:
+		s.report(s.errorIfTyped(), use.Path, p)
+	case use.Hidden && s.foreseen.Typed:
 		p := problem{
 			"the CRD keeps this key but does not name it, so a plan with kubernetes_manifest fails",
-			"use --schemaless declare with the CRD in this bundle, or --resource-type kubectl_manifest",
+			"use --schemaless declare with the CRD in this bundle, or " + unlimitedTypeFlag,
 			missingAttribute(use.InCollection),
 		}
 		if use.InCollection {
 			p.message = "the CRD keeps this key but does not name it, so kubernetes_manifest silently drops it"
 		}
-		s.report(s.errorInTerraform(), use.Path, p)
+		s.report(s.errorIfTyped(), use.Path, p)
 	case use.Schema == nil:
 	case !crd.Fits(use.Schema, use.Value):
 		s.report(Warning, use.Path, wrongType(crd.Type(use.Schema), use.Value))
 	default:
-		if s.target != KubectlManifest {
+		if s.foreseen.Typed {
 			checkProviderTyping(s, use)
 		}
 		for _, violation := range use.Violations() {
@@ -77,7 +77,7 @@ func checkProviderTyping(s *subject, use crd.Use) {
 	if use.Uneven() {
 		s.report(Warning, use.Path, problem{
 			"the entries of this map differ in the keys or types of their schemaless parts, so a plan with kubernetes_manifest fails",
-			"use --schemaless declare, or give every entry the same keys and types, or use --resource-type kubectl_manifest",
+			"use --schemaless declare, or give every entry the same keys and types, or use " + unlimitedTypeFlag,
 			outcome{Rejected, "maps must only contain one type of element"},
 		})
 	}
@@ -88,7 +88,7 @@ func checkProviderTyping(s *subject, use crd.Use) {
 	if err != nil || use.Dynamic || !tree.IsString(use.Value) || crd.Type(use.Schema) != "int-or-string" {
 		return
 	}
-	p := problem{message: "kubernetes_manifest sends this text as an integer", remedy: "if the operator needs text, use --resource-type kubectl_manifest"}
+	p := problem{message: "kubernetes_manifest sends this text as an integer", remedy: "if the operator needs text, use " + unlimitedTypeFlag}
 	switch {
 	case strconv.Itoa(number) != use.Value.Value:
 		s.report(Warning, use.Path, p.with(inconsistent))

@@ -29,7 +29,7 @@ func (f Names) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 			p.message = "the object has a generateName and no name, so only `kubectl create` can create it, and Terraform cannot"
 		}
 		severity := Error
-		if s.target == Kubectl {
+		if !s.forTerraform {
 			severity = Warning
 		}
 		s.report(severity, tree.NewPath("metadata", "name"), p)

@@ -5,9 +5,8 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/vendorize/vendorize/internal/kube/builtin"
 	"github.com/vendorize/vendorize/internal/kube/crd"
-	"github.com/vendorize/vendorize/internal/manifest/object"
+	"github.com/vendorize/vendorize/internal/kube/selection"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 )
 
@@ -37,13 +36,13 @@ var (
 // Filter implements [kio.Filter].
 func (f Namespace) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 	return f.Context.eachWithCRDs(f, nodes, func(s *subject, index crd.Index) {
-		namespaced, known := scopeOf(s.id, index)
+		namespaced, known := selection.Scopes{Definitions: index}.Namespaced(s.id.GroupKind())
 		switch {
 		case known && !namespaced:
 			if tree.IsString(tree.Get(s.root, "metadata", "namespace")) {
 				s.remove(namespacePath, problem{"the kind is cluster-scoped, but the object has a namespace", "remove it", namespaceNotAllowed})
 			}
-		case s.id.Namespace != "", f.Namespace == "" && s.target == Kubectl:
+		case s.id.Namespace != "", f.Namespace == "" && !s.forTerraform:
 		case !known:
 			s.report(Warning, namespacePath, problem{
 				message: fmt.Sprintf("the scope of %s is unknown, so it gets no namespace", s.id.GroupKind()),
@@ -62,12 +61,4 @@ func (f Namespace) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 
 func setNamespace(root *tree.Node, namespace string) {
 	tree.SetAfter(tree.Ensure(root, "metadata"), "name", "namespace", tree.String(namespace))
-}
-
-func scopeOf(id object.ID, index crd.Index) (namespaced, known bool) {
-	if builtin.Is(id.GroupKind()) {
-		return builtin.Namespaced(id.GroupKind()), true
-	}
-	definition := index[id.GroupKind()]
-	return definition != nil && definition.Namespaced, definition != nil
 }

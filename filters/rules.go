@@ -53,5 +53,6 @@ func All(c *Context, s Settings) []Rule {
 		TwoStages{Context: c, Staged: s.Staged},
 		Unicode{Context: c},
 		SecretsInPlans{Context: c},
+		statusStep{c},
 	}
 }

@@ -11,11 +11,13 @@ import (
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 	"github.com/vendorize/vendorize/internal/support/parallel"
+	"github.com/vendorize/vendorize/internal/terraform/facts"
 )
 
 // run is one rule's pass over the objects.
 type run struct {
 	context  *Context
+	ledger   *facts.Ledger
 	rule     string
 	subjects []*subject
 }
@@ -24,17 +26,29 @@ func (c *Context) start(rule Rule, nodes []*yaml.RNode) (*run, error) {
 	if c == nil {
 		c = &Context{}
 	}
-	subjects := make([]*subject, 0, len(c.With)+len(nodes))
+	r := &run{context: c, ledger: c.Ledger, rule: rule.Name(), subjects: make([]*subject, 0, len(c.With)+len(nodes))}
+	if r.ledger == nil {
+		r.ledger = facts.NewLedger(c.Target.brief())
+	}
 	for _, node := range slices.Concat(c.With, nodes) {
 		s, err := c.subject(node)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", rule.Name(), err)
 		}
-		subjects = append(subjects, s)
+		if s.brief != &r.ledger.Brief {
+			s.brief, s.facts = &r.ledger.Brief, r.ledger.Of(s.root)
+		}
+		r.subjects = append(r.subjects, s)
 	}
-	// Any filter may have renamed an object since the last rule.
-	parallel.Each(subjects[len(c.With):], func(s *subject) { s.id = object.Identify(s.root) })
-	return &run{context: c, rule: rule.Name(), subjects: subjects[len(c.With):]}, nil
+	r.subjects = r.subjects[len(c.With):]
+	r.each((*subject).identify)
+	return r, nil
+}
+
+// identify runs before each rule, since any filter may have renamed the object.
+func (s *subject) identify() {
+	s.id = object.Identify(s.root)
+	s.sender = senderOf(s.brief.TypeOf(s.id))
 }
 
 func (c *Context) subject(node *yaml.RNode) (*subject, error) {
@@ -50,7 +64,7 @@ func (c *Context) subject(node *yaml.RNode) (*subject, error) {
 		c.SetFile(node, "")
 		s = c.subjects[root]
 	}
-	s.node, s.target, s.leftOut = node, c.Target, false
+	s.node, s.leftOut = node, false
 	return s, nil
 }
 
@@ -71,6 +85,14 @@ func (r *run) emittedCRDs() []*tree.Node {
 		}
 	}
 	return roots
+}
+
+func (r *run) ids() []object.ID {
+	ids := make([]object.ID, len(r.subjects))
+	for i, s := range r.subjects {
+		ids[i] = s.id
+	}
+	return ids
 }
 
 // each visits the objects in parallel, so visit must change its own subject only.

@@ -3,6 +3,7 @@ package filters
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -55,7 +56,9 @@ func (f Schemaless) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 	if mode != SchemalessIgnore {
 		r.each(annotateOpenPaths)
 	}
-	d := declarer{declared: f.Declared}
+	d := declarer{declared: map[string][]string{}}
+	maps.Copy(d.declared, r.ledger.Brief.Declared)
+	maps.Copy(d.declared, f.Declared)
 	if mode == SchemalessDeclare {
 		d.learn(slices.Concat(r.context.With, nodes))
 	}
@@ -66,10 +69,13 @@ func (f Schemaless) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 			d.declare(s)
 		}
 	}
-	if mode != SchemalessIgnore && r.context.Target != KubectlManifest {
+	if r.ledger.Declared = d.declared; f.Declared != nil {
+		maps.Copy(f.Declared, d.declared)
+	}
+	if mode != SchemalessIgnore {
 		index := r.index()
 		r.each(func(s *subject) {
-			if definition := index[s.id.GroupKind()]; !s.isBuiltIn() {
+			if definition := index[s.id.GroupKind()]; s.foreseen.Typed && !s.isBuiltIn() {
 				reportOpenUse(s, definition, mode, definition != nil && emitted[definition.Root])
 			}
 		})

@@ -70,7 +70,7 @@ func (d *declarer) declareVersion(key string, version *crd.Version, samples []*t
 	}
 	paths := version.Declare(&usage)
 	version.EvenOut(samples)
-	if d.declared != nil && len(paths) > 0 {
+	if len(paths) > 0 {
 		all := slices.Clone(d.declared[key])
 		for _, path := range paths {
 			all = append(all, path.String())

@@ -5,6 +5,7 @@ import (
 
 	"github.com/vendorize/vendorize/internal/kube/crd"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
 
 const oldProviders = "providers 2.11 to 2.32 replace the resource on a change under any open path"
@@ -13,7 +14,7 @@ const oldProviders = "providers 2.11 to 2.32 replace the resource on a change un
 func reportOpenUse(s *subject, definition *crd.Definition, mode SchemalessMode, emitted bool) {
 	remedy, powerless := "use --schemaless declare", mode == SchemalessDeclare && !emitted
 	if !emitted {
-		remedy = "add the CRD to this bundle and use --schemaless declare; if Helm or an operator owns the CRD, use --resource-type kubectl_manifest"
+		remedy = "add the CRD to this bundle and use --schemaless declare; if Helm or an operator owns the CRD, use " + unlimitedTypeFlag
 	}
 	version := definition.Version(s.id.Version())
 	if version == nil {
@@ -27,6 +28,7 @@ func reportOpenUse(s *subject, definition *crd.Definition, mode SchemalessMode, 
 		prefix = "its CRD is not in the output, so no keys can be declared; "
 	}
 	if version.Schemaless() {
+		s.facts.OpenPaths = []resource.OpenPath{{Replaces: true}}
 		s.report(Warning, nil, problem{
 			prefix + "the resource is schemaless, so Terraform replaces it at any change, even a key that its operator adds; " + oldProviders,
 			remedy,
@@ -45,6 +47,10 @@ func reportOpenUse(s *subject, definition *crd.Definition, mode SchemalessMode, 
 			return use.Schema != nil
 		}
 		unnamedKeys := crd.IsDynamic(use.Schema) && tree.IsMap(use.Value) && tree.Len(use.Value) > 0
+		outermost := outer == nil || !use.Path.HasPrefix(outer)
+		if unnamedKeys || outermost {
+			s.facts.OpenPaths = append(s.facts.OpenPaths, resource.OpenPath{Path: slices.Clone(use.Path)})
+		}
 		if unnamedKeys {
 			severity := Info
 			if len(use.Path) == 1 || powerless { // operators commonly add to spec itself
@@ -54,7 +60,7 @@ func reportOpenUse(s *subject, definition *crd.Definition, mode SchemalessMode, 
 				message: prefix + "this path is schemaless: Terraform updates it in place, but a key that an operator adds here shows in every plan; " + oldProviders,
 				remedy:  remedy,
 			})
-		} else if outer == nil || !use.Path.HasPrefix(outer) {
+		} else if outermost {
 			s.report(Info, use.Path, problem{
 				message: "this path is schemaless: Terraform updates it in place; " + oldProviders,
 				remedy:  "use hashicorp/kubernetes 2.33.0 or later",

@@ -22,7 +22,7 @@ func (SecretsInPlans) Reason() string {
 // Filter implements [kio.Filter].
 func (f SecretsInPlans) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 	return f.Context.each(f, nodes, func(s *subject) {
-		if s.target == KubernetesManifest && s.is(object.Secret) && tree.Len(tree.Get(s.root, "data")) > 0 {
+		if s.limits.PrintsSecrets && s.is(object.Secret) && tree.Len(tree.Get(s.root, "data")) > 0 {
 			s.report(Warning, tree.NewPath("data"), problem{
 				message: "kubernetes_manifest prints a Secret's data in plans, and stores it in state",
 				remedy:  "leave it out with --exclude Secret, and manage it with kubernetes_secret_v1 or a secrets operator",

@@ -1,12 +1,12 @@
 package filters
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"github.com/vendorize/vendorize/internal/kube/selection"
 	"github.com/vendorize/vendorize/internal/manifest/object"
 )
 
@@ -38,29 +38,18 @@ func (f Select) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 	if err != nil {
 		return nil, err
 	}
-	index := r.index()
-	used := make([]bool, len(selectors))
-	for _, s := range r.subjects {
-		placed := s.id
-		if namespaced, _ := scopeOf(s.id, index); namespaced {
-			placed.Namespace = cmp.Or(placed.Namespace, f.Namespace, "default")
-		}
-		included, excluded := len(f.Include) == 0, false
-		for i, selector := range selectors {
-			if selector.Matches(placed) {
-				used[i] = true
-				included, excluded = included || i < len(f.Include), excluded || i >= len(f.Include)
-			}
-		}
-		if s.leftOut = !included || excluded; s.leftOut {
+	finder := selection.Scopes{Definitions: r.index(), Namespace: f.Namespace}.NewFinder(r.ids())
+	included, excluded := finder.FindAny(selectors[:len(f.Include)]), finder.FindAny(selectors[len(f.Include):])
+	for i, s := range r.subjects {
+		if s.leftOut = len(f.Include) > 0 && !included[i] || excluded[i]; s.leftOut {
 			s.fixed(nil, problem{message: "the object is not selected", remedy: "leave it out"})
 			if s.is(object.CRD) {
 				r.context.With = append(r.context.With, s.node)
 			}
 		}
 	}
-	for i, selector := range selectors {
-		if !used[i] {
+	for _, selector := range selectors {
+		if len(finder.Find(selector)) == 0 {
 			r.context.findings = append(r.context.findings, Finding{
 				Severity: Warning,
 				Rule:     r.rule,

@@ -74,7 +74,7 @@ func settleStatus(s *subject, status *tree.Node, mode StatusMode, ignored, known
 	}
 	switch {
 	case mode == StatusKeep:
-		if s.target == KubernetesManifest {
+		if s.limits.RejectsStatus {
 			s.report(Error, statusPath, problem{"kubernetes_manifest rejects a status", "choose another --status than keep", forbiddenStatus})
 		}
 	case isEmptyStub(status):
@@ -92,7 +92,7 @@ func settleStatus(s *subject, status *tree.Node, mode StatusMode, ignored, known
 			forbiddenStatus,
 		})
 		tree.Delete(s.root, "status")
-	case s.target == KubernetesManifest:
+	case s.limits.RejectsStatus:
 		relocate(s, status, Warning, problem{stored + "; kubernetes_manifest rejects it, so it is relocated", "use --status strip if it is not needed", forbiddenStatus})
 	default:
 		s.report(Warning, statusPath, problem{stored + "; it is kept, but kubernetes_manifest would reject it", "use --status relocate, or --status strip if it is not needed", forbiddenStatus})
@@ -112,7 +112,7 @@ func isEmptyStub(n *tree.Node) bool {
 // relocate moves the status into the annotation, from which Terraform output takes it.
 func relocate(s *subject, status *tree.Node, severity Severity, p problem) {
 	text := string(tree.JSON(status))
-	tooLarge := s.target == Kubectl && len(text) > annotationRoom(s.root, object.StatusAnnotation)
+	tooLarge := !s.forTerraform && len(text) > annotationRoom(s.root, object.StatusAnnotation)
 	if tooLarge || !object.SetAnnotation(s.root, object.StatusAnnotation, text) {
 		s.report(Error, statusPath, problem{"the status does not fit in the object's annotations", "use --status strip or --status keep", forbiddenStatus})
 		return
@@ -131,7 +131,7 @@ func readRelocated(s *subject, ignored bool) {
 	switch status, valid := decode.JSON(annotation.Value); {
 	case !valid:
 		s.report(Error, path, problem{message: "the relocated status is not valid JSON", remedy: "correct or remove the annotation"})
-	case s.target == KubectlManifest && !ignored:
+	case s.forTerraform && !s.limits.RejectsStatus && !ignored:
 		s.fixed(path, problem{message: "kubectl_manifest can send this status with the object", remedy: "keep it in the body"})
 		object.RemoveAnnotation(s.root, object.StatusAnnotation)
 		tree.Set(s.root, "status", status)

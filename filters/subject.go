@@ -10,15 +10,18 @@ import (
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/shape"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/terraform/facts"
 )
 
 // subject is one object as the rules see it.
 type subject struct {
-	node   *yaml.RNode
-	root   *tree.Node
-	id     object.ID
-	target Target
-	file   string
+	node *yaml.RNode
+	root *tree.Node
+	id   object.ID
+	sender
+	brief *facts.Brief
+	facts *facts.Object
+	file  string
 	// findings are the running rule's, and recorded has the indices of the earlier ones in the Context.
 	findings []Finding
 	recorded []int
@@ -80,9 +83,9 @@ func (s *subject) removeAnnotations(drop func(key string) bool, p problem) {
 	}
 }
 
-// errorInTerraform is Error where kubernetes_manifest will apply the output, and Warning elsewhere.
-func (s *subject) errorInTerraform() Severity {
-	if s.target == KubernetesManifest {
+// errorIfTyped is Error where a typed resource will apply the object, and Warning elsewhere.
+func (s *subject) errorIfTyped() Severity {
+	if s.limits.Typed {
 		return Error
 	}
 	return Warning

@@ -24,7 +24,7 @@ func (TwoStages) Reason() string {
 
 // Filter implements [kio.Filter].
 func (f TwoStages) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
-	if f.Staged || f.Context == nil || f.Context.Target != KubernetesManifest {
+	if f.Staged {
 		return nodes, nil
 	}
 	r, err := f.Context.start(f, nodes)
@@ -33,7 +33,7 @@ func (f TwoStages) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 	}
 	index := crd.NewIndex(r.emittedCRDs())
 	r.each(func(s *subject) {
-		if index[s.id.GroupKind()] != nil {
+		if s.limits.Typed && index[s.id.GroupKind()] != nil {
 			s.report(Warning, apiVersionPath, problem{
 				"the resource cannot be planned until its CRD, which is in this bundle too, has been applied",
 				"use --format module, or apply the CRDs first with -target",

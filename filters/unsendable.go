@@ -28,14 +28,14 @@ var inexactInteger = outcome{Rejected, "inexact integer approximation when conve
 // Filter implements [kio.Filter].
 func (f Unsendable) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 	return f.Context.each(f, nodes, func(s *subject) {
-		if s.target != KubernetesManifest {
+		if !s.limits.LosesValues {
 			return
 		}
 		doomed := map[*tree.Node]bool{}
 		tree.Walk(s.root, func(path tree.Path, n *tree.Node) bool {
 			switch {
 			case tree.IsNull(n) && s.is(object.CRD):
-				s.changed(path, problem{"kubernetes_manifest cannot send this null, so it is removed", "if resources need it, use --resource-type kubectl_manifest", inconsistent})
+				s.changed(path, problem{"kubernetes_manifest cannot send this null, so it is removed", "if resources need it, use " + unlimitedTypeFlag, inconsistent})
 				doomed[n] = true
 			case tree.IsNumber(n) && settleLargeNumber(s, path, n):
 				doomed[n] = true
@@ -66,7 +66,7 @@ func settleLargeNumber(s *subject, path tree.Path, n *tree.Node) bool {
 		s.fixed(path, problem{"the server rounds this bound", "write " + stored, inconsistent})
 		n.Value = stored
 	case notInt64 != nil:
-		s.report(Warning, path, problem{"kubernetes_manifest cannot send a number past 64 bits", "use --resource-type kubectl_manifest", inexactInteger})
+		s.report(Warning, path, problem{"kubernetes_manifest cannot send a number past 64 bits", "use " + unlimitedTypeFlag, inexactInteger})
 	}
 	return false
 }

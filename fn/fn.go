@@ -11,16 +11,15 @@ import (
 	"io"
 	"slices"
 
-	"sigs.k8s.io/kustomize/kyaml/yaml"
-
 	"github.com/vendorize/vendorize/fetch"
 	"github.com/vendorize/vendorize/filters"
-	"github.com/vendorize/vendorize/internal/bundle"
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/pipeline"
 	"github.com/vendorize/vendorize/internal/pipeline/config"
 	"github.com/vendorize/vendorize/internal/pipeline/report"
 	"github.com/vendorize/vendorize/internal/project/lock"
+	"github.com/vendorize/vendorize/internal/terraform/facts"
 )
 
 // ErrFindings is returned when a finding is at or above the configuration's failOn.
@@ -66,7 +65,7 @@ func (f Function) process(ctx context.Context, list *resourceList) ([]*tree.Node
 	if err != nil {
 		return nil, nil, err
 	}
-	input.Spec.Format, input.Spec.Split, input.Orchestrated = config.YAML, false, true
+	input.Orchestrated = true
 	var items []*tree.Node
 	passed := map[*tree.Node]bool{}
 	for _, item := range list.items {
@@ -74,26 +73,26 @@ func (f Function) process(ctx context.Context, list *resourceList) ([]*tree.Node
 		case object.IsLocalConfig(item):
 			items, passed[item] = append(items, item), true
 		case !list.isOwnConfig(item):
-			items, input.Items = append(items, item), append(input.Items, yaml.NewRNode(item))
+			items, input.Items = append(items, item), append(input.Items, item)
 		}
 	}
-	result, err := input.Normalize(nil)
+	result, err := pipeline.Normalize(input, facts.Target{})
 	if err != nil {
 		return nil, nil, err
 	}
-	findings := result.Report()
-	return merge(items, passed, result.Roots()), findings.Findings, f.log(findings, b.Spec.Report)
+	findings := report.New(len(result.Objects), result.Findings, b.Spec.FailOn)
+	return merge(items, passed, result.Objects), findings.Findings, f.log(findings, b.Spec.Report)
 }
 
-func (f Function) fetch(ctx context.Context, b config.Bundle) (*bundle.Input, error) {
+func (f Function) fetch(ctx context.Context, b config.Bundle) (pipeline.Input, error) {
 	if len(b.Spec.Sources)+len(b.Spec.With) == 0 {
-		return &bundle.Input{Spec: b.Spec, Dir: f.Client.Dir}, nil
+		return pipeline.Fetch(ctx, f.Client, b.Spec, nil)
 	}
 	pins, err := lock.Read(f.Client.Dir)
 	if err != nil {
-		return nil, err
+		return pipeline.Input{}, err
 	}
-	input, err := bundle.Fetch(ctx, f.Client, b.Spec, pins.PinsFor(b.Metadata.Name))
+	input, err := pipeline.Fetch(ctx, f.Client, b.Spec, pins.PinsFor(b.Metadata.Name))
 	if errors.Is(err, fetch.ErrChanged) {
 		err = errors.Join(err, errors.New("if you expect the change, run `vendorize update` beside "+pins.Path))
 	}

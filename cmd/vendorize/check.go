@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/vendorize/vendorize/internal/pipeline"
 	"github.com/vendorize/vendorize/internal/pipeline/config"
 )
 
@@ -24,7 +25,7 @@ dry runs (warnings). Resources are also checked against their CRDs. It needs no 
 			if err != nil {
 				return err
 			}
-			findings, err := input.Check()
+			findings, err := pipeline.Check(input)
 			if err != nil {
 				return err
 			}

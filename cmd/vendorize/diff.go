@@ -35,9 +35,9 @@ the new CRDs would reject or prune. It exits with 1 if anything breaks.`,
 			if err != nil {
 				return err
 			}
-			old, next := *both, *both
+			old, next := both, both
 			old.Sources, next.Sources = both.Sources[:1], both.Sources[1:]
-			result, err := review.Compare(old, next, nil)
+			result, err := review.Upgrade(old, next)
 			if err != nil {
 				return err
 			}

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/vendorize/vendorize/internal/pipeline/config"
+	"github.com/vendorize/vendorize/internal/project"
 )
 
 func newFetchCommand() *cobra.Command {
@@ -48,7 +49,10 @@ Terraform spells it (HTTP, git, S3, GCS). The format follows the output's extens
 }
 
 func runFetch(cmd *cobra.Command, spec config.Spec, sources []string) error {
-	if err := errors.Join(validateFlags(&spec), spec.CheckOutput()); err != nil {
+	if err := validateFlags(&spec); err != nil {
+		return err
+	}
+	if err := spec.CheckOutput(); err != nil {
 		return err
 	}
 	input, err := fetchInput(cmd, spec, sources)
@@ -58,16 +62,15 @@ func runFetch(cmd *cobra.Command, spec config.Spec, sources []string) error {
 		}
 		return err
 	}
-	output, err := input.Build()
+	pending, findings, err := project.Generate(input, "")
 	if err != nil {
 		return err
 	}
 	if err := cmd.Context().Err(); err != nil {
 		return err
 	}
-	findings := output.Report()
 	if !findings.Failed {
-		if err := output.Write(cmd.OutOrStdout()); err != nil {
+		if err := pending.Write(cmd.OutOrStdout()); err != nil {
 			return err
 		}
 	}

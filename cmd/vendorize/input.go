@@ -9,7 +9,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/vendorize/vendorize/fetch"
-	"github.com/vendorize/vendorize/internal/bundle"
+	"github.com/vendorize/vendorize/internal/pipeline"
 	"github.com/vendorize/vendorize/internal/pipeline/config"
 )
 
@@ -21,14 +21,14 @@ func needSources(cmd *cobra.Command, args []string) error {
 }
 
 // fetchInput validates the flags, and reads the sources that the arguments name.
-func fetchInput(cmd *cobra.Command, spec config.Spec, sources []string) (*bundle.Input, error) {
+func fetchInput(cmd *cobra.Command, spec config.Spec, sources []string) (pipeline.Input, error) {
 	if err := validateFlags(&spec); err != nil {
-		return nil, err
+		return pipeline.Input{}, err
 	}
 	spec.Sources = sources
 	client := newClient(cmd)
 	client.Stdin = cmd.InOrStdin()
-	return bundle.Fetch(cmd.Context(), client, spec, nil)
+	return pipeline.Fetch(cmd.Context(), client, spec, nil)
 }
 
 func newClient(cmd *cobra.Command) fetch.Client {

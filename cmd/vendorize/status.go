@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/vendorize/vendorize/internal/pipeline"
 	"github.com/vendorize/vendorize/internal/pipeline/config"
 )
 
@@ -24,7 +25,7 @@ merge into whatever status is there, in kubectl's current context.`,
 			if err != nil {
 				return err
 			}
-			script, findings, err := input.StatusScript()
+			script, findings, err := pipeline.StatusScript(input)
 			if err != nil {
 				return err
 			}

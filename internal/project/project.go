@@ -60,7 +60,7 @@ func (p *Project) validate(b config.Bundle, earlier []config.Bundle) error {
 		return errors.New("the Bundle needs spec.output, a file or a folder")
 	case p.location(b.Spec.Output) == p.location(filepath.Base(p.file)) || p.location(b.Spec.Output) == p.location(lock.FileName):
 		return errors.New("spec.output would overwrite the configuration or its lock")
-	case b.Spec.Format != config.Module && slices.ContainsFunc(b.Spec.Sources, func(source string) bool { return p.location(source) == p.location(b.Spec.Output) }):
+	case !isModule(b.Spec) && slices.ContainsFunc(b.Spec.Sources, func(source string) bool { return p.location(source) == p.location(b.Spec.Output) }):
 		return errors.New("spec.output is one of spec.sources, so each sync would read what the last one wrote")
 	}
 	for _, other := range earlier {
@@ -75,11 +75,12 @@ func (p *Project) validate(b config.Bundle, earlier []config.Bundle) error {
 	return b.Spec.CheckOutput()
 }
 
+// isModule reports whether the output is a folder that holds no manifests, and so cannot be read as a source.
+func isModule(spec config.Spec) bool { return spec.WritesFolder() && spec.Target().Staged }
+
 // location spells a path so that two for one place are equal, on any system, and a folder's is a prefix of its files'.
 func (p *Project) location(path string) string {
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(p.dir(), path)
-	}
+	path = config.Resolve(p.dir(), path)
 	if absolute, err := filepath.Abs(path); err == nil {
 		path = absolute
 	}

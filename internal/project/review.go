@@ -6,42 +6,35 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/vendorize/vendorize/internal/bundle"
+	"github.com/vendorize/vendorize/internal/pipeline"
 	"github.com/vendorize/vendorize/internal/pipeline/config"
 	"github.com/vendorize/vendorize/internal/project/review"
 )
 
-// review prints what moving the pins changes, and tells the input what it follows.
-// Failing to compare is no reason not to move them.
-func (r *runner) review(ctx context.Context, b config.Bundle, next *bundle.Input) error {
+// review prints what moving the pins changes. Failing to compare is no reason not to move them.
+func (r *runner) review(ctx context.Context, b config.Bundle, next pipeline.Input) error {
 	result, err := r.compare(ctx, b, next)
 	if err != nil {
 		_, err = fmt.Fprintf(r.Stderr, "%s: no review was possible: %v\n", b.Metadata.Name, err)
 		return err
 	}
-	if result.Bundle = b.Metadata.Name; !b.Spec.WritesFolder() {
-		next.Earlier = result.Earlier
-	}
+	result.Bundle = b.Metadata.Name
 	return result.Write(r.Stdout, r.ReviewFormat)
 }
 
-func (r *runner) compare(ctx context.Context, b config.Bundle, next *bundle.Input) (*review.Review, error) {
+func (r *runner) compare(ctx context.Context, b config.Bundle, next pipeline.Input) (*review.Review, error) {
 	spec := b.Spec
 	var anyPinned bool
 	if spec.Sources, anyPinned = r.pinnedSources(b); !anyPinned {
 		return nil, errors.New("the lock has no earlier pin for it; to compare local files, use `vendorize diff`")
 	}
 	spec.With = nil
-	old, err := bundle.Fetch(ctx, r.Client, spec, r.pinned.PinsFor(b.Metadata.Name))
+	old, err := pipeline.Fetch(ctx, r.Client, spec, r.pinned.PinsFor(b.Metadata.Name))
 	if err != nil {
 		return nil, fmt.Errorf("the pinned bytes can no longer be had: %w", err)
 	}
-	old.With = next.With
-	earlier, err := next.EarlierState()
-	if err != nil {
-		return nil, err
-	}
-	return review.Compare(*old, *next, earlier.Declared)
+	old.With, old.Memory = next.With, next.Memory
+	return review.Upgrade(old, next)
 }
 
 // pinnedSources returns the bundle's sources as the lock has them. Those that the

@@ -10,10 +10,12 @@ import (
 	"slices"
 
 	"github.com/vendorize/vendorize/fetch"
-	"github.com/vendorize/vendorize/internal/bundle"
+	"github.com/vendorize/vendorize/internal/pipeline"
 	"github.com/vendorize/vendorize/internal/pipeline/config"
+	"github.com/vendorize/vendorize/internal/pipeline/memory"
 	"github.com/vendorize/vendorize/internal/pipeline/report"
 	"github.com/vendorize/vendorize/internal/project/lock"
+	"github.com/vendorize/vendorize/internal/project/output"
 )
 
 // Mode is what a run does with pins and files.
@@ -83,15 +85,17 @@ func (r *runner) bundle(ctx context.Context, b config.Bundle) error {
 		return err
 	}
 	if r.Mode == Update {
-		if err := r.review(ctx, b, input); err != nil {
+		if input.Memory, err = r.recall(b); err != nil {
+			return err
+		}
+		if err := r.review(ctx, b, *input); err != nil {
 			return err
 		}
 	}
-	output, err := input.Build()
+	pending, findings, err := Generate(*input, r.project.dir())
 	if err != nil {
 		return err
 	}
-	findings := output.Report()
 	findings.Bundle = name
 	r.failed = r.failed || findings.Failed
 	if r.Mode != Check || findings.Failed {
@@ -103,15 +107,24 @@ func (r *runner) bundle(ctx context.Context, b config.Bundle) error {
 	case findings.Failed || ctx.Err() != nil:
 		return nil
 	case r.Mode == Check:
-		for _, path := range output.Stale() {
+		for _, path := range pending.Stale() {
 			r.stale(path, "")
 		}
 	default:
-		if err := output.Write(r.Stdout); err != nil {
+		if err := pending.Write(r.Stdout); err != nil {
 			return err
 		}
 	}
 	return r.editLock(func(l *lock.Lock) { l.Set(name, r.entries(b, input)) })
+}
+
+// recall returns what a bundle's output holds, whether or not its old sources can still be had.
+func (r *runner) recall(b config.Bundle) (memory.Memory, error) {
+	destination, err := output.Open(b.Spec, r.project.dir())
+	if err != nil || b.Spec.WritesFolder() {
+		return destination.Memory(), err
+	}
+	return destination.ReadBack(), nil
 }
 
 // editLock changes the file or, in Check, only the copy that is compared with it.
@@ -124,11 +137,11 @@ func (r *runner) editLock(edit func(*lock.Lock)) error {
 }
 
 // fetch returns no input and no error for a bundle that Check finds stale without it.
-func (r *runner) fetch(ctx context.Context, b config.Bundle) (*bundle.Input, error) {
+func (r *runner) fetch(ctx context.Context, b config.Bundle) (*pipeline.Input, error) {
 	name := b.Metadata.Name
 	pins := r.pinned.PinsFor(name)
 	if r.Mode == Update {
-		return bundle.Fetch(ctx, r.Client, b.Spec, nil)
+		pins = nil
 	}
 	for _, address := range slices.Concat(b.Spec.Sources, b.Spec.With) {
 		if id, remote := r.Client.Identify(address); r.Mode == Check && r.Client.Offline && remote && pins(id).Digest == "" {
@@ -136,7 +149,7 @@ func (r *runner) fetch(ctx context.Context, b config.Bundle) (*bundle.Input, err
 			return nil, nil
 		}
 	}
-	input, err := bundle.Fetch(ctx, r.Client, b.Spec, pins)
+	input, err := pipeline.Fetch(ctx, r.Client, b.Spec, pins)
 	if errors.Is(err, fetch.ErrChanged) {
 		err = fmt.Errorf("%w; if you expect the change, run `vendorize update %s`", err, name)
 		if r.Mode == Check { // an edited pin looks the same as changed bytes
@@ -144,7 +157,10 @@ func (r *runner) fetch(ctx context.Context, b config.Bundle) (*bundle.Input, err
 			return nil, nil
 		}
 	}
-	return input, err
+	if err != nil {
+		return nil, err
+	}
+	return &input, nil
 }
 
 func (r *runner) stale(path, why string) {
@@ -157,11 +173,12 @@ func (r *runner) stale(path, why string) {
 	fmt.Fprintf(r.Stderr, "stale: %s: %s\n", report.OneLine(path), why)
 }
 
-func (r *runner) entries(b config.Bundle, input *bundle.Input) []lock.Entry {
+func (r *runner) entries(b config.Bundle, input *pipeline.Input) []lock.Entry {
 	var entries []lock.Entry
+	sources := slices.Concat(input.Sources, input.With)
 	for i, address := range slices.Concat(b.Spec.Sources, b.Spec.With) {
 		if id, remote := r.Client.Identify(address); remote {
-			pin := input.Pins[id]
+			pin := sources[i].Pin
 			entries = append(entries, lock.Entry{Source: id, With: i >= len(b.Spec.Sources), Digest: pin.Digest, Commit: pin.Commit})
 		}
 	}

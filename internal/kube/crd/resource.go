@@ -34,22 +34,22 @@ func (u Use) Vanishes() bool {
 	return u.mapEntry && NamesKeys(u.Schema) && len(keys) > 0 && !slices.ContainsFunc(keys, named)
 }
 
-// Spell returns a path into a resource as Terraform spells it, with the keys of map types in brackets.
-func Spell(schema *tree.Node, path tree.Path) tree.Path {
-	var spelt tree.Path
+// AsTraversal returns a path into a resource as Terraform spells it, with the keys of map types in brackets.
+func AsTraversal(schema *tree.Node, path tree.Path) tree.Path {
+	var traversal tree.Path
 	for _, step := range path {
 		switch key, isKey := step.Key(); {
 		case IsDynamic(schema):
-			spelt, schema = append(spelt, step), nil
+			traversal, schema = append(traversal, step), nil
 		case !isKey:
-			spelt, schema = append(spelt, step), tree.Get(schema, keyItems)
+			traversal, schema = append(traversal, step), tree.Get(schema, keyItems)
 		case valuesOf(schema) != nil:
-			spelt, schema = spelt.Entry(key), valuesOf(schema)
+			traversal, schema = traversal.Entry(key), valuesOf(schema)
 		default:
-			spelt, schema = spelt.Key(key), tree.Get(schema, keyProperties, key)
+			traversal, schema = traversal.Key(key), tree.Get(schema, keyProperties, key)
 		}
 	}
-	return spelt
+	return traversal
 }
 
 // WalkResource visits a resource and its values, parents first, for as long as

@@ -51,7 +51,13 @@ func ParseSelectors(texts []string) ([]Selector, error) {
 
 func (s Selector) String() string { return s.text }
 
+// Name returns the pattern for names, in lower case, and whether it matches one name only.
+func (s Selector) Name() (name string, exact bool) {
+	return s.name, !strings.ContainsAny(s.name, `*?[\`)
+}
+
 // Matches reports whether s selects the object. The core group can be spelt "core".
+// A selector that names a namespace never matches an object that has none.
 func (s Selector) Matches(id ID) bool {
 	return glob(s.kind, id.Kind) && glob(s.group, cmp.Or(id.GroupKind().Group, "core")) &&
 		glob(s.namespace, id.Namespace) && glob(s.name, id.Name)

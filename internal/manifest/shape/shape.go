@@ -175,22 +175,22 @@ func (s *Shape) Child(key string) *Shape {
 	return s.Fields[key].Shape
 }
 
-// Spell returns a path as Terraform spells it, with the keys of maps in brackets.
-func (s *Shape) Spell(path tree.Path) tree.Path {
-	var spelt tree.Path
+// AsTraversal returns a path as Terraform spells it, with the keys of maps in brackets.
+func (s *Shape) AsTraversal(path tree.Path) tree.Path {
+	var traversal tree.Path
 	for _, step := range path {
 		switch key, isKey := step.Key(); {
 		case s == nil || s.Name == "JSONSchemaProps": // which the provider leaves untyped
-			spelt, s = append(spelt, step), nil
+			traversal, s = append(traversal, step), nil
 		case !isKey:
-			spelt, s = append(spelt, step), s.Elem
+			traversal, s = append(traversal, step), s.Elem
 		case s.Kind == Map:
-			spelt, s = spelt.Entry(key), s.Elem
+			traversal, s = traversal.Entry(key), s.Elem
 		default:
-			spelt, s = spelt.Key(key), s.Child(key)
+			traversal, s = traversal.Key(key), s.Child(key)
 		}
 	}
-	return spelt
+	return traversal
 }
 
 func (s *Shape) choose(n *tree.Node) *Shape {

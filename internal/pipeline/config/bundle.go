@@ -28,14 +28,14 @@ type Metadata struct {
 }
 
 // Spec has a key for each flag of fetch. The doc tags feed the JSON Schema, and
-// the enum tags feed it and validation too.
+// the enum and oneOf tags feed it and validation too.
 type Spec struct {
 	Sources []string `json:"sources" doc:"Files, folders or remote addresses to read."`
 	With    []string `json:"with" doc:"CRDs and sample resources to learn from, not to emit."`
 	MaxSize Scalar   `json:"maxSize" doc:"The limit on input size, such as 256Mi."`
 
 	Output string `json:"output" doc:"A file, or a folder for module and split."`
-	Format string `json:"format" enum:"yaml,json,hcl,module,map" doc:"The default is yaml, or what the output's extension implies."`
+	Format string `json:"format" oneOf:"formats" doc:"The default is yaml, or what the output's extension implies."`
 	Split  bool   `json:"split" doc:"Write a file for each object."`
 
 	Namespace         string   `json:"namespace" doc:"For namespaced objects that name none."`
@@ -55,7 +55,7 @@ type Spec struct {
 	Computed       []string   `json:"computed" doc:"SELECTOR:PATH of fields that something else may change."`
 	PreventDestroy bool       `json:"preventDestroy" doc:"Guard CRDs, Namespaces and resources that a change would replace."`
 	Import         Scalar     `json:"import" doc:"true, or module.NAME for a child module: write import blocks."`
-	ResourceType   string     `json:"resourceType" enum:"kubernetes_manifest,kubectl_manifest" doc:"The Terraform resource type."`
+	ResourceType   string     `json:"resourceType" oneOf:"resourceTypes" doc:"The Terraform resource type."`
 	Objects        []Override `json:"objects" doc:"Settings for selected objects."`
 
 	Report string `json:"report" enum:"text,json" doc:"The form of the findings."`
@@ -78,9 +78,9 @@ type Override struct {
 
 // Wait is what Terraform waits for after it applies an object.
 type Wait struct {
-	Rollout    bool              `json:"rollout,omitempty" doc:"A finished rollout."`
-	Fields     map[string]Scalar `json:"fields,omitempty" doc:"Paths, each with a regular expression that its value must match."`
-	Conditions []Condition       `json:"conditions,omitempty" doc:"Status conditions."`
+	Rollout    bool              `json:"rollout" doc:"A finished rollout."`
+	Fields     map[string]Scalar `json:"fields" doc:"Paths, each with a regular expression that its value must match."`
+	Conditions []Condition       `json:"conditions" doc:"Status conditions."`
 }
 
 // Condition is a status condition to wait for.

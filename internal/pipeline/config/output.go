@@ -6,33 +6,31 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/vendorize/vendorize/internal/pipeline/format"
+	"github.com/vendorize/vendorize/internal/terraform/facts"
 )
 
-// The output formats.
-const (
-	YAML   = "yaml"
-	JSON   = "json"
-	HCL    = "hcl"
-	Module = "module"
-	Map    = "map"
-)
-
-// OutputFormat returns the format that is set, or else the one that the output's name implies.
-func (s *Spec) OutputFormat() string {
+// OutputFormat returns the format that a valid spec sets, or else the one that the output's name implies.
+func (s *Spec) OutputFormat() format.Format {
 	if s.Format != "" {
-		return s.Format
+		return format.Named(s.Format)
 	}
-	switch strings.ToLower(filepath.Ext(s.Output)) {
-	case ".json":
-		return JSON
-	case ".tf", ".tofu", ".hcl":
-		return HCL
-	}
-	return YAML
+	return format.ForFile(s.Output)
 }
 
 // WritesFolder reports whether the output is a folder, which remembers earlier runs.
-func (s *Spec) WritesFolder() bool { return s.Split || s.Format == Module }
+func (s *Spec) WritesFolder() bool {
+	_, writesFile := s.OutputFormat().(format.FileWriter)
+	return s.Split || !writesFile
+}
+
+// Target returns what the spec's output can carry.
+func (s *Spec) Target() facts.Target {
+	target := s.OutputFormat().Target()
+	target.Folder = s.WritesFolder()
+	return target
+}
 
 // WritesStdout reports whether the spec names no file or folder.
 func (s *Spec) WritesStdout() bool { return s.Output == "" || s.Output == "-" }
@@ -48,29 +46,38 @@ func (s *Spec) Imports() (module string, wanted bool) {
 	return string(s.Import), true
 }
 
-// CheckOutput returns an error for output settings that cannot go together.
+// CheckOutput returns an error for the output settings of a valid spec that cannot go together.
 func (s *Spec) CheckOutput() error {
-	format := s.OutputFormat()
+	chosen, target := s.OutputFormat(), s.Target()
+	_, splits := chosen.(format.FolderWriter)
 	module, imports := s.Imports()
 	perObject := slices.ContainsFunc(s.Overrides(), func(o Override) bool {
 		return o.Address != "" || o.FieldManager != "" || o.ForceConflicts != nil || len(o.Computed) > 0 || o.Wait != nil
 	})
 	forTerraform := perObject || imports || s.Provider != "" || s.FieldManager != "" || s.ForceConflicts || s.PreventDestroy || s.ResourceType != ""
 	switch {
-	case s.Split && format == Map:
-		return errors.New("--split does not go with --format map, which is one JSON object")
+	case s.Split && !splits:
+		return fmt.Errorf("--split does not go with --format %s, which is one file", chosen.Name())
 	case s.WritesFolder() && s.WritesStdout():
 		return errors.New("--format module and --split write a folder; name it with --output")
 	case !s.WritesFolder() && strings.HasSuffix(filepath.ToSlash(s.Output), "/"):
 		return fmt.Errorf("%s names a folder; name a file, or use --split or --format module", s.Output)
-	case !s.WritesFolder() && slices.Contains([]string{YAML, JSON, HCL}, s.Output):
+	case !s.WritesFolder() && format.Named(s.Output) != nil && len(format.Named(s.Output).Extensions()) > 0:
 		return fmt.Errorf("the output is a path, not a format; use --format %s, or write ./%[1]s for a file of that name", s.Output)
-	case forTerraform && (format == YAML || format == JSON):
-		return fmt.Errorf("settings for Terraform, such as --provider and --computed, have no effect on %s; choose --format hcl or module", format)
-	case format == Map && (imports || s.Provider != "" || s.PreventDestroy):
-		return errors.New("--import, --provider and --prevent-destroy need --format hcl or module, since a map has no blocks")
+	case forTerraform && !target.Terraform:
+		return fmt.Errorf("settings for Terraform, such as --provider and --computed, have no effect on %s; choose --format hcl or module", chosen.Name())
+	case !target.Blocks && (imports || s.Provider != "" || s.PreventDestroy):
+		return fmt.Errorf("--import, --provider and --prevent-destroy need --format hcl or module, since a %s has no blocks", chosen.Name())
 	case module != "" && !s.WritesFolder():
 		return errors.New("--import=module.NAME writes a second file; use --format module or --split")
 	}
 	return nil
+}
+
+// Resolve returns where a path in a spec is on disk, given the spec's folder.
+func Resolve(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(dir, path)
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/vendorize/vendorize/filters"
+	"github.com/vendorize/vendorize/internal/pipeline/report"
 )
 
 // Rule is a name that findings carry and that skip accepts.
@@ -13,32 +14,21 @@ type Rule struct {
 	Reason string `json:"reason"`
 }
 
-// The rules that are about a whole run, and so are no filters.
-const (
-	RuleSources      = "sources"
-	RuleDuplicateKey = "duplicate-key"
-	RuleOverrides    = "overrides"
-	RuleAddress      = "address"
-	RuleImport       = "import"
-	RuleStateless    = "stateless"
-	RuleRemoval      = "removal"
-)
-
 // Rules returns every rule, in the order in which they run.
 func Rules() []Rule {
 	rules := []Rule{
-		{RuleSources, "Reports a file in a folder that is skipped because it is no manifest, a source with no objects, a kustomization that is not built, and a remote base that the lock does not pin."},
-		{RuleDuplicateKey, "Reports a key that a map sets twice to different values. The last one counts, as with kubectl."},
+		{report.RuleSources, "Reports a file in a folder that is skipped because it is no manifest, a source with no objects, a kustomization that is not built, and a remote base that the lock does not pin."},
+		{report.RuleDuplicateKey, "Reports a key that a map sets twice to different values. The last one counts, as with kubectl."},
 	}
 	for _, rule := range filters.All(nil, filters.Settings{}) {
 		rules = append(rules, Rule{rule.Name(), rule.Reason()})
 	}
 	return append(rules,
-		Rule{RuleOverrides, "Reports what `patches`, `objects` and `--computed` changed, and a selector or path in them that matches nothing."},
-		Rule{RuleAddress, "Reports objects whose Terraform addresses would collide, and which therefore get a suffix made from their identity."},
-		Rule{RuleImport, "Refuses to write an import block for a schemaless resource, which `kubernetes_manifest` would destroy and recreate. A resource that may still be schemaless in the cluster gets `prevent_destroy` while it is imported."},
-		Rule{RuleStateless, "Warns of what an output cannot carry: declared keys where there is no folder to remember them, and statuses and per-object settings in `map` and `external`."},
-		Rule{RuleRemoval, "Refuses a regeneration that would drop or replace a CRD or a Namespace, since destroying one destroys all that is in it. Only `--allow-removal` turns it off."},
+		Rule{report.RuleOverrides, "Reports what `patches`, `objects` and `--computed` changed, and a selector or path in them that matches nothing."},
+		Rule{report.RuleAddress, "Reports objects whose Terraform addresses would collide, and which therefore get a suffix made from their identity."},
+		Rule{report.RuleImport, "Refuses to write an import block for a schemaless resource, which `kubernetes_manifest` would destroy and recreate. A resource that may still be schemaless in the cluster gets `prevent_destroy` while it is imported."},
+		Rule{report.RuleStateless, "Warns of what an output cannot carry: declared keys where there is no folder to remember them, and statuses and per-object settings in `map` and `external`."},
+		Rule{report.RuleRemoval, "Refuses a regeneration that would drop or replace a CRD or a Namespace, since destroying one destroys all that is in it. Only `--allow-removal` turns it off."},
 	)
 }
 
@@ -47,7 +37,7 @@ func checkRule(name string) (Rule, error) {
 	switch i := slices.IndexFunc(rules, func(r Rule) bool { return r.Name == name }); {
 	case i < 0:
 		return Rule{}, fmt.Errorf("there is no rule %q; `vendorize rules` lists them", name)
-	case name == RuleRemoval:
+	case name == report.RuleRemoval:
 		return Rule{}, fmt.Errorf("the rule %q cannot be skipped; name the objects with --allow-removal", name)
 	default:
 		return rules[i], nil

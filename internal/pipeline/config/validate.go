@@ -9,12 +9,14 @@ import (
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/api/resource"
+	quantity "k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/vendorize/vendorize/internal/kube/builtin"
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/pipeline/format"
+	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
 
 // Fault is an invalid setting, with the path of its key.
@@ -31,9 +33,9 @@ func (f *faults) add(key string, err error) {
 	}
 }
 
-func (f *faults) require(key string, valid bool, format string, args ...any) {
+func (f *faults) require(key string, valid bool, message string, args ...any) {
 	if !valid {
-		f.add(key, fmt.Errorf(format, args...))
+		f.add(key, fmt.Errorf(message, args...))
 	}
 }
 
@@ -110,6 +112,12 @@ func Choices(field reflect.StructField) []string {
 	if enum := field.Tag.Get("enum"); enum != "" {
 		return strings.Split(enum, ",")
 	}
+	switch field.Tag.Get("oneOf") {
+	case "formats":
+		return format.Names()
+	case "resourceTypes":
+		return resource.TypeNames()
+	}
 	return nil
 }
 
@@ -144,7 +152,8 @@ func (s *Spec) Overrides() []Override {
 
 // ProviderAlias returns the alias, which may be written with its provider's name as tfk8s has it.
 func (s *Spec) ProviderAlias() string {
-	if name, alias, _ := strings.Cut(s.Provider, "."); alias != "" && (name == "kubernetes" || name == "kubectl") {
+	name, alias, _ := strings.Cut(s.Provider, ".")
+	if alias != "" && slices.ContainsFunc(resource.Types(), func(t resource.Type) bool { return t.Provider().Name == name }) {
 		return alias
 	}
 	return s.Provider
@@ -155,7 +164,7 @@ func (s *Spec) MaxBytes() (int64, error) {
 	if s.MaxSize == "" {
 		return 0, nil
 	}
-	size, err := resource.ParseQuantity(strings.TrimSuffix(strings.Replace(string(s.MaxSize), "KB", "k", 1), "B"))
+	size, err := quantity.ParseQuantity(strings.TrimSuffix(strings.Replace(string(s.MaxSize), "KB", "k", 1), "B"))
 	if err != nil || size.CmpInt64(1) < 0 {
 		return 0, fmt.Errorf("%q is not a size, such as 256Mi", s.MaxSize)
 	}

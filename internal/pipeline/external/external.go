@@ -9,12 +9,15 @@ import (
 
 	"github.com/vendorize/vendorize/fetch"
 	"github.com/vendorize/vendorize/filters"
-	"github.com/vendorize/vendorize/internal/bundle"
 	"github.com/vendorize/vendorize/internal/manifest/decode"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/pipeline"
 	"github.com/vendorize/vendorize/internal/pipeline/config"
+	"github.com/vendorize/vendorize/internal/pipeline/format"
+	"github.com/vendorize/vendorize/internal/pipeline/plan"
 	"github.com/vendorize/vendorize/internal/pipeline/report"
-	"github.com/vendorize/vendorize/internal/terraform"
+	"github.com/vendorize/vendorize/internal/terraform/facts"
+	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
 
 // Result is the program's answer. The protocol allows only strings, so each holds JSON.
@@ -25,12 +28,12 @@ type Result struct {
 	Warnings  string `json:"warnings"`
 }
 
-// settings are named as the arguments of kubernetes_manifest that they are for.
+// settings are named as the arguments of the default resource type that they are for.
 type settings struct {
-	ComputedFields []string     `json:"computed_fields,omitempty"`
-	FieldManager   string       `json:"field_manager,omitempty"`
-	ForceConflicts bool         `json:"force_conflicts,omitempty"`
-	Wait           *config.Wait `json:"wait,omitempty"`
+	ComputedFields []string       `json:"computed_fields,omitempty"`
+	FieldManager   string         `json:"field_manager,omitempty"`
+	ForceConflicts bool           `json:"force_conflicts,omitempty"`
+	Wait           *resource.Wait `json:"wait,omitempty"`
 }
 
 // Answer runs the pipeline for a query.
@@ -39,21 +42,15 @@ func Answer(ctx context.Context, query []byte) (Result, report.Report, error) {
 	if err != nil {
 		return Result{}, report.Report{}, err
 	}
-	spec.Format, spec.Split = config.Map, false
-	input, err := bundle.Fetch(ctx, fetch.Client{}, spec, nil)
+	input, err := pipeline.Fetch(ctx, fetch.Client{}, spec, nil)
 	if err != nil {
 		return Result{}, report.Report{}, err
 	}
-	normalized, err := input.Normalize(nil)
+	p, findings, err := pipeline.Run(input, facts.Target{Terraform: true, Settings: true, Staged: true})
 	if err != nil {
 		return Result{}, report.Report{}, err
 	}
-	resources, err := normalized.Resources()
-	if err != nil {
-		return Result{}, report.Report{}, err
-	}
-	findings := normalized.Report()
-	return newResult(resources, findings), findings, nil
+	return newResult(p, findings), findings, nil
 }
 
 func parseQuery(query []byte) (config.Spec, error) {
@@ -70,10 +67,10 @@ func parseQuery(query []byte) (config.Spec, error) {
 	return b.Spec, err
 }
 
-func newResult(resources []*terraform.Resource, findings report.Report) Result {
+func newResult(p *plan.Plan, findings report.Report) Result {
 	needed := map[string]settings{}
-	for _, r := range resources {
-		if r.HasSettings() {
+	for _, r := range p.Objects {
+		if !r.IsZero() {
 			needed[r.ID.Key()] = settings{r.ComputedFields(), r.FieldManager, r.ForceConflicts, r.Wait}
 		}
 	}
@@ -83,8 +80,8 @@ func newResult(resources []*terraform.Resource, findings report.Report) Result {
 			warnings = append(warnings, report.Line(finding))
 		}
 	}
-	maps := terraform.Maps(resources)
+	first, rest := p.Stages()
 	neededJSON, _ := json.Marshal(needed) // plain data always encodes
 	warningsJSON, _ := json.Marshal(warnings)
-	return Result{string(tree.JSON(tree.Get(maps, "crds"))), string(tree.JSON(tree.Get(maps, "resources"))), string(neededJSON), string(warningsJSON)}
+	return Result{string(tree.JSON(format.ByKey(first))), string(tree.JSON(format.ByKey(rest))), string(neededJSON), string(warningsJSON)}
 }

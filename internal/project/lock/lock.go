@@ -16,7 +16,7 @@ import (
 	"github.com/vendorize/vendorize/internal/manifest/decode"
 	"github.com/vendorize/vendorize/internal/manifest/emit"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
-	"github.com/vendorize/vendorize/internal/project/outdir"
+	"github.com/vendorize/vendorize/internal/project/output"
 )
 
 const (
@@ -106,7 +106,7 @@ func Edit(dir, cacheDir string, edit func(*Lock)) error {
 	if edit(l); l.stored != nil && !l.Stale() {
 		return nil
 	}
-	return outdir.WriteFile(l.Path, l.encode())
+	return output.WriteFile(l.Path, l.encode())
 }
 
 func (l *Lock) encode() []byte {

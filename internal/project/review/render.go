@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/vendorize/vendorize/internal/manifest/object"
+	"github.com/vendorize/vendorize/internal/pipeline/plan"
 	"github.com/vendorize/vendorize/internal/pipeline/report"
 )
 
@@ -60,21 +61,19 @@ func (r *Review) Write(w io.Writer, format string) error {
 }
 
 func (r *Review) headline() string {
-	counts := map[Action]int{}
+	counts := map[plan.Action]int{}
 	for _, step := range r.Plan {
 		counts[step.Action]++
 	}
 	headline := "No changes."
 	if len(r.Plan)+len(r.Changes) > 0 {
-		headline = fmt.Sprintf("Terraform will create %d, update %d, replace %d and destroy %d.", counts[Create], counts[Update], counts[Replace], counts[Destroy])
+		headline = fmt.Sprintf("Terraform will create %d, update %d, replace %d and destroy %d.", counts[plan.Create], counts[plan.Update], counts[plan.Replace], counts[plan.Destroy])
 	}
 	if r.Bundle != "" {
 		return r.Bundle + ": " + headline
 	}
 	return headline
 }
-
-const onlyLabelsChanged = updatedInPlace + "metadata.labels"
 
 // writeChanges groups by object, and cuts short all but the breaking changes.
 func (s style) writeChanges(b *strings.Builder, changes []Change) {
@@ -83,7 +82,7 @@ func (s style) writeChanges(b *strings.Builder, changes []Change) {
 	byObject := map[object.ID][]Change{}
 	relabelled := 0
 	for _, change := range changes {
-		if change.Message == onlyLabelsChanged {
+		if change.onlyLabels {
 			relabelled++
 			continue
 		}
@@ -108,7 +107,7 @@ func (s style) writeChanges(b *strings.Builder, changes []Change) {
 		}
 	}
 	if relabelled > 0 {
-		fmt.Fprintf(b, s.object, report.Count(relabelled, "object")+": "+onlyLabelsChanged)
+		fmt.Fprintf(b, s.object, report.Count(relabelled, "object")+": "+updatedInPlace+labelsPath.String())
 	}
 }
 

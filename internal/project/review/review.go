@@ -4,16 +4,15 @@ package review
 
 import (
 	"cmp"
-	"errors"
 	"maps"
 	"slices"
 
-	"github.com/vendorize/vendorize/internal/bundle"
 	"github.com/vendorize/vendorize/internal/kube/crd"
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
-	"github.com/vendorize/vendorize/internal/pipeline/config"
-	"github.com/vendorize/vendorize/internal/terraform"
+	"github.com/vendorize/vendorize/internal/pipeline"
+	"github.com/vendorize/vendorize/internal/pipeline/plan"
+	"github.com/vendorize/vendorize/internal/terraform/facts"
 )
 
 // Level says how dangerous a change is.
@@ -28,17 +27,6 @@ const (
 
 var levels = []Level{Breaking, Warning, Info}
 
-// Action is what Terraform will do with an object.
-type Action string
-
-// The actions.
-const (
-	Create  Action = "create"
-	Update  Action = "update"
-	Replace Action = "replace"
-	Destroy Action = "destroy"
-)
-
 // Review is the outcome of a comparison. Its JSON form is a promise to users' scripts.
 type Review struct {
 	// Bundle is set where a run has several.
@@ -49,8 +37,6 @@ type Review struct {
 	// Plan has each object that Terraform will touch.
 	Plan                []Step `json:"plan"`
 	DescriptionsChanged int    `json:"descriptionsChanged"`
-	// Earlier has every object of the old release.
-	Earlier []object.ID `json:"-"`
 }
 
 // Change is one difference that matters.
@@ -63,21 +49,21 @@ type Change struct {
 	Versions []string `json:"versions,omitempty"`
 	Path     string   `json:"path,omitempty"`
 	Message  string   `json:"message"`
+
+	// onlyLabels marks an update of nothing but the labels, which most releases make to every object.
+	onlyLabels bool
 }
 
 // Step is what Terraform will do with one object.
 type Step struct {
-	Action Action    `json:"action"`
-	Object object.ID `json:"object"`
+	Action plan.Action `json:"action"`
+	Object object.ID   `json:"object"`
 }
 
 // comparison is a review in the making.
 type comparison struct {
 	Review
-	definitions crd.Index // of the new release
-	// replacesSchemaless is false for kubectl_manifest, which updates anything in place.
-	replacesSchemaless bool
-	seen               map[changeKey]int
+	seen map[changeKey]int
 }
 
 type changeKey struct {
@@ -85,50 +71,45 @@ type changeKey struct {
 	path, message string
 }
 
-// Compare normalizes both inputs as for a Terraform module, and reviews the
-// difference. declared holds the keys that earlier runs declared, and may be nil.
-func Compare(before, after bundle.Input, declared map[string][]string) (*Review, error) {
-	old, err := normalize(before, declared)
+// Upgrade plans both inputs as a Terraform module, the second after the first, and reviews the difference.
+func Upgrade(before, after pipeline.Input) (*Review, error) {
+	target := facts.Target{Terraform: true, Settings: true, Blocks: true, Staged: true, Folder: true}
+	old, err := pipeline.RunAllowingNone(before, target)
 	if err != nil {
 		return nil, err
 	}
-	next, err := normalize(after, declared)
+	next, err := pipeline.RunAllowingNone(after, target)
 	if err != nil {
 		return nil, err
 	}
 	if len(old.Objects)+len(next.Objects) == 0 {
-		return nil, bundle.ErrNothingLeft
+		return nil, pipeline.ErrNothingLeft
 	}
-	c := comparison{
-		Review:             Review{Changes: []Change{}, Plan: []Step{}, Earlier: old.IDs()},
-		definitions:        next.CRDs(),
-		replacesSchemaless: after.Spec.ResourceType != terraform.KubectlManifest,
-		seen:               map[changeKey]int{},
-	}
-	oldObjects, newObjects := byKey(old.Roots()), byKey(next.Roots())
+	return compare(old, next), nil
+}
+
+func compare(old, next *plan.Plan) *Review {
+	c := comparison{Review: Review{Changes: []Change{}, Plan: []Step{}}, seen: map[changeKey]int{}}
+	oldObjects, newObjects := byKey(old.Objects), byKey(next.Objects)
 	all := maps.Clone(oldObjects)
 	maps.Copy(all, newObjects)
 	for _, key := range slices.Sorted(maps.Keys(all)) {
 		c.object(oldObjects[key], newObjects[key])
 	}
-	c.ownResources(next.Learnt(), crd.NewIndex(old.Roots()), crd.NewIndex(next.Roots()))
+	c.ownResources(next.References, emittedCRDs(old), emittedCRDs(next))
 	slices.SortStableFunc(c.Changes, func(a, b Change) int {
 		return cmp.Or(slices.Index(levels, a.Level)-slices.Index(levels, b.Level), urgency(a)-urgency(b))
 	})
 	c.Breaking = len(c.Changes) > 0 && c.Changes[0].Level == Breaking
-	return &c.Review, nil
+	return &c.Review
 }
 
-func normalize(input bundle.Input, declared map[string][]string) (*bundle.Result, error) {
-	input.Spec.Format = config.Module
-	result, err := input.Normalize(declared)
-	if err != nil && !errors.Is(err, bundle.ErrNothingLeft) { // a selector may match on one side only
-		return nil, err
+func emittedCRDs(p *plan.Plan) crd.Index {
+	var roots []*tree.Node
+	for _, o := range p.Objects {
+		roots = append(roots, o.Root)
 	}
-	for _, root := range result.Roots() {
-		object.RemoveAnnotation(root, object.StatusAnnotation) // set at creation, so no plan shows a change to it
-	}
-	return result, nil
+	return crd.NewIndex(roots)
 }
 
 // urgency puts, within a level, what loses data ahead of what is only refused.
@@ -140,16 +121,16 @@ func urgency(c Change) int {
 	return len(first)
 }
 
-func byKey(roots []*tree.Node) map[string]*tree.Node {
-	objects := make(map[string]*tree.Node, len(roots))
-	for _, root := range roots {
-		key := object.Identify(root).Key()
-		for objects[key] != nil { // objects with no name are paired in order
+func byKey(objects []*plan.Object) map[string]*plan.Object {
+	keyed := make(map[string]*plan.Object, len(objects))
+	for _, o := range objects {
+		key := o.ID.Key()
+		for keyed[key] != nil { // objects with no name are paired in order
 			key += "+"
 		}
-		objects[key] = root
+		keyed[key] = o
 	}
-	return objects
+	return keyed
 }
 
 // add merges a change with the same one in another version of the CRD.

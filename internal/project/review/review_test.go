@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/vendorize/vendorize/fetch"
-	"github.com/vendorize/vendorize/internal/bundle"
+	"github.com/vendorize/vendorize/internal/pipeline"
 	"github.com/vendorize/vendorize/internal/support/testkit"
 )
 
@@ -18,9 +18,9 @@ func sources(text string) []fetch.Source {
 	return []fetch.Source{{Files: []fetch.File{{Name: "in.yaml", Data: []byte(text)}}}}
 }
 
-func compare(t *testing.T, old, next, own string) *Review {
+func upgrade(t *testing.T, old, next, own string) *Review {
 	t.Helper()
-	review, err := Compare(bundle.Input{Sources: sources(old)}, bundle.Input{Sources: sources(next), With: sources(own)}, nil)
+	review, err := Upgrade(pipeline.Input{Sources: sources(old)}, pipeline.Input{Sources: sources(next), With: sources(own)})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -95,7 +95,7 @@ func TestChanges(t *testing.T) {
 		{name: "own resource", old: withSpec(sized), next: withSpec(sized), own: widget("{size: 6, colour: red}"), want: "breaking own-resource spec.size, breaking own-resource spec.colour"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			review := compare(t, c.old, c.next, c.own)
+			review := upgrade(t, c.old, c.next, c.own)
 			var changes []string
 			for _, change := range review.Changes {
 				changes = append(changes, strings.TrimSpace(fmt.Sprint(change.Level, " ", change.Type, " ", change.Path)))
@@ -108,14 +108,14 @@ func TestChanges(t *testing.T) {
 }
 
 func TestDescriptionsAreOnlyCounted(t *testing.T) {
-	got := render(t, compare(t, withSpec("type: string, description: old"), withSpec("type: string, description: new"), ""), "text")
+	got := render(t, upgrade(t, withSpec("type: string, description: old"), withSpec("type: string, description: new"), ""), "text")
 	if want := "Terraform will create 0, update 1, replace 0 and destroy 0.\n\n1 description changed.\n"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
 
 func TestNoFormatShowsASecret(t *testing.T) {
-	review := compare(t, document("v1", "Secret", "data: {image: b2xk}"), document("v1", "Secret", "data: {image: bmV3}"), "")
+	review := upgrade(t, document("v1", "Secret", "data: {image: b2xk}"), document("v1", "Secret", "data: {image: bmV3}"), "")
 	for _, format := range Formats {
 		if text := render(t, review, format); strings.Contains(text, "b2xk") || strings.Contains(text, "bmV3") || !strings.Contains(text, "data.image") {
 			t.Errorf("%s: %s", format, text)
@@ -141,7 +141,7 @@ func TestCorpusPairs(t *testing.T) {
 		{"flux/v0.24.1/gotk-components.yaml", "flux/v2.3.0/gotk-components.yaml", 3, []string{"spec.kubeConfig.secretRef: newly required", "GitRepository is now stored as v1\n"}},
 		{"pixie/2022-04-13/*", "pixie/2025-04-14/*", 0, []string{"spec.pod.tolerations"}},
 	} {
-		review := compare(t, read(c.old), read(c.next), "")
+		review := upgrade(t, read(c.old), read(c.next), "")
 		text := render(t, review, "text")
 		breaking := slices.DeleteFunc(review.Changes, func(change Change) bool { return change.Level != Breaking })
 		missing := slices.DeleteFunc(c.says, func(phrase string) bool { return strings.Contains(text, phrase) })

@@ -1,0 +1,81 @@
+// Package selection finds the objects that a selector names. Every setting that
+// takes a selector goes through it, so that all of them agree.
+package selection
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/vendorize/vendorize/internal/kube/builtin"
+	"github.com/vendorize/vendorize/internal/kube/crd"
+	"github.com/vendorize/vendorize/internal/manifest/object"
+)
+
+// Scopes tells where objects will be in a cluster.
+type Scopes struct {
+	Definitions crd.Index
+	// Namespace is where a namespaced object that names none will go. Empty is "default".
+	Namespace string
+}
+
+// Namespaced reports whether a kind lives in a namespace, and whether that is known.
+func (s Scopes) Namespaced(kind object.GroupKind) (namespaced, known bool) {
+	if builtin.Is(kind) {
+		return builtin.Namespaced(kind), true
+	}
+	definition := s.Definitions[kind]
+	return definition != nil && definition.Namespaced, definition != nil
+}
+
+// Locate gives an ID the namespace that its object will have. One of unknown scope stays as it is.
+func (s Scopes) Locate(id object.ID) object.ID {
+	switch namespaced, known := s.Namespaced(id.GroupKind()); {
+	case namespaced:
+		id.Namespace = cmp.Or(id.Namespace, s.Namespace, "default")
+	case known:
+		id.Namespace = ""
+	}
+	return id
+}
+
+// Finder answers selectors about a list of objects.
+type Finder struct {
+	ids    []object.ID
+	byName map[string][]int // so that a selector for each object is not quadratic
+}
+
+// NewFinder returns a finder for the objects.
+func (s Scopes) NewFinder(ids []object.ID) *Finder {
+	f := &Finder{ids: make([]object.ID, len(ids)), byName: make(map[string][]int, len(ids))}
+	for i, id := range ids {
+		name := strings.ToLower(id.Name)
+		f.ids[i], f.byName[name] = s.Locate(id), append(f.byName[name], i)
+	}
+	return f
+}
+
+// Find returns the indices of the objects that a selector matches, in order.
+func (f *Finder) Find(selector object.Selector) []int {
+	if name, exact := selector.Name(); exact {
+		return slices.DeleteFunc(slices.Clone(f.byName[name]), func(i int) bool { return !selector.Matches(f.ids[i]) })
+	}
+	var found []int
+	for i, id := range f.ids {
+		if selector.Matches(id) {
+			found = append(found, i)
+		}
+	}
+	return found
+}
+
+// FindAny reports, for each object, whether one of the selectors matches it.
+func (f *Finder) FindAny(selectors []object.Selector) []bool {
+	found := make([]bool, len(f.ids))
+	for _, selector := range selectors {
+		for _, i := range f.Find(selector) {
+			found[i] = true
+		}
+	}
+	return found
+}

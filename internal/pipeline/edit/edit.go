@@ -1,0 +1,74 @@
+// Package edit makes the user's own changes to the objects. It runs before the
+// rules, so that they normalize what it adds and do not report what it removes.
+package edit
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/vendorize/vendorize/filters"
+	"github.com/vendorize/vendorize/internal/kube/crd"
+	"github.com/vendorize/vendorize/internal/kube/selection"
+	"github.com/vendorize/vendorize/internal/manifest/object"
+	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/pipeline/config"
+	"github.com/vendorize/vendorize/internal/pipeline/report"
+)
+
+// Editor edits the objects of one run.
+type Editor struct {
+	Spec config.Spec
+	// PatchFiles holds the content of each file that a patch names.
+	PatchFiles map[string][]byte
+	// References are the objects that are read and not emitted. Their CRDs tell scopes.
+	References []*tree.Node
+	Notes      *report.Notes
+}
+
+// Apply edits the objects in place, and returns those that still exist.
+func (e Editor) Apply(roots []*tree.Node) ([]*tree.Node, error) {
+	if len(e.Spec.Patches)+len(e.Spec.Objects) == 0 {
+		return roots, nil
+	}
+	scopes := selection.Scopes{Definitions: crd.NewIndex(slices.Concat(e.References, roots)), Namespace: e.Spec.Namespace}
+	for i, entry := range e.Spec.Patches {
+		name, text := fmt.Sprintf("patches[%d]", i), []byte(entry.Patch)
+		if entry.Path != "" {
+			name, text = entry.Path, e.PatchFiles[entry.Path]
+		}
+		patches, err := parsePatches(name, text, entry.Target)
+		if err != nil {
+			return nil, err
+		}
+		for _, p := range patches {
+			if roots, err = e.applyPatch(name, p, roots, scopes); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return roots, e.removePaths(roots, scopes)
+}
+
+func (e Editor) applyPatch(name string, p patch, roots []*tree.Node, scopes selection.Scopes) ([]*tree.Node, error) {
+	var kept []*tree.Node
+	matched := false
+	for _, root := range roots {
+		matches, err := p.matches(root, scopes)
+		exists := true
+		if matches {
+			matched = true
+			e.Notes.Add(filters.Info, report.RuleOverrides, root, name+" selects the object", "apply the patch").Fixed = true
+			exists, err = p.apply(root)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s: cannot patch %s: %w", name, object.Identify(root), err)
+		}
+		if exists {
+			kept = append(kept, root)
+		}
+	}
+	if !matched {
+		return nil, fmt.Errorf("%s: the patch matches no object; the vendor may have renamed or removed its target", name)
+	}
+	return kept, nil
+}

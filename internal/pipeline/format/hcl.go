@@ -1,0 +1,71 @@
+package format
+
+import (
+	"slices"
+
+	"github.com/vendorize/vendorize/internal/manifest/object"
+	"github.com/vendorize/vendorize/internal/pipeline/memory"
+	"github.com/vendorize/vendorize/internal/pipeline/plan"
+	"github.com/vendorize/vendorize/internal/terraform/facts"
+	"github.com/vendorize/vendorize/internal/terraform/hcl"
+	"github.com/vendorize/vendorize/internal/terraform/resource"
+)
+
+// hclFormat is resource blocks for the user's own module.
+type hclFormat struct{}
+
+func (hclFormat) Name() string { return "hcl" }
+
+func (hclFormat) Extensions() []string { return []string{".tf", ".tofu", ".hcl"} }
+
+func (hclFormat) Target() facts.Target {
+	return facts.Target{Terraform: true, Settings: true, Blocks: true}
+}
+
+func (hclFormat) Read(file File) ([]memory.Object, error) { return readBlocks(file) }
+
+func (hclFormat) File(p *plan.Plan) []byte {
+	resources := make([]*resource.Resource, len(p.Objects))
+	for i, o := range p.Objects {
+		resources[i] = &o.Resource
+	}
+	out := resource.Blocks(resources...)
+	for _, file := range append(kubectlVariables("", p.Objects), stateFiles(p)...) {
+		out = append(append(out, '\n'), file.Data...)
+	}
+	return out
+}
+
+func (hclFormat) Folder(p *plan.Plan) []File {
+	return slices.Concat(resourceFiles("", p.Objects), kubectlVariables("", p.Objects), stateFiles(p))
+}
+
+func resourceFiles(folder string, objects []*plan.Object) []File {
+	return fileForEach(objects, folder, ".tf", func(o *plan.Object) []byte { return resource.Blocks(&o.Resource) })
+}
+
+func runsKubectl(objects []*plan.Object) bool {
+	return slices.ContainsFunc(objects, func(o *plan.Object) bool { return o.Status != nil })
+}
+
+// kubectlVariables returns the file of variables that running kubectl needs, if any object does.
+func kubectlVariables(folder string, objects []*plan.Object) []File {
+	if !runsKubectl(objects) {
+		return nil
+	}
+	return []File{{folder + "kubectl.tf", []byte(resource.KubectlVariables)}}
+}
+
+func readBlocks(file File) ([]memory.Object, error) {
+	blocks, err := hcl.Read(file.Path, file.Data)
+	var objects []memory.Object
+	for _, block := range blocks {
+		if block.Type != "resource" || len(block.Labels) != 2 {
+			continue
+		}
+		if t := resource.TypeNamed(block.Labels[0]); t != nil {
+			objects = append(objects, memory.Object{ID: object.Identify(t.Manifest(block.Arguments)), ResourceType: t.Name(), Name: block.Labels[1]})
+		}
+	}
+	return objects, err
+}

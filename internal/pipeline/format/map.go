@@ -1,0 +1,45 @@
+package format
+
+import (
+	"github.com/vendorize/vendorize/internal/manifest/decode"
+	"github.com/vendorize/vendorize/internal/manifest/emit"
+	"github.com/vendorize/vendorize/internal/manifest/object"
+	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/pipeline/memory"
+	"github.com/vendorize/vendorize/internal/pipeline/plan"
+	"github.com/vendorize/vendorize/internal/terraform/facts"
+)
+
+// mapFormat is manifests by their keys, for a for_each that the user writes.
+type mapFormat struct{}
+
+func (mapFormat) Name() string { return "map" }
+
+func (mapFormat) Extensions() []string { return nil }
+
+func (mapFormat) Target() facts.Target { return facts.Target{Terraform: true, Staged: true} }
+
+func (mapFormat) File(p *plan.Plan) []byte {
+	first, rest := p.Stages()
+	return emit.JSON(tree.Map(tree.Field{Key: "crds", Value: ByKey(first)}, tree.Field{Key: "resources", Value: ByKey(rest)}))
+}
+
+func (mapFormat) Read(file File) ([]memory.Object, error) {
+	documents, err := new(decode.Decoder).Documents(file.Path, file.Data)
+	var objects []memory.Object
+	for _, document := range documents {
+		for _, match := range tree.Find(document.Root, tree.NewPath().Any().Any()) {
+			objects = append(objects, memory.Object{ID: object.Identify(match.Value)})
+		}
+	}
+	return objects, err
+}
+
+// ByKey returns a map of the objects' manifests, ready for for_each.
+func ByKey(objects []*plan.Object) *tree.Node {
+	manifests := tree.Map()
+	for _, o := range objects {
+		tree.Append(manifests, o.ID.Key(), o.Root)
+	}
+	return manifests
+}

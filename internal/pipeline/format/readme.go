@@ -1,0 +1,41 @@
+package format
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+
+	"github.com/vendorize/vendorize/internal/pipeline/plan"
+)
+
+func readme(p *plan.Plan) []byte {
+	var b bytes.Buffer
+	paragraph := func(format string, args ...any) { fmt.Fprintf(&b, "\n"+format+"\n", args...) }
+	b.WriteString("# Vendored Kubernetes manifests\n")
+	paragraph("vendorize wrote this module. Regenerate it instead of editing it, and commit `.vendorize.json` with it.\n"+
+		"Files that you add, such as one that configures the `%s` provider, are left alone.", p.Types()[0].Provider().Name)
+	for _, t := range p.Types() {
+		if p.ProviderAlias != "" {
+			paragraph("It uses the provider configuration `%[1]s`. A caller passes that as `providers = { %[1]s = %[1]s }`.", t.Provider().Name+"."+p.ProviderAlias)
+		}
+	}
+	const commands = "As %s:\n\n    terraform init\n    terraform apply -target=%s\n    terraform apply"
+	child := cmp.Or(p.ImportModule, "module.NAME")
+	paragraph(commands, "a root module", plan.FirstStageModule)
+	paragraph(commands, "the child module `"+child+"`", child+"."+plan.FirstStageModule)
+	if p.NeedsTwoApplies() {
+		paragraph("Terraform reads a custom resource's schema from the cluster, so the `-target` step is needed at the\nfirst install and whenever a file in `crds/` changes.")
+	} else {
+		paragraph("For this module the `-target` step is optional: one plain `terraform apply` is enough.")
+	}
+	paragraph("Leave that step out when you move here from tfk8s or a flat file, since Terraform must see both ends of a move.\nWith OpenTofu, write `tofu` for `terraform`.")
+	if runsKubectl(p.Objects) {
+		paragraph("It sets the status of some objects with `kubectl`, which must be on the `PATH`. Set the variable\n`kube_context` to the context of the provider's cluster, and `kubeconfig` if its file is not the default one.")
+	}
+	if p.ImportModule != "" {
+		paragraph("To adopt the existing objects, copy `%s` into the root module, apply once, and delete the copy.", importsFile(p))
+	} else if p.Import {
+		paragraph("`%s` adopts the existing objects. Apply once, then regenerate without `--import`.", importsFile(p))
+	}
+	return b.Bytes()
+}

@@ -1,0 +1,50 @@
+package format
+
+import (
+	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/pipeline/plan"
+	"github.com/vendorize/vendorize/internal/terraform/hcl"
+	"github.com/vendorize/vendorize/internal/terraform/resource"
+)
+
+// stateFiles returns the blocks that change Terraform's state and no object.
+func stateFiles(p *plan.Plan) []File {
+	var files []File
+	if len(p.Moves) > 0 {
+		files = append(files, File{"moved.tf", movedBlocks(p.Moves)})
+	}
+	if p.Import {
+		files = append(files, File{importsFile(p), importBlocks(p)})
+	}
+	return files
+}
+
+func movedBlocks(moves []plan.Move) []byte {
+	var w hcl.Writer
+	for _, move := range moves {
+		w.Block("moved", func() {
+			w.Attributes(tree.Map(tree.Field{Key: "from", Value: hcl.Expression(move.From)}, tree.Field{Key: "to", Value: hcl.Expression(move.To)}))
+		})
+	}
+	return w.Bytes()
+}
+
+// importsFile is out of a child module's sight, since only a root module may have import blocks.
+func importsFile(p *plan.Plan) string {
+	if p.ImportModule != "" {
+		return "for-root-module/imports.tf"
+	}
+	return "imports.tf"
+}
+
+func importBlocks(p *plan.Plan) []byte {
+	var w hcl.Writer
+	w.Line("# These blocks adopt objects that exist already. Remove them after one apply.")
+	for _, o := range p.Objects {
+		to := resource.InModule(p.ImportModule, o.FullAddress())
+		w.Block("import", func() {
+			w.Attributes(tree.Map(tree.Field{Key: "to", Value: hcl.Expression(to)}, tree.Field{Key: "id", Value: tree.String(o.Type.ImportID(o.ID))}))
+		})
+	}
+	return w.Bytes()
+}

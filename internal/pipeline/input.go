@@ -1,0 +1,54 @@
+package pipeline
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/vendorize/vendorize/fetch"
+	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/pipeline/config"
+	"github.com/vendorize/vendorize/internal/pipeline/memory"
+)
+
+// Input is a spec with all that it refers to. No stage reads a file or the network.
+type Input struct {
+	Spec          config.Spec
+	Sources, With []fetch.Source
+	// PatchFiles holds the content of each file that a patch names.
+	PatchFiles map[string][]byte
+	// Items are settled objects that an orchestrator passed in, and will take back.
+	Items        []*tree.Node
+	Orchestrated bool
+	// Memory is what the output held before this run.
+	Memory memory.Memory
+}
+
+// Fetch reads what a valid spec refers to. pinned gives the pin that a remote source must match, and may be nil.
+func Fetch(ctx context.Context, client fetch.Client, spec config.Spec, pinned func(id string) fetch.Pin) (Input, error) {
+	client.MaxBytes, _ = spec.MaxBytes()
+	client.Ignore = spec.Output
+	var requests []fetch.Request
+	for _, address := range slices.Concat(spec.Sources, spec.With) {
+		request := fetch.Request{Address: address}
+		if id, remote := client.Identify(address); remote && pinned != nil {
+			request.Pin = pinned(id)
+		}
+		requests = append(requests, request)
+	}
+	sources, err := client.Fetch(ctx, requests...)
+	if err != nil {
+		return Input{}, err
+	}
+	in := Input{Spec: spec, Sources: sources[:len(spec.Sources)], With: sources[len(spec.Sources):], PatchFiles: map[string][]byte{}}
+	for i, patch := range spec.Patches {
+		if patch.Path == "" {
+			continue
+		}
+		if in.PatchFiles[patch.Path], err = os.ReadFile(config.Resolve(client.Dir, patch.Path)); err != nil {
+			return Input{}, fmt.Errorf("patches[%d]: %w", i, err)
+		}
+	}
+	return in, nil
+}

@@ -1,0 +1,113 @@
+package pipeline
+
+import (
+	"errors"
+	"slices"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/vendorize/vendorize/filters"
+	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/pipeline/edit"
+	"github.com/vendorize/vendorize/internal/pipeline/policy"
+	"github.com/vendorize/vendorize/internal/pipeline/report"
+	"github.com/vendorize/vendorize/internal/terraform/facts"
+)
+
+// Normalized is a bundle's objects after the rules. No later stage changes them.
+type Normalized struct {
+	// Objects are in the order of the input.
+	Objects []*tree.Node
+	// References were read to learn from, and are not emitted.
+	References []*tree.Node
+	Findings   []filters.Finding
+
+	ledger *facts.Ledger
+	// notes has the findings that are not the rules', which come first.
+	notes report.Notes
+}
+
+// ErrNothingLeft stands for an empty output, which would tell Terraform or kustomize to delete everything.
+var ErrNothingLeft = errors.New("no objects are left: the selectors, the patches or the Kubernetes version leave out every one")
+
+// Normalize decodes and edits the input, and runs the rules for a target. With
+// ErrNothingLeft it returns a result too.
+func Normalize(in Input, target facts.Target) (*Normalized, error) {
+	n := &Normalized{notes: report.Notes{Files: map[*tree.Node]string{}}}
+	objects, references, err := read(in, &n.notes)
+	if err != nil {
+		return nil, err
+	}
+	edited, err := edit.Editor{Spec: in.Spec, PatchFiles: in.PatchFiles, References: references, Notes: &n.notes}.Apply(objects)
+	if err != nil {
+		return nil, err
+	}
+	n.ledger = facts.NewLedger(facts.Brief{Target: target, TypeOf: policy.New(in.Spec, target).TypeOf, Declared: in.Memory.Declared})
+	shared := &filters.Context{Ledger: n.ledger}
+	shared.With = n.wrap(shared, references)
+	nodes := n.wrap(shared, edited)
+	for _, rule := range filters.All(shared, ruleSettings(in, target)) {
+		if slices.Contains(in.Spec.Skip, rule.Name()) {
+			continue
+		}
+		if nodes, err = rule.Filter(nodes); err != nil {
+			return nil, err
+		}
+	}
+	n.Objects, n.References = unwrap(nodes), unwrap(shared.With)
+	n.warnOfShrinking()
+	n.Findings = append(unskipped(n.notes.Findings, in.Spec.Skip), shared.Findings()...)
+	if len(objects) > 0 && len(n.Objects) == 0 {
+		return n, ErrNothingLeft
+	}
+	return n, nil
+}
+
+func ruleSettings(in Input, target facts.Target) filters.Settings {
+	spec := in.Spec
+	return filters.Settings{
+		Include:           spec.Include,
+		Exclude:           spec.Exclude,
+		Namespace:         spec.Namespace,
+		KubeVersion:       string(spec.KubeVersion),
+		Status:            filters.StatusMode(spec.Status),
+		Schemaless:        filters.SchemalessMode(spec.Schemaless),
+		StripDescriptions: spec.StripDescriptions,
+		KeepBookkeeping:   in.Orchestrated,
+		Staged:            target.Staged,
+	}
+}
+
+func (n *Normalized) warnOfShrinking() {
+	const harm = "a key that leaves a declared schema while a live resource has it is left there as null"
+	switch brief := n.ledger.Brief; {
+	case len(brief.Declared) > 0 && len(n.ledger.Declared) == 0:
+		n.notes.Add(filters.Warning, report.RuleStateless, nil, "the keys that earlier runs declared are forgotten; "+harm, "run the schemaless rule to keep them")
+	case len(n.ledger.Declared) > 0 && !brief.Target.Folder:
+		n.notes.Add(filters.Warning, report.RuleStateless, nil,
+			"this output does not remember its declared keys, so removing a key from the resources removes it from the schema; "+harm,
+			"keep a sample with the old key in --with, or write a folder with --format module or --split")
+	}
+}
+
+func unskipped(findings []filters.Finding, skip []string) []filters.Finding {
+	return slices.DeleteFunc(slices.Clone(findings), func(f filters.Finding) bool { return slices.Contains(skip, f.Rule) })
+}
+
+// wrap makes objects into what filters take, and tells the rules where each came from.
+func (n *Normalized) wrap(shared *filters.Context, roots []*tree.Node) []*yaml.RNode {
+	nodes := make([]*yaml.RNode, len(roots))
+	for i, root := range roots {
+		nodes[i] = yaml.NewRNode(root)
+		shared.SetFile(nodes[i], n.notes.Files[root])
+	}
+	return nodes
+}
+
+func unwrap(nodes []*yaml.RNode) []*tree.Node {
+	roots := make([]*tree.Node, len(nodes))
+	for i, node := range nodes {
+		roots[i] = node.YNode()
+	}
+	return roots
+}

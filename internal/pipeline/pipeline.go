@@ -1,0 +1,50 @@
+// Package pipeline is the one way from sources to a plan, behind every front:
+// files are decoded, edited, passed through the rules, and planned.
+package pipeline
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/vendorize/vendorize/internal/kube/crd"
+	"github.com/vendorize/vendorize/internal/pipeline/plan"
+	"github.com/vendorize/vendorize/internal/pipeline/policy"
+	"github.com/vendorize/vendorize/internal/pipeline/report"
+	"github.com/vendorize/vendorize/internal/terraform/facts"
+)
+
+// Run returns the plan for a target, and all findings on the way to it.
+func Run(in Input, target facts.Target) (*plan.Plan, report.Report, error) {
+	normalized, err := Normalize(in, target)
+	if err != nil {
+		return nil, report.Report{}, err
+	}
+	return normalized.plan(in)
+}
+
+// RunAllowingNone is Run for one side of a comparison, on which selectors may leave no object.
+func RunAllowingNone(in Input, target facts.Target) (*plan.Plan, error) {
+	normalized, err := Normalize(in, target)
+	if err != nil && !errors.Is(err, ErrNothingLeft) {
+		return nil, err
+	}
+	p, _, err := normalized.plan(in)
+	return p, err
+}
+
+func (n *Normalized) plan(in Input) (*plan.Plan, report.Report, error) {
+	notes := report.Notes{Files: n.notes.Files}
+	choices, definitions := policy.New(in.Spec, n.ledger.Brief.Target), crd.NewIndex(slices.Concat(n.References, n.Objects))
+	entries, err := choices.Entries(n.Objects, n.ledger, definitions, &notes)
+	if err != nil {
+		return nil, report.Report{}, err
+	}
+	p, err := plan.New(plan.Input{
+		Entries: entries, References: n.References, Definitions: definitions,
+		Declared: n.ledger.Declared, Memory: in.Memory, Options: choices.Options(),
+	}, &notes)
+	// The findings about the whole run stand together, before the rules'.
+	at := len(unskipped(n.notes.Findings, in.Spec.Skip))
+	findings := slices.Concat(n.Findings[:at], unskipped(notes.Findings, in.Spec.Skip), n.Findings[at:])
+	return p, report.New(len(n.Objects), findings, in.Spec.FailOn), err
+}

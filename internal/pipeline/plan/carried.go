@@ -1,0 +1,28 @@
+package plan
+
+import (
+	"github.com/vendorize/vendorize/filters"
+	"github.com/vendorize/vendorize/internal/kube/status"
+	"github.com/vendorize/vendorize/internal/manifest/object"
+	"github.com/vendorize/vendorize/internal/pipeline/report"
+)
+
+// noteWhatIsNotCarried warns of what Terraform needs and the target has no place for.
+func (p *Plan) noteWhatIsNotCarried(notes *report.Notes) {
+	if !p.Target.Terraform || p.Target.Blocks {
+		return
+	}
+	for _, o := range p.Objects {
+		if status.Read(o.Root, p.Definitions) != nil {
+			notes.Add(filters.Warning, report.RuleStateless, o.Root,
+				"this output cannot restore a relocated status, which stays in the annotation "+object.StatusAnnotation,
+				"run the commands that `vendorize status` prints after the apply, or use --format module").Path = "status"
+		}
+	}
+	for _, o := range p.Objects {
+		if !p.Target.Settings && !o.IsZero() {
+			notes.Add(filters.Warning, report.RuleStateless, o.Root, "the object needs settings such as computed_fields, which a map of manifests cannot carry",
+				"use `vendorize external`, whose result has them, or --format module")
+		}
+	}
+}

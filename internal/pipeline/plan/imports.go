@@ -1,0 +1,27 @@
+package plan
+
+import (
+	"github.com/vendorize/vendorize/filters"
+	"github.com/vendorize/vendorize/internal/manifest/object"
+	"github.com/vendorize/vendorize/internal/pipeline/report"
+	"github.com/vendorize/vendorize/internal/terraform/resource"
+)
+
+// guardImport keeps an import from destroying a resource: a typed one is
+// replaced if it is imported while the cluster's CRD is schemaless.
+func (in Input) guardImport(o *Object, notes *report.Notes) {
+	if !in.Import || !o.limits().Typed || o.Stage != object.StageCustom {
+		return
+	}
+	switch {
+	case o.ReplacedOnChange():
+		notes.Add(filters.Error, report.RuleImport, o.Root, "the resource is schemaless, so Terraform would destroy and recreate it on import",
+			"use --schemaless declare --force-conflicts with its CRD in the bundle, or --resource-type "+resource.UnlimitedType().Name())
+	case o.Schema == nil:
+		o.PreventDestroy = true
+	case len(in.Declared[in.Definitions[o.ID.GroupKind()].Name+"/"+o.Schema.Name]) > 0:
+		o.PreventDestroy = true
+		notes.Add(filters.Warning, report.RuleImport, o.Root, "until its declared CRD is applied, importing the resource could replace it, so it has prevent_destroy for now",
+			"apply the CRDs first, with -target="+FirstStageModule)
+	}
+}

@@ -1,0 +1,101 @@
+package plan
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/vendorize/vendorize/filters"
+	"github.com/vendorize/vendorize/internal/manifest/object"
+	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/pipeline/memory"
+	"github.com/vendorize/vendorize/internal/pipeline/report"
+)
+
+// baseName is the name that tfk8s gives, so that its users keep their state.
+// Names are in users' state, so this and suffixed must never change.
+func baseName(id object.ID) string {
+	name := id.Kind
+	if id.Namespace != "" && id.Namespace != "default" {
+		name += "_" + id.Namespace
+	}
+	name = strings.ToLower(strings.Map(func(r rune) rune {
+		if r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' || r >= '0' && r <= '9' {
+			return r
+		}
+		return '_'
+	}, name+"_"+id.Name))
+	if !tree.IsIdentifier(name) {
+		return "_" + name
+	}
+	return name
+}
+
+func suffixed(name, identity string) string {
+	sum := sha256.Sum256([]byte(identity))
+	return fmt.Sprintf("%s_%x", name, sum[:4])
+}
+
+// address gives each object its name.
+func (p *Plan) address(remembered memory.Memory, notes *report.Notes) error {
+	seen := make(map[string]bool, len(p.Objects))
+	for _, o := range p.Objects {
+		if seen[o.ID.Key()] && o.ID.Name != "" {
+			return fmt.Errorf("%s is defined twice, and this output can hold it only once; do not skip the rule duplicate-object", o.ID)
+		}
+		seen[o.ID.Key()] = true
+	}
+	collided, err := assignNames(p.Objects, remembered.Objects)
+	for _, o := range collided {
+		if p.Target.Blocks {
+			notes.Add(filters.Warning, report.RuleAddress, nil, "its address would collide with another object's, so it is "+o.Name,
+				"if Terraform already has it under the plain address, add a moved block or set objects[].address").Object = filters.Object(o.ID)
+		}
+	}
+	return err
+}
+
+// assignNames names the resources that have no explicit name, and returns those
+// that needed a suffix. An object keeps the name that an earlier run gave it.
+func assignNames(resources []*Object, remembered map[string]memory.Object) (collided []*Object, err error) {
+	owners := map[string]*Object{}
+	wanted := map[string]int{}
+	for _, r := range resources {
+		if before, known := remembered[r.ID.Key()]; known && before.Name != "" {
+			if r.Name == "" {
+				r.Name = before.Name
+			}
+			r.FormerNames = slices.DeleteFunc(slices.Concat(before.FormerNames, []string{before.Name}), func(name string) bool { return name == r.Name })
+		}
+		if r.Name == "" {
+			wanted[baseName(r.ID)]++
+			continue
+		}
+		for _, name := range slices.Concat(r.FormerNames, []string{r.Name}) {
+			// File names follow from these, and must differ in more than case.
+			if other := owners[strings.ToLower(name)]; other != nil && other != r {
+				return nil, fmt.Errorf("the address %s is claimed by both %s and %s", name, other.ID, r.ID)
+			}
+			owners[strings.ToLower(name)] = r
+		}
+	}
+	for _, r := range resources {
+		if r.Name != "" {
+			continue
+		}
+		r.Name = baseName(r.ID)
+		if wanted[r.Name] > 1 || owners[r.Name] != nil {
+			identity := r.ID.Key()
+			if r.ID.Name == "" {
+				identity = string(tree.JSON(r.Root))
+			}
+			for r.Name = suffixed(r.Name, identity); owners[r.Name] != nil || wanted[r.Name] > 0; {
+				r.Name = suffixed(baseName(r.ID), r.Name)
+			}
+			collided = append(collided, r)
+		}
+		owners[r.Name] = r
+	}
+	return collided, nil
+}

@@ -1,0 +1,163 @@
+// Package plan decides how each object is managed: its address, stage, order,
+// protection and moves. Writers and the review read nothing else.
+package plan
+
+import (
+	"slices"
+	"sort"
+
+	"github.com/vendorize/vendorize/internal/kube/builtin"
+	"github.com/vendorize/vendorize/internal/kube/crd"
+	"github.com/vendorize/vendorize/internal/manifest/object"
+	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/pipeline/memory"
+	"github.com/vendorize/vendorize/internal/pipeline/report"
+	"github.com/vendorize/vendorize/internal/terraform/facts"
+	"github.com/vendorize/vendorize/internal/terraform/resource"
+)
+
+// FirstStageModule holds the Namespaces and CRDs of an output that has blocks and stages.
+const FirstStageModule = "module.crds"
+
+// Plan is an output before it has a format.
+type Plan struct {
+	// Objects are in apply order.
+	Objects []*Object
+	// References were read to learn from, and are not in the output.
+	References []*tree.Node
+	// Definitions holds the CRDs that are at hand, in the output or not.
+	Definitions crd.Index
+	Options
+	// Moves chain each object's addresses, oldest first, so that no change of address destroys it.
+	Moves []Move
+	// Memory is for the next run.
+	Memory memory.Memory
+}
+
+// Object is one object's part of a plan.
+type Object struct {
+	resource.Resource
+	// File is the source file that the object came from.
+	File string
+	// Schema is the CRD version that describes a custom resource, or nil.
+	Schema *crd.Version
+}
+
+// Move is a change of address.
+type Move struct{ From, To string }
+
+// Options hold for a whole output.
+type Options struct {
+	Target         facts.Target
+	ProviderAlias  string
+	PreventDestroy bool
+	Import         bool
+	// ImportModule is the address at which the output is a child module, if it is one.
+	ImportModule string
+	AllowRemoval []object.Selector
+}
+
+// Entry is an object that the rules have finished with, and what the user chose for it.
+type Entry struct {
+	Root  *tree.Node
+	ID    object.ID
+	Facts *facts.Object
+	Type  resource.Type
+	// Name is the resource name that the user gave it, if any.
+	Name     string
+	Settings resource.Settings
+}
+
+// Input is all that a plan follows from.
+type Input struct {
+	Entries     []Entry
+	References  []*tree.Node
+	Definitions crd.Index
+	// Declared holds the keys that the CRDs declare.
+	Declared map[string][]string
+	Memory   memory.Memory
+	Options
+}
+
+// New makes a plan, and notes what the user should know of it. It changes no object.
+func New(in Input, notes *report.Notes) (*Plan, error) {
+	p := &Plan{References: in.References, Definitions: in.Definitions, Options: in.Options}
+	for _, entry := range in.Entries {
+		p.Objects = append(p.Objects, in.newObject(entry, notes.Files[entry.Root]))
+	}
+	sortByStage(p.Objects)
+	for _, o := range p.Objects {
+		in.guardImport(o, notes)
+	}
+	if p.Target.Terraform || p.Target.Folder {
+		if err := p.address(in.Memory, notes); err != nil {
+			return nil, err
+		}
+	}
+	p.guardRemovals(in.Memory, notes)
+	if p.Target.Blocks {
+		p.waitForCRDs()
+		p.order()
+		p.move()
+	}
+	p.noteWhatIsNotCarried(notes)
+	p.Memory = p.remember(in.Declared)
+	return p, nil
+}
+
+func (in Input) newObject(entry Entry, file string) *Object {
+	o := &Object{File: file, Schema: in.Definitions.VersionOf(entry.ID), Resource: resource.Resource{
+		Root: entry.Root, ID: entry.ID, Type: entry.Type, Stage: builtin.Stage(entry.ID),
+		Name: entry.Name, Settings: entry.Settings, OpenPaths: entry.Facts.OpenPaths,
+	}}
+	o.Computed = slices.Concat(entry.Facts.Computed, entry.Settings.Computed)
+	o.PreventDestroy = in.PreventDestroy && (o.ReplacedOnChange() || LossOf(o.ID).Guarded)
+	if in.Target.Blocks {
+		o.Status = entry.Facts.Status
+	}
+	if in.Target.Blocks && in.Target.Staged && o.Stage.IsFirst() {
+		o.Module = FirstStageModule // which is handed the aliased provider as its default
+	} else {
+		o.ProviderAlias = in.ProviderAlias
+	}
+	return o
+}
+
+// Types returns the resource types that the plan uses.
+func (p *Plan) Types() []resource.Type {
+	return slices.DeleteFunc(resource.Types(), func(t resource.Type) bool {
+		return !slices.ContainsFunc(p.Objects, func(o *Object) bool { return o.Type == t })
+	})
+}
+
+// Stages returns the objects that must exist before the rest can be planned, and the rest.
+func (p *Plan) Stages() (first, rest []*Object) {
+	boundary := sort.Search(len(p.Objects), func(i int) bool { return !p.Objects[i].Stage.IsFirst() })
+	return p.Objects[:boundary], p.Objects[boundary:]
+}
+
+// NeedsTwoApplies reports whether an object cannot be planned until the first stage is applied.
+func (p *Plan) NeedsTwoApplies() bool {
+	return slices.ContainsFunc(p.Objects, func(o *Object) bool { return o.Stage == object.StageCustom && o.limits().Typed })
+}
+
+func (o *Object) limits() resource.Limits {
+	if o.Type == nil {
+		return resource.Limits{}
+	}
+	return o.Type.Limits()
+}
+
+func (p *Plan) remember(declared map[string][]string) memory.Memory {
+	next := memory.Memory{Objects: make(map[string]memory.Object, len(p.Objects)), Declared: declared}
+	for _, o := range p.Objects {
+		remembered := memory.Object{ID: o.ID, Name: o.Name, FormerNames: o.FormerNames}
+		if o.Type != nil {
+			remembered.ResourceType = o.Type.Name()
+		}
+		if o.ID.Name != "" {
+			next.Objects[o.ID.Key()] = remembered
+		}
+	}
+	return next
+}

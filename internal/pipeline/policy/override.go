@@ -1,0 +1,85 @@
+package policy
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/vendorize/vendorize/filters"
+	"github.com/vendorize/vendorize/internal/kube/builtin"
+	"github.com/vendorize/vendorize/internal/kube/crd"
+	"github.com/vendorize/vendorize/internal/manifest/object"
+	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/pipeline/config"
+	"github.com/vendorize/vendorize/internal/pipeline/plan"
+	"github.com/vendorize/vendorize/internal/pipeline/report"
+	"github.com/vendorize/vendorize/internal/terraform/resource"
+)
+
+func applyOverride(override config.Override, selected []*plan.Entry, definitions crd.Index, notes *report.Notes) error {
+	if len(selected) == 0 && len(override.Remove) == 0 {
+		notes.MatchesNothing(override.Select)
+	}
+	if override.Address != "" && len(selected) > 1 {
+		return fmt.Errorf("the address %s is for one object, but %q selects %d", override.Address, override.Select, len(selected))
+	}
+	for _, entry := range selected {
+		entry.Name = cmp.Or(override.Address, entry.Name)
+		entry.Settings.FieldManager = cmp.Or(override.FieldManager, entry.Settings.FieldManager)
+		if override.ForceConflicts != nil {
+			entry.Settings.ForceConflicts = *override.ForceConflicts
+		}
+		if override.Wait != nil {
+			entry.Settings.Wait = resolveWait(*override.Wait, entry.ID, definitions)
+		}
+	}
+	for _, text := range override.Computed {
+		found := false
+		for _, entry := range selected {
+			found = addComputed(entry, tree.MustParsePath(text), definitions, notes) || found
+		}
+		if len(selected) > 0 && !found {
+			notes.MatchesNothing(override.Select + ":" + text)
+		}
+	}
+	return nil
+}
+
+// addComputed expands wildcards, which Terraform does not take, and reports whether the object has the path.
+func addComputed(entry *plan.Entry, pattern tree.Path, definitions crd.Index, notes *report.Notes) bool {
+	matches := tree.Find(entry.Root, pattern)
+	found := len(matches) > 0
+	if !found && !pattern.HasWildcard() {
+		matches = []tree.Match{{Path: pattern}}
+	}
+	for _, match := range matches {
+		path := asTraversal(match.Path, entry.ID, definitions)
+		if !path.IsTraversal() && entry.Type != nil && entry.Type.Limits().Typed {
+			finding := notes.Add(filters.Warning, report.RuleOverrides, nil, "computed_fields can name such a key only in a map, so it will not match", "name its parent instead")
+			finding.Object, finding.Path = filters.Object(entry.ID), path.String()
+		}
+		entry.Settings.Computed = append(entry.Settings.Computed, path)
+	}
+	return found
+}
+
+// asTraversal follows the provider, which matches a["b"] only in a map type, and a.b only in an object type.
+func asTraversal(path tree.Path, id object.ID, definitions crd.Index) tree.Path {
+	if version := definitions.VersionOf(id); version != nil && (version.Schemaless() || path[:1].Last() != "metadata") {
+		return crd.AsTraversal(version.Schema, path)
+	}
+	return builtin.Shape(id).AsTraversal(path)
+}
+
+func resolveWait(wait config.Wait, id object.ID, definitions crd.Index) *resource.Wait {
+	resolved := &resource.Wait{Rollout: wait.Rollout, Fields: map[string]string{}}
+	for path, pattern := range wait.Fields {
+		resolved.Fields[asTraversal(tree.MustParsePath(path), id, definitions).String()] = string(pattern)
+	}
+	for _, condition := range wait.Conditions {
+		// YAML reads a bare True as a boolean, which is then spelt in lower case.
+		state := strings.NewReplacer("true", "True", "false", "False").Replace(cmp.Or(string(condition.Status), "True"))
+		resolved.Conditions = append(resolved.Conditions, resource.Condition{Type: condition.Type, Status: state})
+	}
+	return resolved
+}

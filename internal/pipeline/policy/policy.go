@@ -1,0 +1,70 @@
+// Package policy resolves a spec into each object's resource type and settings.
+package policy
+
+import (
+	"cmp"
+
+	"github.com/vendorize/vendorize/internal/kube/crd"
+	"github.com/vendorize/vendorize/internal/kube/selection"
+	"github.com/vendorize/vendorize/internal/manifest/object"
+	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/pipeline/config"
+	"github.com/vendorize/vendorize/internal/pipeline/plan"
+	"github.com/vendorize/vendorize/internal/pipeline/report"
+	"github.com/vendorize/vendorize/internal/support/parallel"
+	"github.com/vendorize/vendorize/internal/terraform/facts"
+	"github.com/vendorize/vendorize/internal/terraform/resource"
+)
+
+// Policy is the user's choices for one target.
+type Policy struct {
+	spec   config.Spec
+	target facts.Target
+	chosen resource.Type
+}
+
+// New returns the policy of a valid spec.
+func New(spec config.Spec, target facts.Target) Policy {
+	p := Policy{spec: spec, target: target}
+	if target.Terraform {
+		p.chosen = cmp.Or(resource.TypeNamed(spec.ResourceType), resource.DefaultType())
+	}
+	return p
+}
+
+// TypeOf returns an object's resource type, or nil if the target is not Terraform.
+func (p Policy) TypeOf(object.ID) resource.Type { return p.chosen }
+
+// Options returns the choices that hold for the whole output.
+func (p Policy) Options() plan.Options {
+	options := plan.Options{Target: p.target, ProviderAlias: p.spec.ProviderAlias(), PreventDestroy: p.spec.PreventDestroy}
+	options.ImportModule, options.Import = p.spec.Imports()
+	options.AllowRemoval, _ = object.ParseSelectors(p.spec.AllowRemoval)
+	return options
+}
+
+// Entries pairs each object with its facts and the choices for it, and notes the choices that match nothing.
+func (p Policy) Entries(roots []*tree.Node, ledger *facts.Ledger, definitions crd.Index, notes *report.Notes) ([]plan.Entry, error) {
+	ids := parallel.Map(roots, object.Identify)
+	entries := make([]plan.Entry, len(roots))
+	for i, root := range roots {
+		entries[i] = plan.Entry{Root: root, ID: ids[i], Facts: ledger.Of(root), Type: p.TypeOf(ids[i])}
+		entries[i].Settings = resource.Settings{FieldManager: p.spec.FieldManager, ForceConflicts: p.spec.ForceConflicts}
+	}
+	overrides := p.spec.Overrides()
+	if len(overrides) == 0 || !p.target.Terraform && !p.target.Folder {
+		return entries, nil
+	}
+	finder := selection.Scopes{Definitions: definitions, Namespace: p.spec.Namespace}.NewFinder(ids)
+	for _, override := range overrides {
+		selector, _ := object.ParseSelector(override.Select)
+		var selected []*plan.Entry
+		for _, i := range finder.Find(selector) {
+			selected = append(selected, &entries[i])
+		}
+		if err := applyOverride(override, selected, definitions, notes); err != nil {
+			return nil, err
+		}
+	}
+	return entries, nil
+}

@@ -1,0 +1,116 @@
+package pipeline
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"sigs.k8s.io/kustomize/api/konfig"
+
+	"github.com/vendorize/vendorize/fetch"
+	"github.com/vendorize/vendorize/filters"
+	"github.com/vendorize/vendorize/internal/manifest/decode"
+	"github.com/vendorize/vendorize/internal/manifest/object"
+	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/pipeline/report"
+	"github.com/vendorize/vendorize/internal/support/parallel"
+)
+
+// reader turns the files of one run into objects.
+type reader struct {
+	// plain reads a file as kubectl does, and listed as kustomize does one that a kustomization lists.
+	plain, listed decode.Decoder
+	notes         *report.Notes
+}
+
+func (r *reader) decoderOf(file fetch.File) *decode.Decoder {
+	if file.Listed {
+		return &r.listed
+	}
+	return &r.plain
+}
+
+// read returns the objects to emit and those to learn from, and reports all the files that cannot be read.
+func read(in Input, notes *report.Notes) (objects, references []*tree.Node, err error) {
+	r := &reader{listed: decode.Decoder{KeepStrings: true}, notes: notes}
+	objects, err = r.decode(in.Sources)
+	references, withErr := r.decode(in.With)
+	if err := errors.Join(err, withErr); err != nil {
+		return nil, nil, err
+	}
+	if len(in.Sources) > 0 && len(objects) == 0 {
+		return nil, nil, r.noObjects()
+	}
+	return slices.Concat(in.Items, objects), references, nil
+}
+
+func (r *reader) noObjects() error {
+	errs := []error{errors.New("the input holds no Kubernetes objects")}
+	for _, finding := range r.notes.Findings[:min(len(r.notes.Findings), 10)] {
+		errs = append(errs, fmt.Errorf("%s: %s", report.Place(finding), finding.Message))
+	}
+	return errors.Join(errs...)
+}
+
+func (r *reader) decode(sources []fetch.Source) ([]*tree.Node, error) {
+	var files []fetch.File
+	for _, source := range sources {
+		files = append(files, source.Files...)
+		for _, address := range source.Unpinned {
+			r.notes.Add(filters.Warning, report.RuleSources, nil, "the kustomization's remote base "+address+" is unpinned, so it can change between runs",
+				"give it a commit as its ref, or list it as a source of its own").Position.File = source.Files[0].Name
+		}
+	}
+	type decoded struct {
+		documents []decode.Document
+		err       error
+	}
+	results := parallel.Map(files, func(file fetch.File) (d decoded) {
+		d.documents, d.err = r.decoderOf(file).Objects(file.Name, file.Data)
+		return d
+	})
+	var roots []*tree.Node
+	var errs []error
+	for i, file := range files {
+		if len(results[i].documents) == 0 {
+			errs = append(errs, r.skipOrFail(file, results[i].err))
+		}
+		for _, document := range results[i].documents {
+			if r.noteOrigin(file.Name, document); file.Listed && object.IsLocalConfig(document.Root) {
+				r.notes.Add(filters.Info, report.RuleSources, document.Root, "the object is local configuration, which kustomize does not emit", "leave it out").Fixed = true
+			} else {
+				roots = append(roots, document.Root)
+			}
+		}
+	}
+	return roots, errors.Join(errs...)
+}
+
+// skipOrFail reports a file that gave no objects, and returns its error if it may not be skipped.
+func (r *reader) skipOrFail(file fetch.File, err error) error {
+	fault, failed := errors.AsType[*decode.Error](err)
+	switch {
+	case failed && file.InFolder && slices.Contains(konfig.RecognizedKustomizationFileNames(), filepath.Base(file.Name)):
+		r.notes.Add(filters.Warning, report.RuleSources, nil, "the kustomization is not built, since it is not at the top of the source, and its files are read as they are",
+			"name its folder as the source; in a repository or an archive, with //FOLDER").Position.File = file.Name
+	case failed && fault.NotManifest && file.InFolder:
+		r.notes.Add(filters.Warning, report.RuleSources, nil, "the file is skipped, since "+fault.Cause,
+			"if it should hold objects, name it directly to see the error").Position = filters.Position{File: file.Name, Line: fault.Line}
+	case failed:
+		return fault
+	default:
+		r.notes.Add(filters.Warning, report.RuleSources, nil, "the file is empty of objects",
+			"check that it was saved or downloaded whole").Position = filters.Position{File: file.Name, Line: 1}
+	}
+	return nil
+}
+
+func (r *reader) noteOrigin(file string, document decode.Document) {
+	r.notes.Files[document.Root] = file
+	for _, duplicate := range document.Duplicates {
+		message := fmt.Sprintf("the key is set at %[1]s:%[2]d and again at %[1]s:%[3]d; the last one counts, as with kubectl", file, duplicate.FirstLine, duplicate.Line)
+		finding := r.notes.Add(filters.Warning, report.RuleDuplicateKey, document.Root, message, "remove the one that you do not want")
+		finding.Path, finding.Position.Line, finding.Fixed = duplicate.Path, duplicate.Line, true
+	}
+}

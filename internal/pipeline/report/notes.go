@@ -1,0 +1,44 @@
+package report
+
+import (
+	"fmt"
+
+	"github.com/vendorize/vendorize/filters"
+	"github.com/vendorize/vendorize/internal/manifest/object"
+	"github.com/vendorize/vendorize/internal/manifest/tree"
+)
+
+// The rules that are about a whole run, and so are no filters.
+const (
+	RuleSources      = "sources"
+	RuleDuplicateKey = "duplicate-key"
+	RuleOverrides    = "overrides"
+	RuleAddress      = "address"
+	RuleImport       = "import"
+	RuleStateless    = "stateless"
+	RuleRemoval      = "removal"
+)
+
+// Notes gathers the findings of the stages around the rules.
+type Notes struct {
+	// Files names the file that each object came from, by its root.
+	Files    map[*tree.Node]string
+	Findings []filters.Finding
+}
+
+// Add records a finding about an object, or with a nil root about none. The
+// result may be filled in until the next call.
+func (n *Notes) Add(severity filters.Severity, rule string, root *tree.Node, message, remedy string) *filters.Finding {
+	finding := filters.Finding{Severity: severity, Rule: rule, Message: message, Remedy: remedy}
+	if root != nil {
+		finding.Object = filters.Object(object.Identify(root))
+		finding.Position = filters.Position{File: n.Files[root], Line: root.Line}
+	}
+	n.Findings = append(n.Findings, finding)
+	return &n.Findings[len(n.Findings)-1]
+}
+
+// MatchesNothing warns of a selector or a path in the configuration that has no effect.
+func (n *Notes) MatchesNothing(what string) {
+	n.Add(filters.Warning, RuleOverrides, nil, fmt.Sprintf("%q matches nothing", what), "check its spelling, or remove it if the vendor has dropped what it was for")
+}

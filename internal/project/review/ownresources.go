@@ -1,0 +1,43 @@
+package review
+
+import (
+	"github.com/vendorize/vendorize/internal/kube/crd"
+	"github.com/vendorize/vendorize/internal/manifest/object"
+	"github.com/vendorize/vendorize/internal/manifest/tree"
+)
+
+// ownResources checks the user's resources against the new release's CRDs.
+func (c *comparison) ownResources(resources []*tree.Node, old, next crd.Index) {
+	for _, root := range resources {
+		id := object.Identify(root)
+		note := func(path tree.Path, message string) {
+			change := Change{Level: Breaking, Type: typeOwnResource, Object: id, Message: message}
+			if len(path) > 0 {
+				change.Path = path.String()
+			}
+			c.add(change)
+		}
+		switch version := next.VersionOf(id); {
+		case next[id.GroupKind()] == nil && old[id.GroupKind()] != nil:
+			note(nil, "your resource would be deleted with its CRD")
+		case next[id.GroupKind()] == nil:
+		case version == nil || !version.Served:
+			note(nil, "your resource would be rejected: the new CRD does not serve "+id.APIVersion)
+		default:
+			crd.WalkResource(root, version.Schema, func(use crd.Use) bool {
+				switch {
+				case use.Pruned:
+					note(use.Path, "this field of your resource would be pruned")
+				case !crd.Fits(use.Schema, use.Value):
+					note(use.Path, "your resource would be rejected: the type must be "+crd.Type(use.Schema))
+				default:
+					for _, violation := range use.Violations() {
+						note(use.Path, "your resource would be rejected: "+violation)
+					}
+					return true
+				}
+				return false
+			})
+		}
+	}
+}

@@ -1,0 +1,61 @@
+package hcl
+
+import (
+	hashicorp "github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/vendorize/vendorize/internal/manifest/decode"
+	"github.com/vendorize/vendorize/internal/manifest/tree"
+)
+
+// Block is a top-level block of a file.
+type Block struct {
+	Type   string
+	Labels []string
+	// Arguments is a map. A value that is no literal is an [Expression].
+	Arguments *tree.Node
+}
+
+// Read returns the blocks of a file.
+func Read(file string, data []byte) ([]Block, error) {
+	parsed, diagnostics := hclsyntax.ParseConfig(data, file, hashicorp.InitialPos)
+	if diagnostics.HasErrors() {
+		return nil, diagnostics
+	}
+	var blocks []Block
+	for _, block := range parsed.Body.(*hclsyntax.Body).Blocks {
+		arguments := tree.Map()
+		for name, attribute := range block.Body.Attributes {
+			tree.Append(arguments, name, toNode(attribute.Expr, data))
+		}
+		blocks = append(blocks, Block{block.Type, block.Labels, arguments})
+	}
+	return blocks, nil
+}
+
+func toNode(expression hclsyntax.Expression, source []byte) *tree.Node {
+	switch expression := expression.(type) {
+	case *hclsyntax.ObjectConsExpr:
+		fields := tree.Map()
+		for _, item := range expression.Items {
+			tree.Append(fields, toNode(item.KeyExpr, source).Value, toNode(item.ValueExpr, source))
+		}
+		return fields
+	case *hclsyntax.TupleConsExpr:
+		list := tree.List()
+		for _, item := range expression.Exprs {
+			list.Content = append(list.Content, toNode(item, source))
+		}
+		return list
+	}
+	if value, diagnostics := expression.Value(nil); !diagnostics.HasErrors() && value.Type() == cty.String && !value.IsNull() {
+		return tree.String(value.AsString())
+	}
+	// Numbers, booleans and null are spelt as in JSON, and their text is exact.
+	text := string(expression.Range().SliceBytes(source))
+	if literal, valid := decode.JSON(text); valid {
+		return literal
+	}
+	return Expression(text)
+}

@@ -1,0 +1,70 @@
+package resource
+
+import (
+	"fmt"
+
+	"github.com/vendorize/vendorize/internal/manifest/emit"
+	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/terraform/hcl"
+)
+
+// Blocks returns each resource's block, and those that serve it.
+func Blocks(resources ...*Resource) []byte {
+	size := 0
+	for _, r := range resources {
+		size += emit.SizeHint(r.Root)*5/4 + 256 // and the block's other arguments
+	}
+	w := hcl.NewWriter(size)
+	for _, r := range resources {
+		if r.writeBlock(w); r.Status != nil {
+			r.writeStatusBlock(w)
+		}
+	}
+	return w.Bytes()
+}
+
+func (r *Resource) writeBlock(w *hcl.Writer) {
+	w.Block(fmt.Sprintf("resource %q %q", r.Type.Name(), r.Name), func() {
+		if r.ProviderAlias != "" {
+			w.Attribute("provider", hcl.Expression(r.Type.Provider().Name+"."+r.ProviderAlias))
+		}
+		r.Type.writeArguments(w, r)
+		if len(r.DependsOn) > 0 {
+			w.Attribute("depends_on", hcl.Expressions(r.DependsOn))
+		}
+		if r.PreventDestroy {
+			w.Block("lifecycle", func() { w.Attribute("prevent_destroy", tree.Bool(true)) })
+		}
+	})
+}
+
+func (s Settings) managerArguments(nameKey string) *tree.Node {
+	arguments := tree.Map()
+	if s.FieldManager != "" {
+		tree.Append(arguments, nameKey, tree.String(s.FieldManager))
+	}
+	if s.ForceConflicts {
+		tree.Append(arguments, "force_conflicts", tree.Bool(true))
+	}
+	return arguments
+}
+
+func (wait *Wait) writeConditions(w *hcl.Writer) {
+	for _, condition := range wait.Conditions {
+		w.Block("condition", func() { w.Attributes(tree.Texts("type", condition.Type, "status", condition.Status)) })
+	}
+}
+
+// appendNew appends the text of each path that the list does not have yet.
+func appendNew(list []string, paths []tree.Path, textOf func(tree.Path) string) []string {
+	seen := map[string]bool{}
+	for _, text := range list {
+		seen[text] = true
+	}
+	for _, path := range paths {
+		if text := textOf(path); !seen[text] {
+			list, seen[text] = append(list, text), true
+		}
+	}
+	return list
+}

@@ -1,0 +1,84 @@
+package resource
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/vendorize/vendorize/internal/manifest/decode"
+	"github.com/vendorize/vendorize/internal/manifest/emit"
+	"github.com/vendorize/vendorize/internal/manifest/object"
+	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/terraform/hcl"
+)
+
+// kubectlManifest is the type of the community's provider, which reads no schemas.
+type kubectlManifest struct{}
+
+func (kubectlManifest) Name() string { return "kubectl_manifest" }
+
+func (kubectlManifest) Provider() Provider {
+	return Provider{Name: "kubectl", Source: "alekc/kubectl", Version: ">= 2.1.0"}
+}
+
+func (kubectlManifest) Limits() Limits { return Limits{} }
+
+func (kubectlManifest) ImportID(id object.ID) string {
+	if id.Namespace == "" {
+		return id.APIVersion + "//" + id.Kind + "//" + id.Name
+	}
+	return id.APIVersion + "//" + id.Kind + "//" + id.Name + "//" + id.Namespace
+}
+
+func (kubectlManifest) Manifest(arguments *tree.Node) *tree.Node {
+	documents, err := new(decode.Decoder).Documents("yaml_body", []byte(tree.Text(arguments, "yaml_body")))
+	if err != nil || len(documents) != 1 {
+		return nil
+	}
+	return documents[0].Root
+}
+
+func (kubectlManifest) creationSignal() string { return "uid" }
+
+func (kubectlManifest) writeArguments(w *hcl.Writer, r *Resource) {
+	w.Attribute("yaml_body", tree.String(string(emit.YAML(r.Root))))
+	wait := cmp.Or(r.Wait, &Wait{})
+	arguments := r.managerArguments("field_manager")
+	tree.Append(arguments, "server_side_apply", tree.Bool(true))
+	// Its default is to wait, which never ends for pods that need a later stage.
+	tree.Append(arguments, "wait_for_rollout", tree.Bool(wait.Rollout))
+	if len(r.Computed) > 0 {
+		tree.Append(arguments, "ignore_fields", tree.Strings(appendNew(nil, r.Computed, func(p tree.Path) string { return dotted(p, "%d") })...))
+	}
+	w.Gap()
+	w.Attributes(arguments)
+	if len(wait.Fields)+len(wait.Conditions) == 0 {
+		return
+	}
+	w.Block("wait_for", func() {
+		for _, path := range slices.Sorted(maps.Keys(wait.Fields)) {
+			pattern := wait.Fields[path]
+			if pattern == "*" { // the configuration's shorthand for any value
+				pattern = ".*"
+			}
+			w.Block("field", func() {
+				w.Attributes(tree.Texts("key", dotted(tree.MustParsePath(path), "[%d]"), "value", pattern, "value_type", "regex"))
+			})
+		}
+		wait.writeConditions(w)
+	})
+}
+
+// dotted writes a path as this provider reads it, with a dot before every step.
+func dotted(path tree.Path, indexFormat string) string {
+	steps := make([]string, len(path))
+	for i, step := range path {
+		var isKey bool
+		if steps[i], isKey = step.Key(); !isKey {
+			steps[i] = fmt.Sprintf(indexFormat, step.Index())
+		}
+	}
+	return strings.Join(steps, ".")
+}

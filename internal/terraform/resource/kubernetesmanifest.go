@@ -1,0 +1,98 @@
+package resource
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/vendorize/vendorize/internal/manifest/object"
+	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/terraform/hcl"
+)
+
+// kubernetesManifest is the type of the official provider.
+type kubernetesManifest struct{}
+
+func (kubernetesManifest) Name() string { return "kubernetes_manifest" }
+
+func (kubernetesManifest) Provider() Provider {
+	// Before 2.33.0 the provider replaces a resource on a change under any open path.
+	return Provider{Name: "kubernetes", Source: "hashicorp/kubernetes", Version: ">= 2.33.0"}
+}
+
+func (kubernetesManifest) Limits() Limits {
+	return Limits{Typed: true, ComparesResult: true, LosesValues: true, RejectsStatus: true, PrintsSecrets: true}
+}
+
+func (kubernetesManifest) ImportID(id object.ID) string {
+	if id.Namespace == "" {
+		return fmt.Sprintf("apiVersion=%s,kind=%s,name=%s", id.APIVersion, id.Kind, id.Name)
+	}
+	return fmt.Sprintf("apiVersion=%s,kind=%s,namespace=%s,name=%s", id.APIVersion, id.Kind, id.Namespace, id.Name)
+}
+
+func (kubernetesManifest) Manifest(arguments *tree.Node) *tree.Node {
+	return tree.Get(arguments, "manifest")
+}
+
+// creationField is listed in computed_fields to serve as the creation signal. The provider
+// hides uid, and replace_triggered_by misses the re-creation of an object that was deleted.
+const creationField = "metadata.name"
+
+func (kubernetesManifest) creationSignal() string { return "object." + creationField }
+
+// ComputedFields returns the value for computed_fields, or nil to leave it unset.
+// Setting it discards the provider's defaults, so they are repeated.
+func (r *Resource) ComputedFields() []string {
+	if len(r.Computed) == 0 && r.Status == nil {
+		return nil
+	}
+	fields := []string{"metadata.annotations", "metadata.labels"}
+	if r.Status != nil {
+		fields = append(fields, creationField)
+	}
+	return appendNew(fields, r.Computed, tree.Path.String)
+}
+
+func (kubernetesManifest) writeArguments(w *hcl.Writer, r *Resource) {
+	w.Comments = openPathComments(r)
+	w.Attribute("manifest", r.Root)
+	if fields := r.ComputedFields(); fields != nil {
+		w.Attribute("computed_fields", tree.Strings(fields...))
+	}
+	if manager := r.managerArguments("name"); tree.Len(manager) > 0 {
+		w.Block("field_manager", func() { w.Attributes(manager) })
+	}
+	if r.Wait == nil {
+		return
+	}
+	w.Block("wait", func() {
+		if r.Wait.Rollout {
+			w.Attribute("rollout", tree.Bool(true))
+		}
+		if len(r.Wait.Fields) > 0 {
+			fields := tree.Map()
+			for _, path := range slices.Sorted(maps.Keys(r.Wait.Fields)) {
+				tree.Append(fields, path, tree.String(r.Wait.Fields[path]))
+			}
+			w.Attribute("fields", fields)
+		}
+		r.Wait.writeConditions(w)
+	})
+}
+
+func openPathComments(r *Resource) map[*tree.Node]string {
+	if len(r.OpenPaths) == 0 {
+		return nil
+	}
+	comments := map[*tree.Node]string{}
+	for _, open := range r.OpenPaths {
+		for _, match := range tree.Find(r.Root, open.Path) {
+			comments[match.Value] = "schemaless: the CRD takes any content here"
+			if open.Replaces {
+				comments[match.Value] = "schemaless: any change makes Terraform replace this object"
+			}
+		}
+	}
+	return comments
+}

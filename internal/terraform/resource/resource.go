@@ -1,0 +1,77 @@
+// Package resource holds the Terraform resource types, and writes the blocks for one object.
+package resource
+
+import (
+	"github.com/vendorize/vendorize/internal/kube/status"
+	"github.com/vendorize/vendorize/internal/manifest/object"
+	"github.com/vendorize/vendorize/internal/manifest/tree"
+)
+
+// Resource is an object with the way in which Terraform is to manage it.
+type Resource struct {
+	Root *tree.Node
+	ID   object.ID
+	// Type is nil in output that is not for Terraform.
+	Type  Type
+	Stage object.Stage
+	// Module is the address of the nested module that holds it, or empty.
+	Module string
+	// Name is the second label of its block, and FormerNames those it had before, oldest first.
+	Name        string
+	FormerNames []string
+	// DependsOn holds addresses within its module.
+	DependsOn      []string
+	ProviderAlias  string
+	PreventDestroy bool
+	Settings
+
+	OpenPaths []OpenPath
+	Status    *status.Relocated
+}
+
+// Settings are the arguments of a resource beside its manifest. Their paths are Terraform's traversals.
+type Settings struct {
+	Computed       []tree.Path
+	FieldManager   string
+	ForceConflicts bool
+	Wait           *Wait
+}
+
+// IsZero reports whether the resource needs no more than its manifest.
+func (s Settings) IsZero() bool {
+	return len(s.Computed) == 0 && s.FieldManager == "" && !s.ForceConflicts && s.Wait == nil
+}
+
+// Wait is what Terraform waits for after it applies an object. Its JSON form is a promise of the data source.
+type Wait struct {
+	Rollout    bool              `json:"rollout,omitempty"`
+	Fields     map[string]string `json:"fields,omitempty"`
+	Conditions []Condition       `json:"conditions,omitempty"`
+}
+
+// Condition is a status condition to wait for.
+type Condition struct {
+	Type   string `json:"type"`
+	Status string `json:"status"`
+}
+
+// OpenPath is a place at which a resource uses a part of its CRD that has no schema.
+type OpenPath struct {
+	Path tree.Path
+	// Replaces reports whether a change there makes Terraform replace the object.
+	Replaces bool
+}
+
+// Address returns the resource's address within its module.
+func (r *Resource) Address() string { return r.Type.Name() + "." + r.Name }
+
+// FullAddress returns its address from the top of the output.
+func (r *Resource) FullAddress() string { return InModule(r.Module, r.Address()) }
+
+// InModule puts a module's address, which may be empty, before an address within it.
+func InModule(module, address string) string {
+	if module == "" {
+		return address
+	}
+	return module + "." + address
+}

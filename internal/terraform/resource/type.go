@@ -1,0 +1,75 @@
+package resource
+
+import (
+	"slices"
+
+	"github.com/vendorize/vendorize/internal/manifest/object"
+	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/terraform/hcl"
+)
+
+// Type is a Terraform resource type that can manage any object.
+type Type interface {
+	// Name is the first label of its blocks.
+	Name() string
+	Provider() Provider
+	Limits() Limits
+	// ImportID names a live object in an import block.
+	ImportID(object.ID) string
+	// Manifest returns the object in the arguments of a block that was read back, or nil.
+	Manifest(arguments *tree.Node) *tree.Node
+
+	writeArguments(*hcl.Writer, *Resource)
+	// creationSignal is an attribute that is unknown exactly in the plans that create the object.
+	creationSignal() string
+}
+
+// types lists every type, the default first. filters.Target counts on this order, so new ones go last.
+var types = []Type{
+	kubernetesManifest{},
+	kubectlManifest{},
+}
+
+// Provider is the plugin that has a Type.
+type Provider struct{ Name, Source, Version string }
+
+// Limits are what rules must allow for in a Type. One with none sends any object as it is.
+type Limits struct {
+	// Typed: it builds the object's type from the cluster's schema when it plans. So it needs
+	// the CRD first, sees only the keys that the schema names, and replaces a schemaless resource.
+	Typed bool
+	// ComparesResult: it fails, or plans a change, when the cluster holds other values than it sent.
+	ComparesResult bool
+	// LosesValues: it cannot send a null, or a number past 64 bits.
+	LosesValues   bool
+	RejectsStatus bool
+	PrintsSecrets bool
+}
+
+// Types returns every type, the default first.
+func Types() []Type { return slices.Clone(types) }
+
+// DefaultType is the type of an object for which none is chosen.
+func DefaultType() Type { return types[0] }
+
+// TypeNames returns the name of every type, the default first.
+func TypeNames() []string {
+	var names []string
+	for _, t := range types {
+		names = append(names, t.Name())
+	}
+	return names
+}
+
+// TypeNamed returns the type of a name, or nil.
+func TypeNamed(name string) Type {
+	if i := slices.Index(TypeNames(), name); i >= 0 {
+		return types[i]
+	}
+	return nil
+}
+
+// UnlimitedType returns the type to advise for an object that another cannot handle.
+func UnlimitedType() Type {
+	return types[slices.IndexFunc(types, func(t Type) bool { return t.Limits() == Limits{} })]
+}

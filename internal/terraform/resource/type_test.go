@@ -1,0 +1,29 @@
+package resource
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/vendorize/vendorize/internal/manifest/object"
+	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/support/testkit"
+	"github.com/vendorize/vendorize/internal/terraform/hcl"
+)
+
+// What a type's blocks mean is judged by Terraform itself, in the e2e suite.
+func TestEachTypeReadsBackItsBlock(t *testing.T) {
+	root := testkit.Parse(t, `{apiVersion: v1, kind: ConfigMap, metadata: {name: a, namespace: b}, data: {c: "${d}\n"}}`)[0]
+	for _, each := range Types() {
+		r := &Resource{Root: root, ID: object.Identify(root), Type: each, Name: "a_b", ProviderAlias: "prod"}
+		blocks, err := hcl.Read("test.tf", Blocks(r))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := each.Manifest(blocks[0].Arguments); !tree.Equal(got, root) || strings.Join(blocks[0].Labels, ".") != r.Address() {
+			t.Errorf("%s: %v has %s", each.Name(), blocks[0].Labels, tree.JSON(got))
+		}
+		if got := tree.Text(blocks[0].Arguments, "provider"); got != each.Provider().Name+".prod" {
+			t.Errorf("%s: the provider is %s", each.Name(), got)
+		}
+	}
+}
