@@ -1,0 +1,12 @@
+resource "kubernetes_manifest" "configmap_shop_a_b_cce37ba3" {
+  manifest = {
+    apiVersion = "v1"
+    kind       = "ConfigMap"
+    metadata = {
+      name      = "a.b"
+      namespace = "shop"
+    }
+  }
+
+  depends_on = [module.crds]
+}

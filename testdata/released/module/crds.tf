@@ -1,0 +1,4 @@
+# Namespaces and CRDs, which must exist before the rest.
+module "crds" {
+  source = "./crds"
+}
