@@ -74,8 +74,14 @@ func TestJudgeAfterAnUpgrade(t *testing.T) {
 	wantDifferences(t, cluster.Compare(stack.Release{Objects: stack.Parse(t, old)}),
 		`Deployment/default/web spec.template.spec.containers[0].image: is "a:2", want "a:1"`)
 
+	// An update that starts no rollout resends the controller's revision, which Terraform then owns too.
+	scaled := strings.Replace(next, "spec:\n  selector:", "spec:\n  replicas: 2\n  selector:", 1)
+	workspace.Generate(temporary(t, scaled), "--namespace", "default")
+	wantOnly(t, workspace.Apply(), "update")
+	wantDifferences(t, cluster.Compare(stack.Release{Objects: stack.Parse(t, scaled)}))
+
 	// Each of these fails alone, and the others are still judged.
-	broken := strings.NewReplacer("{name: settings}", "{name: absent}", "app: agent", "app: other").Replace(old) +
+	broken := strings.NewReplacer("{name: settings}", "{name: absent}", "app: agent", "app: other", `"a:2"`, `"a:1"`).Replace(scaled) +
 		"---\n{apiVersion: example.com/v1, kind: Unknown, metadata: {name: a}}"
 	differences := cluster.Compare(stack.Release{Objects: stack.Parse(t, broken)})
 	want := []string{"ConfigMap/default/absent: it is missing", "field is immutable", `want "a:1"`, "no matches for kind"}

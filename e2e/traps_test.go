@@ -204,6 +204,8 @@ func TestTrapsConverge(t *testing.T) {
 		t.Error("a resource is still schemaless")
 	}
 	wantSameMeaning(t, cluster, release, tolerances...)
+	// A replacement keeps a Namespace's finalizers whatever it says, so the judge cannot see them.
+	wantEqual(t, "the Namespace's finalizers", cluster.Get("namespace/finalized", "{.spec.finalizers}"), `["example.com/a","kubernetes"]`)
 }
 
 // TestTrapsBeyondRepair shows that each has no meaning to keep, since kubectl cannot install it either, or says why not.

@@ -28,7 +28,8 @@ func appliedBy(object Object, manager string) bool {
 	return slices.ContainsFunc(object.GetManagedFields(), func(entry metav1.ManagedFieldsEntry) bool { return entry.Manager == manager })
 }
 
-// carryOver copies into the wanted object the live fields that another manager owns and Terraform has no share in.
+// carryOver copies into the wanted object the live fields that another manager owns.
+// Terraform may own them too, since an update resends what it finds.
 func carryOver(wanted *Object, live Object, terraform string) error {
 	ours, theirs := fieldpath.NewSet(), fieldpath.NewSet(admitted[live.GetKind()]...)
 	for _, entry := range live.GetManagedFields() {
@@ -50,18 +51,14 @@ func carryOver(wanted *Object, live Object, terraform string) error {
 		}
 	}
 	theirs.Leaves().Iterate(func(path fieldpath.Path) {
-		if !reaches(ours, path) {
+		if !hasFieldsUnder(ours, path) { // another manager may have begun a map that now holds our entries
 			graft(wanted.Object, live.Object, path)
 		}
 	})
 	return nil
 }
 
-// reaches reports whether a set has the path or anything under it.
-func reaches(set *fieldpath.Set, path fieldpath.Path) bool {
-	if set.Has(path) {
-		return true
-	}
+func hasFieldsUnder(set *fieldpath.Set, path fieldpath.Path) bool {
 	for _, step := range path {
 		set = set.WithPrefix(step)
 	}
