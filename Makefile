@@ -6,11 +6,12 @@ LDFLAGS   := -s -w -X main.version=$(VERSION)
 TAGS      := kustomize_disable_go_plugin_support,grpcnotrace
 
 STACK := $(CURDIR)/.tools/stack
+OLDEST := $(CURDIR)/.tools/oldest
 LINT  := $(CURDIR)/.tools/lint
 FUZZ  := -fuzztime $(FUZZTIME) -fuzzminimizetime 5s
-E2E   := cd e2e && VENDORIZE_STACK=$(STACK) VENDORIZE=$(CURDIR)/bin/vendorize
+E2E   := cd e2e && VENDORIZE_STACK=$(STACK) VENDORIZE_OLDEST_STACK=$(OLDEST) VENDORIZE=$(CURDIR)/bin/vendorize
 
-.PHONY: build install test race lint e2e e2e-corpus e2e-image bench fuzz docs dist clean
+.PHONY: build install test race lint e2e e2e-corpus e2e-upgrades e2e-random e2e-image bench fuzz generate dist clean
 
 build:
 	go build -tags $(TAGS) -ldflags '$(LDFLAGS)' -o bin/ ./cmd/vendorize
@@ -28,12 +29,18 @@ lint: $(LINT)/installed
 	$(LINT)/bin/golangci-lint run --build-tags $(TAGS) ./...
 	cd e2e && $(LINT)/bin/golangci-lint run ./...
 
-# -short leaves most of the corpus table to e2e-corpus.
-e2e: build $(STACK)/installed
-	$(E2E) go test -count=1 -short -parallel 2 -timeout 20m -v $(E2EFLAGS) .
+# -short leaves most of the long tables to their own targets.
+e2e: build $(STACK)/installed $(OLDEST)/installed
+	$(E2E) go test -count=1 -short -parallel 2 -timeout 30m -v $(E2EFLAGS) .
 
 e2e-corpus: build $(STACK)/installed
 	$(E2E) go test -count=1 -parallel 2 -timeout 40m -v -run '^TestCorpus$$' .
+
+e2e-upgrades: build $(STACK)/installed
+	$(E2E) go test -count=1 -parallel 2 -timeout 40m -v -run '^TestUpgrades$$' .
+
+e2e-random: build $(STACK)/installed
+	$(E2E) go test -count=1 -parallel 2 -timeout 60m -v -run '^TestRandom' $(E2EFLAGS) .
 
 e2e-image:
 	scripts/test-image.sh
@@ -49,9 +56,9 @@ fuzz:
 	go test -tags $(TAGS) -run '^$$' -fuzz '^FuzzPipeline$$' $(FUZZ) ./internal/pipeline
 	go test -tags $(TAGS) -run '^$$' -fuzz '^FuzzParseAddress$$' $(FUZZ) ./fetch
 
-# Rewrites docs/rules.md and docs/bundle.schema.json.
-docs:
-	go test -tags $(TAGS) ./internal/pipeline/config -run Generated -update
+# Rewrites docs/rules.md, docs/bundle.schema.json and the table of feature gates.
+generate:
+	VENDORIZE_GENERATE=1 go test -tags $(TAGS) -count=1 -run Generated ./internal/kube/builtin ./internal/pipeline/config
 
 dist:
 	scripts/dist.sh '$(or $(VERSION),devel)' '$(TAGS)' '$(LDFLAGS)' $(PLATFORMS)
@@ -66,3 +73,7 @@ $(STACK)/installed:
 	scripts/install-tools.sh $(STACK) terraform=1.15 opentofu=1.11 terraform-provider-kubernetes=3.1 \
 		terraform-provider-external terraform-provider-kubectl=2.1 kubernetes-server=1.34 kubernetes-client=1.34 \
 		etcd=3.4 kustomize=5.8 go-yq=4
+
+# The oldest server whose defaults are written when no version is given.
+$(OLDEST)/installed:
+	scripts/install-tools.sh $(OLDEST) kubernetes-server=1.29

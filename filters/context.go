@@ -21,6 +21,8 @@ type Context struct {
 
 	findings []Finding
 	subjects map[*tree.Node]*subject
+	// current holds the subjects of the last rule.
+	current []*subject
 }
 
 // SetFile names the file that an object came from, for the positions of its

@@ -36,6 +36,7 @@ var (
 // Filter implements [kio.Filter].
 func (f Namespace) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 	return f.Context.eachWithCRDs(f, nodes, func(s *subject, index crd.Index) {
+		defer s.identify()
 		namespaced, known := selection.Scopes{Definitions: index}.Namespaced(s.id.GroupKind())
 		switch {
 		case known && !namespaced:

@@ -17,8 +17,8 @@ func (OverwrittenFields) Name() string { return "overwritten-fields" }
 // Reason implements [Rule].
 func (OverwrittenFields) Reason() string {
 	return "Removes fields that the server or a controller overwrites because of another field: the `rules` of " +
-		"an aggregated ClusterRole, a Service's `sessionAffinityConfig` with no affinity, and a pod's " +
-		"`serviceAccount` where `serviceAccountName` differs."
+		"an aggregated ClusterRole, a Service's `sessionAffinityConfig` with no affinity, the `internalTrafficPolicy` of an " +
+		"ExternalName Service, and a pod's `serviceAccount` where `serviceAccountName` differs."
 }
 
 // Filter implements [kio.Filter].
@@ -36,6 +36,9 @@ func (f OverwrittenFields) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 		case s.is(object.Service):
 			if tree.Text(spec, "sessionAffinity") != "ClientIP" && tree.Len(tree.Get(spec, "sessionAffinityConfig", "clientIP")) > 0 {
 				s.remove(tree.NewPath("spec", "sessionAffinityConfig"), problem{"the server drops this unless sessionAffinity is ClientIP", "remove it", inconsistent})
+			}
+			if tree.Text(spec, "type") == "ExternalName" {
+				s.remove(tree.NewPath("spec", "internalTrafficPolicy"), problem{"the server drops this from an ExternalName Service", "remove it", inconsistent})
 			}
 		case s.isBuiltIn() && !s.is(object.CRD):
 			removeOverriddenAccounts(s)

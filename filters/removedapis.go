@@ -32,19 +32,25 @@ func (RemovedAPIs) Reason() string {
 
 // Filter implements [kio.Filter].
 func (f RemovedAPIs) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
-	var release builtin.Release
-	if f.KubeVersion != "" {
-		var err error
-		if release, err = builtin.ParseRelease(f.KubeVersion); err != nil {
-			return nil, err
-		}
+	release, err := parseRelease(f.KubeVersion, 0)
+	if err != nil {
+		return nil, err
 	}
 	return f.Context.each(f, nodes, func(s *subject) {
 		if s.isBuiltIn() {
 			moveToServedAPI(s, release)
 			moveScaleTarget(s, release)
+			s.identify()
 		}
 	})
+}
+
+// parseRelease returns the fallback if no version is given.
+func parseRelease(version string, fallback builtin.Release) (builtin.Release, error) {
+	if version == "" {
+		return fallback, nil
+	}
+	return builtin.ParseRelease(version)
 }
 
 var apiVersionPath = tree.MustParsePath("apiVersion")

@@ -43,6 +43,8 @@ func All(c *Context, s Settings) []Rule {
 		ZeroValues{Context: c},
 		Quantities{Context: c},
 		Encodings{Context: c},
+		duplicateItems{c},
+		clusterMade{c},
 		CustomNulls{Context: c},
 		Unsendable{Context: c},
 		Descriptions{Context: c, Strip: s.StripDescriptions},
@@ -53,6 +55,14 @@ func All(c *Context, s Settings) []Rule {
 		TwoStages{Context: c, Staged: s.Staged},
 		Unicode{Context: c},
 		SecretsInPlans{Context: c},
+		jobLifetime{c},
+		replicas{c},
+		sharedFields{c},
+		serverDefaults{c, s.KubeVersion},
+		allocated{c},
+		featureGates{c, s.KubeVersion},
+		replacement{c},
 		statusStep{c},
+		digest{c}, // last, so that it covers every change
 	}
 }

@@ -26,26 +26,28 @@ func (c *Context) start(rule Rule, nodes []*yaml.RNode) (*run, error) {
 	if c == nil {
 		c = &Context{}
 	}
-	r := &run{context: c, ledger: c.Ledger, rule: rule.Name(), subjects: make([]*subject, 0, len(c.With)+len(nodes))}
+	r := &run{context: c, ledger: c.Ledger, rule: rule.Name()}
 	if r.ledger == nil {
 		r.ledger = facts.NewLedger(c.Target.brief())
+	} else if slices.EqualFunc(c.current, nodes, func(s *subject, node *yaml.RNode) bool { return s.node == node }) && len(nodes) > 0 {
+		// In the pipeline only rules touch the objects, and one that renames an object identifies it anew.
+		r.subjects = c.current
+		return r, nil
 	}
 	for _, node := range slices.Concat(c.With, nodes) {
 		s, err := c.subject(node)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", rule.Name(), err)
 		}
-		if s.brief != &r.ledger.Brief {
-			s.brief, s.facts = &r.ledger.Brief, r.ledger.Of(s.root)
-		}
+		s.brief, s.facts = &r.ledger.Brief, r.ledger.Of(s.root)
 		r.subjects = append(r.subjects, s)
 	}
 	r.subjects = r.subjects[len(c.With):]
 	r.each((*subject).identify)
+	c.current = r.subjects
 	return r, nil
 }
 
-// identify runs before each rule, since any filter may have renamed the object.
 func (s *subject) identify() {
 	s.id = object.Identify(s.root)
 	s.sender = senderOf(s.brief.TypeOf(s.id))

@@ -3,6 +3,7 @@ package filters
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
@@ -64,6 +65,16 @@ func (s *subject) changed(path tree.Path, p problem) *Finding {
 	finding.Fixed = true
 	return finding
 }
+
+// tolerate records a path that the cluster may change, at which drift then no longer shows.
+func (s *subject) tolerate(path tree.Path, why string) {
+	s.facts.Tolerated = append(s.facts.Tolerated, slices.Clone(path))
+	p := problem{message: why + ", so the field is computed and drift in it does not show", remedy: "list it in computed_fields"}
+	s.report(Info, path, p).Fixed = s.brief.Target.Settings
+}
+
+// installed returns the object as the last run wrote it, or nil.
+func (s *subject) installed() *tree.Node { return s.brief.Installed(s.id) }
 
 // remove deletes what the pattern leads to.
 func (s *subject) remove(pattern tree.Path, p problem) {

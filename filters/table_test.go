@@ -10,8 +10,11 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/vendorize/vendorize/filters"
+	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 	"github.com/vendorize/vendorize/internal/support/testkit"
+	"github.com/vendorize/vendorize/internal/terraform/facts"
+	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
 
 // row is one case of a rule: YAML in, YAML out.
@@ -19,8 +22,11 @@ type row struct {
 	name     string
 	settings filters.Settings
 	target   filters.Target
-	with, in string
-	out      string // empty if the objects must not change
+	// blocks runs the rule as for the hcl format, with the object that the last run wrote.
+	blocks    bool
+	installed string
+	with, in  string
+	out       string // empty if the objects must not change
 	// findings has "severity path", and the effect if there is one, with commas between.
 	findings string
 }
@@ -43,6 +49,13 @@ func canonical(nodes []*yaml.RNode) string {
 
 func (r row) apply(t *testing.T, name string, nodes []*yaml.RNode) ([]*yaml.RNode, string) {
 	shared := &filters.Context{Target: r.target, With: parse(t, r.with)}
+	if r.blocks {
+		shared.Ledger = facts.NewLedger(facts.Brief{
+			Target:    facts.Target{Terraform: true, Settings: true, Blocks: true},
+			TypeOf:    func(object.ID) resource.Type { return resource.Types()[r.target-1] },
+			Installed: func(object.ID) *tree.Node { return append(testkit.Parse(t, r.installed), nil)[0] },
+		})
+	}
 	rules := filters.All(shared, r.settings)
 	nodes, err := rules[slices.IndexFunc(rules, func(rule filters.Rule) bool { return rule.Name() == name })].Filter(nodes)
 	if err != nil {
@@ -56,21 +69,23 @@ func (r row) apply(t *testing.T, name string, nodes []*yaml.RNode) ([]*yaml.RNod
 }
 
 // testRule also checks that the rule leaves its own result alone.
-func testRule(t *testing.T, rule filters.Rule, rows []row) {
+func testRule(t *testing.T, rule filters.Rule, rows []row) { testRuleNamed(t, rule.Name(), rows) }
+
+func testRuleNamed(t *testing.T, name string, rows []row) {
 	for _, r := range rows {
 		t.Run(r.name, func(t *testing.T) {
 			if r.out == "" {
 				r.out = r.in
 			}
 			want := canonical(parse(t, r.out))
-			nodes, findings := r.apply(t, rule.Name(), parse(t, r.in))
+			nodes, findings := r.apply(t, name, parse(t, r.in))
 			if got := canonical(nodes); got != want {
 				t.Errorf("got  %s\nwant %s", got, want)
 			}
 			if findings != r.findings {
 				t.Errorf("findings: got  %s\nfindings: want %s", findings, r.findings)
 			}
-			if nodes, _ = r.apply(t, rule.Name(), nodes); canonical(nodes) != want {
+			if nodes, _ = r.apply(t, name, nodes); canonical(nodes) != want {
 				t.Errorf("a second run gives %s", canonical(nodes))
 			}
 		})

@@ -2,6 +2,7 @@ package filters
 
 import (
 	"github.com/vendorize/vendorize/internal/manifest/object"
+	"github.com/vendorize/vendorize/internal/manifest/tree"
 	"github.com/vendorize/vendorize/internal/terraform/facts"
 	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
@@ -22,7 +23,11 @@ func (t Target) brief() facts.Brief {
 	if types := resource.Types(); t > Kubectl && int(t) <= len(types) {
 		chosen = types[t-1]
 	}
-	return facts.Brief{Target: facts.Target{Terraform: chosen != nil}, TypeOf: func(object.ID) resource.Type { return chosen }}
+	return facts.Brief{
+		Target:    facts.Target{Terraform: chosen != nil},
+		TypeOf:    func(object.ID) resource.Type { return chosen },
+		Installed: func(object.ID) *tree.Node { return nil },
+	}
 }
 
 // sender is what rules know of whatever will send an object to the cluster.

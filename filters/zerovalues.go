@@ -42,7 +42,7 @@ func (f ZeroValues) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 				s.fixed(v.Path, problem{"the server drops this null", "remove it", nullOutcome(v)})
 				return shape.Drop
 			case tree.IsNull(v.Node):
-				if zero := zeroOf(v.Shape); zero != nil {
+				if zero := v.Shape.Zero(); zero != nil {
 					s.fixed(v.Path, problem{"the server reads this null as an empty value", "write " + string(tree.JSON(zero)), nullOutcome(v)})
 					tree.Replace(v.Node, zero)
 				}
@@ -71,21 +71,6 @@ func isNotStored(v *shape.Value) bool {
 	// Storage is protobuf, which has no empty list or map, whatever the JSON tag says.
 	collection := v.Shape.Kind == shape.List || v.Shape.Kind == shape.Map
 	return v.OmitsZero || collection || slices.Contains(defaultedWhenZero[v.Parent.Name], v.Path.Last())
-}
-
-// zeroOf returns what a null item of a list or map is decoded to, or nil if it stays null.
-func zeroOf(s *shape.Shape) *tree.Node {
-	switch s.Kind {
-	case shape.Struct:
-		return tree.Map()
-	case shape.String, shape.Bytes:
-		return tree.String("")
-	case shape.Quantity:
-		return tree.String("0")
-	case shape.Integer:
-		return tree.Int(0)
-	}
-	return nil
 }
 
 // nullOutcome follows the provider, which plans a null as "known after apply" and never sends it.

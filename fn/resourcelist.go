@@ -57,7 +57,7 @@ func (l *resourceList) bundle() (config.Bundle, error) {
 	if tree.IsAbsent(root) || tree.IsMap(root) && tree.Len(root) == 0 {
 		return config.Bundle{}, nil
 	}
-	forgetLines(root)
+	tree.ForgetLines(root) // they are the list's, and not those of the user's file
 	switch data := tree.Get(root, "data"); {
 	case tree.Text(root, "kind") != "ConfigMap":
 		return config.FromNode("functionConfig", root)
@@ -65,14 +65,6 @@ func (l *resourceList) bundle() (config.Bundle, error) {
 		return config.Bundle{}, nil
 	default:
 		return config.FromSettings("functionConfig", data)
-	}
-}
-
-// forgetLines keeps the list's line numbers, which are not those of the user's file, out of messages.
-func forgetLines(n *tree.Node) {
-	n.Line = 0
-	for _, child := range n.Content {
-		forgetLines(child)
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/vendorize/vendorize/internal/pipeline/config"
 	"github.com/vendorize/vendorize/internal/project"
+	"github.com/vendorize/vendorize/internal/project/output"
 )
 
 func newFetchCommand() *cobra.Command {
@@ -33,7 +34,7 @@ Terraform spells it (HTTP, git, S3, GCS). The format follows the output's extens
 	flags.StringVarP(&spec.Output, "output", "o", "", "`PATH` of a file, or of a folder for module and --split (default standard output)")
 	addChoice(cmd, &spec.Format, "Format", "output format")
 	flags.BoolVar(&spec.Split, "split", false, "write a file for each object")
-	addAllowRemovalFlag(cmd, &spec)
+	addConsentFlags(cmd, &spec)
 	addInputFlags(cmd, &spec)
 	addRuleFlags(cmd, &spec)
 	addRewriteFlags(cmd, &spec)
@@ -62,7 +63,11 @@ func runFetch(cmd *cobra.Command, spec config.Spec, sources []string) error {
 		}
 		return err
 	}
-	pending, findings, err := project.Generate(input, "")
+	destination, err := output.Open(spec, "")
+	if err != nil {
+		return err
+	}
+	pending, findings, err := project.Generate(input, destination)
 	if err != nil {
 		return err
 	}

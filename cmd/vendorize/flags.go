@@ -47,8 +47,9 @@ func addFindingFlags(cmd *cobra.Command, spec *config.Spec) {
 	addChoice(cmd, &spec.FailOn, "FailOn", "severity that gives exit status 1")
 }
 
-func addAllowRemovalFlag(cmd *cobra.Command, spec *config.Spec) {
+func addConsentFlags(cmd *cobra.Command, spec *config.Spec) {
 	cmd.Flags().StringArrayVar(&spec.AllowRemoval, "allow-removal", nil, "let a regeneration drop the CRD or Namespace that `SELECTOR` matches (repeatable)")
+	cmd.Flags().StringArrayVar(&spec.Accept, "accept", nil, "say that you have taken the steps that a refusal named for what `SELECTOR` matches (repeatable)")
 }
 
 // addChoice adds the flag for a field of the spec that has a fixed set of values, of which the first is the default.

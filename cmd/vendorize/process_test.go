@@ -3,7 +3,6 @@
 package main
 
 import (
-	"bytes"
 	"fmt"
 	"os"
 	"os/exec"
@@ -13,12 +12,6 @@ import (
 	"testing"
 	"time"
 )
-
-func command(t *testing.T, stdin string, args ...string) (*exec.Cmd, *bytes.Buffer) {
-	cmd, stderr := exec.CommandContext(t.Context(), "vendorize", args...), new(bytes.Buffer)
-	cmd.Stdin, cmd.Stderr = strings.NewReader(stdin), stderr
-	return cmd, stderr
-}
 
 func configMaps(prefix string, count int) string {
 	var b strings.Builder

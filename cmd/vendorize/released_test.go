@@ -69,3 +69,14 @@ func TestReleasedProjectRegenerates(t *testing.T) {
 		t.Errorf("the declared keys are lost:\n%s", record)
 	}
 }
+
+func TestReleasedFolderWithChangedObjectsGetsAdvice(t *testing.T) {
+	dir := copyReleasedProject(t)
+	sources := string(testkit.ReadFile(t, filepath.Join(dir, "www", "shop.yaml")))
+	for text, warnings := range map[string]int{sources: 0, strings.Replace(sources, "web:1", "web:2", 1): 1} {
+		cmd, stderr := command(t, text, "fetch", "-", "--format", "module", "-o", filepath.Join(copyReleasedProject(t), "module"))
+		if err := cmd.Run(); err != nil || strings.Count(stderr.String(), "warning [") != warnings || strings.Count(stderr.String(), "[unprepared]") != warnings {
+			t.Errorf("want %d warnings, got %v: %s", warnings, err, stderr)
+		}
+	}
+}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"errors"
 	"net/http"
 	"net/http/httptest"
@@ -8,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"sync/atomic"
 	"testing"
 
@@ -66,4 +68,10 @@ func wantRequests(ts *testscript.TestScript, _ bool, args []string) {
 // expand is "expand FROM TO", a copy with the script's variables filled in.
 func expand(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Check(os.WriteFile(ts.MkAbs(args[1]), []byte(os.Expand(ts.ReadFile(args[0]), ts.Getenv)), 0o600))
+}
+
+func command(t *testing.T, stdin string, args ...string) (*exec.Cmd, *bytes.Buffer) {
+	cmd, stderr := exec.CommandContext(t.Context(), "vendorize", args...), new(bytes.Buffer)
+	cmd.Stdin, cmd.Stderr = strings.NewReader(stdin), stderr
+	return cmd, stderr
 }

@@ -48,7 +48,7 @@ type projectOptions struct {
 
 func (o *projectOptions) addFlags(cmd *cobra.Command) {
 	cmd.Flags().StringVarP(&o.file, "file", "f", "vendorize.yaml", "`PATH` of the configuration; the lock lies beside it")
-	addAllowRemovalFlag(cmd, &o.spec)
+	addConsentFlags(cmd, &o.spec)
 	addChoice(cmd, &o.spec.Report, "Report", "form of the findings")
 }
 
@@ -61,7 +61,7 @@ func (o *projectOptions) execute(cmd *cobra.Command, names []string) error {
 		return err
 	}
 	run := o.run
-	run.Names, run.AllowRemoval, run.Report = names, o.spec.AllowRemoval, o.spec.Report
+	run.Names, run.AllowRemoval, run.Accept, run.Report = names, o.spec.AllowRemoval, o.spec.Accept, o.spec.Report
 	run.Client, run.Stdout, run.Stderr = newCachingClient(cmd), cmd.OutOrStdout(), cmd.ErrOrStderr()
 	run.Client.Offline = o.offline
 	return verdict(p.Run(cmd.Context(), run))

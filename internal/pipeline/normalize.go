@@ -42,7 +42,11 @@ func Normalize(in Input, target facts.Target) (*Normalized, error) {
 	if err != nil {
 		return nil, err
 	}
-	n.ledger = facts.NewLedger(facts.Brief{Target: target, TypeOf: policy.New(in.Spec, target).TypeOf, Declared: in.Memory.Declared})
+	_, importing := in.Spec.Imports()
+	n.ledger = facts.NewLedger(facts.Brief{
+		Target: target, TypeOf: policy.New(in.Spec, target).TypeOf,
+		Declared: in.Memory.Declared, Installed: in.Memory.Installed, Importing: importing,
+	})
 	shared := &filters.Context{Ledger: n.ledger}
 	shared.With = n.wrap(shared, references)
 	nodes := n.wrap(shared, edited)

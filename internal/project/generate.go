@@ -7,15 +7,8 @@ import (
 )
 
 // Generate plans the input against what its destination remembers, and renders it.
-// The spec's relative paths resolve in dir.
-func Generate(in pipeline.Input, dir string) (output.Pending, report.Report, error) {
-	destination, err := output.Open(in.Spec, dir)
-	if err != nil {
-		return nil, report.Report{}, err
-	}
-	if in.Spec.WritesFolder() {
-		in.Memory = destination.Memory()
-	}
+func Generate(in pipeline.Input, destination *output.Destination) (output.Pending, report.Report, error) {
+	in.Memory = destination.Memory()
 	p, findings, err := pipeline.Run(in, in.Spec.Target())
 	if err != nil {
 		return nil, report.Report{}, err

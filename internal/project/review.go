@@ -8,11 +8,13 @@ import (
 
 	"github.com/vendorize/vendorize/internal/pipeline"
 	"github.com/vendorize/vendorize/internal/pipeline/config"
+	"github.com/vendorize/vendorize/internal/pipeline/memory"
 	"github.com/vendorize/vendorize/internal/project/review"
 )
 
 // review prints what moving the pins changes. Failing to compare is no reason not to move them.
-func (r *runner) review(ctx context.Context, b config.Bundle, next pipeline.Input) error {
+func (r *runner) review(ctx context.Context, b config.Bundle, next pipeline.Input, remembered memory.Memory) error {
+	next.Memory = remembered
 	result, err := r.compare(ctx, b, next)
 	if err != nil {
 		_, err = fmt.Fprintf(r.Stderr, "%s: no review was possible: %v\n", b.Metadata.Name, err)

@@ -12,7 +12,6 @@ import (
 	"github.com/vendorize/vendorize/fetch"
 	"github.com/vendorize/vendorize/internal/pipeline"
 	"github.com/vendorize/vendorize/internal/pipeline/config"
-	"github.com/vendorize/vendorize/internal/pipeline/memory"
 	"github.com/vendorize/vendorize/internal/pipeline/report"
 	"github.com/vendorize/vendorize/internal/project/lock"
 	"github.com/vendorize/vendorize/internal/project/output"
@@ -33,8 +32,8 @@ type Run struct {
 	Mode   Mode
 	Names  []string
 	Client fetch.Client
-	// AllowRemoval adds to each bundle's own.
-	AllowRemoval []string
+	// AllowRemoval and Accept add to each bundle's own.
+	AllowRemoval, Accept []string
 	// Report overrides each bundle's own form of findings. ReviewFormat is one of review.Formats.
 	Report, ReviewFormat string
 	Stdout, Stderr       io.Writer
@@ -80,19 +79,22 @@ type runner struct {
 func (r *runner) bundle(ctx context.Context, b config.Bundle) error {
 	name := b.Metadata.Name
 	b.Spec.AllowRemoval = slices.Concat(b.Spec.AllowRemoval, r.AllowRemoval)
+	b.Spec.Accept = slices.Concat(b.Spec.Accept, r.Accept)
 	input, err := r.fetch(ctx, b)
 	if input == nil {
 		return err
 	}
+	destination, err := output.Open(b.Spec, r.project.dir())
+	if err != nil {
+		return err
+	}
 	if r.Mode == Update {
-		if input.Memory, err = r.recall(b); err != nil {
-			return err
-		}
-		if err := r.review(ctx, b, *input); err != nil {
+		destination.RecallFile()
+		if err := r.review(ctx, b, *input, destination.Memory()); err != nil {
 			return err
 		}
 	}
-	pending, findings, err := Generate(*input, r.project.dir())
+	pending, findings, err := Generate(*input, destination)
 	if err != nil {
 		return err
 	}
@@ -116,15 +118,6 @@ func (r *runner) bundle(ctx context.Context, b config.Bundle) error {
 		}
 	}
 	return r.editLock(func(l *lock.Lock) { l.Set(name, r.entries(b, input)) })
-}
-
-// recall returns what a bundle's output holds, whether or not its old sources can still be had.
-func (r *runner) recall(b config.Bundle) (memory.Memory, error) {
-	destination, err := output.Open(b.Spec, r.project.dir())
-	if err != nil || b.Spec.WritesFolder() {
-		return destination.Memory(), err
-	}
-	return destination.ReadBack(), nil
 }
 
 // editLock changes the file or, in Check, only the copy that is compared with it.

@@ -17,6 +17,8 @@ type Release int
 const (
 	// Oldest is the first release with v1 CRDs and server-side apply.
 	Oldest Release = 16
+	// Baseline is the oldest release that output suits when no version is given.
+	Baseline Release = 29
 	// Newest is the release of the k8s.io/api module.
 	Newest Release = 37
 )

@@ -78,3 +78,13 @@ func newProperty(key string, implicit bool) *tree.Node {
 	tree.Append(property, "nullable", tree.Bool(true))
 	return property
 }
+
+// RootWasDeclared reports whether the root may name its keys only through Declare: it is open, and so is each of its properties.
+func (v *Version) RootWasDeclared() bool {
+	for key, property := range tree.Fields(Properties(v.Schema)) {
+		if !IsObjectKey(key) && !IsOpen(property) {
+			return false
+		}
+	}
+	return IsOpen(v.Schema)
+}

@@ -2,70 +2,102 @@
 package immutable
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"github.com/vendorize/vendorize/internal/kube/builtin"
 	"github.com/vendorize/vendorize/internal/kube/crd"
+	"github.com/vendorize/vendorize/internal/kube/defaults"
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 )
 
-// fields lists the paths that the server lets no update change. After = stands
-// the default, since spelling that out is no change.
-var fields = map[string][]string{
-	"CSIDriver.storage.k8s.io":                     {"spec.attachRequired=true", "spec.volumeLifecycleModes"},
-	"ClusterRoleBinding.rbac.authorization.k8s.io": {"roleRef.kind", "roleRef.name"},
-	"DaemonSet.apps":                               {"spec.selector"},
-	"Deployment.apps":                              {"spec.selector"},
-	"IngressClass.networking.k8s.io":               {"spec.controller"},
-	"Job.batch":                                    {"spec.selector", "spec.template", "spec.completionMode=NonIndexed"},
-	"PersistentVolumeClaim":                        {"spec.accessModes", "spec.selector", "spec.storageClassName", "spec.volumeMode=Filesystem"},
-	"PriorityClass.scheduling.k8s.io":              {"value", "preemptionPolicy=PreemptLowerPriority"},
-	"ReplicaSet.apps":                              {"spec.selector"},
-	"RoleBinding.rbac.authorization.k8s.io":        {"roleRef.kind", "roleRef.name"},
-	"RuntimeClass.node.k8s.io":                     {"handler"},
-	"Secret":                                       {"type=Opaque"},
-	"StatefulSet.apps":                             {"spec.selector", "spec.serviceName", "spec.volumeClaimTemplates", "spec.podManagementPolicy=OrderedReady"},
-	"StorageClass.storage.k8s.io":                  {"provisioner", "parameters", "reclaimPolicy=Delete", "volumeBindingMode=Immediate"},
-}
-
-// Changes returns the immutable fields in which two releases of an object differ.
-// The version describes a custom resource, and may be nil.
-func Changes(old, next *tree.Node, version *crd.Version) []tree.Path {
-	kind := object.Identify(next).GroupKind()
-	entries := slices.Clone(fields[kind.String()])
-	if tree.IsTrue(tree.Get(old, "immutable")) && kind.Group == "" {
-		entries = append(entries, "immutable", "data", "binaryData")
+// Changes returns the immutable fields in which two releases of a built-in object differ.
+// A release of zero stands for a current one.
+func Changes(old, next *tree.Node, release builtin.Release) []tree.Path {
+	entries := table[object.Identify(next).GroupKind().String()]
+	if len(entries) == 0 {
+		return nil
 	}
-	if kind == object.Service && tree.Text(next, "spec", "clusterIP") != "" {
-		entries = append(entries, "spec.clusterIP")
-	}
+	u := update{defaults.AsStored(old), defaults.AsStored(next), cmp.Or(release, builtin.Newest)}
 	var changed []tree.Path
-	compare := func(path tree.Path, fallback string) {
-		if !tree.Equal(valueAt(old, path, fallback), valueAt(next, path, fallback)) {
-			changed = append(changed, slices.Clone(path))
+	for _, f := range entries {
+		path := tree.MustParsePath(f.path)
+		before, after := f.valueIn(u.old, path), f.valueIn(u.next, path)
+		if !tree.Equal(before, after) && (f.refused == nil || f.refused(u, before, after)) {
+			changed = append(changed, path)
 		}
-	}
-	for _, entry := range entries {
-		text, fallback, _ := strings.Cut(entry, "=")
-		compare(tree.MustParsePath(text), fallback)
-	}
-	if version != nil {
-		crd.WalkResource(old, version.Schema, func(use crd.Use) bool {
-			for _, rule := range tree.Items(tree.Get(use.Schema, "x-kubernetes-validations")) {
-				if text := strings.ReplaceAll(tree.Text(rule, "rule"), " ", ""); (text == "self==oldSelf" || text == "oldSelf==self") && len(tree.Find(next, use.Path)) > 0 {
-					compare(use.Path, "")
-				}
-			}
-			return true
-		})
 	}
 	return changed
 }
 
-func valueAt(root *tree.Node, path tree.Path, fallback string) *tree.Node {
-	if matches := tree.Find(root, path); len(matches) > 0 && (fallback == "" || matches[0].Value.Value != fallback) {
-		return matches[0].Value
+// Has reports whether an object, as it is, has fields that no update may change.
+func Has(root *tree.Node) bool {
+	kind := object.Identify(root).GroupKind().String()
+	return len(table[kind]) > 0 && (kind != "ConfigMap" || isSealed(root))
+}
+
+// Digest returns a hash that changes whenever one of the object's immutable fields does.
+func Digest(root *tree.Node) string {
+	root = defaults.AsStored(root)
+	values := tree.Map()
+	for _, f := range table[object.Identify(root).GroupKind().String()] {
+		if value := f.valueIn(root, tree.MustParsePath(f.path)); value != nil {
+			tree.Append(values, f.path, value)
+		}
 	}
-	return nil
+	return tree.Digest(values)
+}
+
+func (f field) valueIn(root *tree.Node, path tree.Path) *tree.Node {
+	matches := tree.Find(root, path)
+	if len(matches) == 0 {
+		return nil
+	}
+	value := matches[0].Value
+	if len(f.except) > 0 {
+		value = tree.Clone(value)
+	}
+	for _, text := range f.except {
+		for _, match := range tree.Find(value, tree.MustParsePath(text)) {
+			match.Remove()
+		}
+	}
+	return value
+}
+
+// CustomChanges returns the changed fields of a custom resource that its CRD holds fixed with self == oldSelf.
+func CustomChanges(old, next *tree.Node, version *crd.Version) []tree.Path {
+	var changed []tree.Path
+	crd.WalkResource(old, version.Schema, func(use crd.Use) bool {
+		for _, rule := range tree.Items(tree.Get(use.Schema, "x-kubernetes-validations")) {
+			if text := strings.Join(strings.Fields(tree.Text(rule, "rule")), ""); text != "self==oldSelf" && text != "oldSelf==self" {
+				continue
+			}
+			if after := tree.Find(next, use.Path); len(after) > 0 && !tree.Equal(use.Value, after[0].Value) {
+				changed = append(changed, slices.Clone(use.Path))
+				return false
+			}
+		}
+		// The server pairs a list's items by their keys, so their positions say nothing.
+		return use.Schema != nil && (!tree.IsList(use.Value) || samePositions(use, next))
+	})
+	return changed
+}
+
+func samePositions(list crd.Use, next *tree.Node) bool {
+	after := tree.Find(next, list.Path)
+	if len(after) == 0 {
+		return false
+	}
+	items := tree.Items(after[0].Value)
+	for i, item := range list.Value.Content[:min(len(items), len(list.Value.Content))] {
+		for _, key := range tree.Items(tree.Get(list.Schema, "x-kubernetes-list-map-keys")) {
+			if !tree.Equal(tree.Get(item, key.Value), tree.Get(items[i], key.Value)) {
+				return false
+			}
+		}
+	}
+	return true
 }

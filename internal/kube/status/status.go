@@ -3,13 +3,13 @@ package status
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/vendorize/vendorize/internal/kube/builtin"
 	"github.com/vendorize/vendorize/internal/kube/crd"
 	"github.com/vendorize/vendorize/internal/manifest/decode"
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/support/shell"
 )
 
 // Relocated is a status that was taken out of its object.
@@ -42,28 +42,9 @@ func Read(root *tree.Node, index crd.Index) *Relocated {
 // RouteKnown reports whether it is known if the kind has a status subresource.
 func (r *Relocated) RouteKnown() bool { return len(r.routes) == 1 }
 
-func (r *Relocated) args(verb string) []string {
-	kind := strings.ToLower(r.id.Kind)
-	if group := r.id.GroupKind().Group; group != "" {
-		kind += "." + r.id.Version() + "." + group
-	}
-	// No real kind starts with a dash, and kubectl must not take one for a flag.
-	args := []string{verb, strings.TrimLeft(kind, "-") + "/" + r.id.Name}
-	if r.id.Namespace != "" {
-		args = append(args, "--namespace="+r.id.Namespace)
-	}
-	return args
-}
-
 // ShellCommand returns the command, for a POSIX shell, that merges the status into the live object's.
 func (r *Relocated) ShellCommand() string {
-	words := slices.Concat([]string{"kubectl"}, r.args("patch"), r.routes[0], []string{"--type=merge", "-p", `{"status":` + r.json + `}`})
-	for i, word := range words {
-		if strings.Trim(word, "abcdefghijklmnopqrstuvwxyz0123456789-=./") != "" {
-			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(words, " ")
+	return shell.Join(slices.Concat([]string{"kubectl"}, r.id.KubectlArguments("patch"), r.routes[0], []string{"--type=merge", "-p", `{"status":` + r.json + `}`}))
 }
 
 // GuardedPatches returns the arguments of commands that set the status only if
@@ -72,12 +53,12 @@ func (r *Relocated) GuardedPatches() [][]string {
 	patch := `[{"op":"test","path":"/status","value":null},{"op":"add","path":"/status","value":` + r.json + `}]`
 	var commands [][]string
 	for _, route := range r.routes {
-		commands = append(commands, slices.Concat(r.args("patch"), route, []string{"--type=json", "-p", patch}))
+		commands = append(commands, slices.Concat(r.id.KubectlArguments("patch"), route, []string{"--type=json", "-p", patch}))
 	}
 	return commands
 }
 
 // Probe returns the arguments of a command that fails unless the object has a status.
 func (r *Relocated) Probe() []string {
-	return append(r.args("get"), "--allow-missing-template-keys=false", "--output=jsonpath={.status}")
+	return append(r.id.KubectlArguments("get"), "--allow-missing-template-keys=false", "--output=jsonpath={.status}")
 }

@@ -12,6 +12,7 @@ import (
 // The annotations that vendorize writes.
 const (
 	SchemalessAnnotation = "vendorize.dev/schemaless"
+	DigestAnnotation     = "vendorize.dev/digest"
 	StatusAnnotation     = "vendorize.dev/status"
 )
 
@@ -101,4 +102,18 @@ func RemoveAnnotation(root *tree.Node, key string) *tree.Node {
 		tree.Delete(tree.Get(root, "metadata"), "annotations")
 	}
 	return removed
+}
+
+// KubectlArguments returns a verb of kubectl with the arguments that name the object.
+func (id ID) KubectlArguments(verb string) []string {
+	kind := strings.ToLower(id.Kind)
+	if group := id.GroupKind().Group; group != "" {
+		kind += "." + id.Version() + "." + group
+	}
+	// No real kind starts with a dash, and kubectl must not take one for a flag.
+	args := []string{verb, strings.TrimLeft(kind, "-") + "/" + id.Name}
+	if id.Namespace != "" {
+		args = append(args, "--namespace="+id.Namespace)
+	}
+	return args
 }

@@ -39,6 +39,8 @@ type Shape struct {
 	Name   string           // of the Go type, without its package
 	Elem   *Shape           // of a Map or List
 	Fields map[string]Field // of a Struct
+	// AlwaysEncoded names the Struct's fields that encoding writes even when they were not set.
+	AlwaysEncoded []string
 	// Partial marks a Struct that has more fields than are known.
 	Partial bool
 
@@ -50,6 +52,8 @@ type Field struct {
 	Shape *Shape
 	// OmitsZero reports whether encoding leaves the field out when it was read from its zero value.
 	OmitsZero bool
+	// MergeKey is the key that tells a list's items apart, if it has one.
+	MergeKey string
 }
 
 var (
@@ -122,7 +126,10 @@ func (s *Shape) addFields(t reflect.Type) {
 		case name != "" && name != "-":
 			kind := field.Type.Kind()
 			omits := slices.Contains(options[1:], "omitzero") || slices.Contains(options[1:], "omitempty") && kind != reflect.Struct
-			s.Fields[name] = Field{Shape: build(field.Type), OmitsZero: omits && kind != reflect.Pointer}
+			s.Fields[name] = Field{Shape: build(field.Type), OmitsZero: omits && kind != reflect.Pointer, MergeKey: field.Tag.Get("patchMergeKey")}
+			if !omits && kind != reflect.Pointer {
+				s.AlwaysEncoded = append(s.AlwaysEncoded, name)
+			}
 		}
 	}
 }
@@ -148,6 +155,23 @@ func (s *Shape) Accepts(n *tree.Node) bool {
 		return tree.IsString(n) || n.Tag == tree.TagInt
 	}
 	return s.Kind == Opaque
+}
+
+// Zero returns what a missing or null value is decoded to, or nil if it stays null.
+func (s *Shape) Zero() *tree.Node {
+	switch s.Kind {
+	case Struct:
+		return tree.Map()
+	case String, Bytes:
+		return tree.String("")
+	case Quantity:
+		return tree.String("0")
+	case Integer:
+		return tree.Int(0)
+	case Bool:
+		return tree.Bool(false)
+	}
+	return nil
 }
 
 // TypeName returns the OpenAPI name of the type.
@@ -180,7 +204,7 @@ func (s *Shape) AsTraversal(path tree.Path) tree.Path {
 	var traversal tree.Path
 	for _, step := range path {
 		switch key, isKey := step.Key(); {
-		case s == nil || s.Name == "JSONSchemaProps": // which the provider leaves untyped
+		case s == nil || s.IsSchema(): // which the provider leaves untyped
 			traversal, s = append(traversal, step), nil
 		case !isKey:
 			traversal, s = append(traversal, step), s.Elem

@@ -79,3 +79,26 @@ func (w *walker) value(n *tree.Node, field Field, parent *Shape, path tree.Path,
 	w.current = Value{Node: n, Path: path, Shape: s, Parent: parent, OmitsZero: field.OmitsZero, InCollection: inCollection}
 	return w.visit(&w.current)
 }
+
+// Structs visits root and each struct below it, parents first, for as long as visit
+// returns true. A visit may add fields. The path is valid only during the visit.
+func Structs(root *tree.Node, s *Shape, visit func(tree.Path, *tree.Node, *Shape) bool) {
+	tree.FromRoot(func(path tree.Path) { structs(path, root, s, visit) })
+}
+
+func structs(path tree.Path, n *tree.Node, s *Shape, visit func(tree.Path, *tree.Node, *Shape) bool) {
+	if s == nil || s.Kind == Opaque || tree.IsScalar(n) || !s.Accepts(n) || s.Kind == Struct && !visit(path, n, s) {
+		return
+	}
+	for i, item := range tree.Items(n) {
+		structs(path.Index(i), item, s.Elem, visit)
+	}
+	for key, value := range tree.Fields(n) {
+		if !tree.IsScalar(value) {
+			structs(path.Key(key), value, s.Child(key), visit)
+		}
+	}
+}
+
+// IsSchema reports whether the shape is a CRD's schema, which is large and has no defaults, keys or gates of interest.
+func (s *Shape) IsSchema() bool { return s.Name == "JSONSchemaProps" }

@@ -111,3 +111,11 @@ func Prune(root *Node, doomed map[*Node]bool) {
 		return true
 	})
 }
+
+// ForgetLines takes from n and all below it their places in a file.
+func ForgetLines(n *Node) {
+	n.Line = 0
+	for _, child := range n.Content {
+		ForgetLines(child)
+	}
+}

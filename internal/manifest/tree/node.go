@@ -36,6 +36,9 @@ func Bool(b bool) *Node {
 // Int returns a new integer node.
 func Int(i int) *Node { return &Node{Kind: yaml.ScalarNode, Tag: TagInt, Value: strconv.Itoa(i)} }
 
+// Null returns a new null.
+func Null() *Node { return &Node{Kind: yaml.ScalarNode, Tag: TagNull, Value: "null"} }
+
 // List returns a new list of the items.
 func List(items ...*Node) *Node { return &Node{Kind: yaml.SequenceNode, Tag: TagList, Content: items} }
 

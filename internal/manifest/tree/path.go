@@ -84,6 +84,14 @@ func (p Path) IsTraversal() bool {
 	return !slices.ContainsFunc(p, func(s Step) bool { return s.kind == stepAny || s.kind == stepKey && !IsIdentifier(s.key) })
 }
 
+// AboveEntries returns p up to its first key of a map type.
+func (p Path) AboveEntries() Path {
+	if i := slices.IndexFunc(p, func(s Step) bool { return s.kind == stepEntry }); i >= 0 {
+		return p[:i]
+	}
+	return p
+}
+
 // HasPrefix reports whether p is at or below prefix.
 func (p Path) HasPrefix(prefix Path) bool {
 	return len(p) >= len(prefix) && slices.Equal(p[:len(prefix)], prefix)

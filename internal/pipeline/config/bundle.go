@@ -43,6 +43,7 @@ type Spec struct {
 	Include           []string `json:"include" doc:"Selectors of the objects to keep."`
 	Exclude           []string `json:"exclude" doc:"Selectors of the objects to leave out."`
 	AllowRemoval      []string `json:"allowRemoval" doc:"Selectors of CRDs and Namespaces that a regeneration may drop or replace."`
+	Accept            []string `json:"accept" doc:"Selectors of the objects for which you have taken the steps that a refusal named."`
 	Status            string   `json:"status" enum:"auto,strip,relocate,keep" doc:"What becomes of status."`
 	Schemaless        string   `json:"schemaless" enum:"annotate,declare,ignore" doc:"What becomes of the open parts of CRDs."`
 	Skip              []string `json:"skip" doc:"Rules to turn off."`

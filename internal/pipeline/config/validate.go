@@ -57,6 +57,7 @@ func (s *Spec) Validate() []Fault {
 	addEach(&f, "include", s.Include, object.ParseSelector)
 	addEach(&f, "exclude", s.Exclude, object.ParseSelector)
 	addEach(&f, "allowRemoval", s.AllowRemoval, object.ParseSelector)
+	addEach(&f, "accept", s.Accept, object.ParseSelector)
 	addEach(&f, "computed", s.Computed, parseComputed)
 	addEach(&f, "skip", s.Skip, checkRule)
 	if s.KubeVersion != "" {

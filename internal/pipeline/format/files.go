@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/vendorize/vendorize/internal/manifest/decode"
-	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 	"github.com/vendorize/vendorize/internal/pipeline/memory"
 	"github.com/vendorize/vendorize/internal/pipeline/plan"
@@ -50,7 +49,7 @@ func readManifests(file File) ([]memory.Object, error) {
 	documents, err := new(decode.Decoder).Objects(file.Path, file.Data)
 	var objects []memory.Object
 	for _, document := range documents {
-		objects = append(objects, memory.Object{ID: object.Identify(document.Root)})
+		objects = append(objects, memory.Of(document.Root))
 	}
 	return objects, err
 }

@@ -3,7 +3,6 @@ package format
 import (
 	"slices"
 
-	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/pipeline/memory"
 	"github.com/vendorize/vendorize/internal/pipeline/plan"
 	"github.com/vendorize/vendorize/internal/terraform/facts"
@@ -59,12 +58,15 @@ func kubectlVariables(folder string, objects []*plan.Object) []File {
 func readBlocks(file File) ([]memory.Object, error) {
 	blocks, err := hcl.Read(file.Path, file.Data)
 	var objects []memory.Object
+	triggers := resource.Triggers(blocks)
 	for _, block := range blocks {
 		if block.Type != "resource" || len(block.Labels) != 2 {
 			continue
 		}
 		if t := resource.TypeNamed(block.Labels[0]); t != nil {
-			objects = append(objects, memory.Object{ID: object.Identify(t.Manifest(block.Arguments)), ResourceType: t.Name(), Name: block.Labels[1]})
+			o := memory.Of(t.Manifest(block.Arguments))
+			o.ResourceType, o.Name, o.Trigger = t.Name(), block.Labels[1], triggers[block.Labels[1]]
+			objects = append(objects, o)
 		}
 	}
 	return objects, err

@@ -3,7 +3,6 @@ package format
 import (
 	"github.com/vendorize/vendorize/internal/manifest/decode"
 	"github.com/vendorize/vendorize/internal/manifest/emit"
-	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 	"github.com/vendorize/vendorize/internal/pipeline/memory"
 	"github.com/vendorize/vendorize/internal/pipeline/plan"
@@ -29,7 +28,7 @@ func (mapFormat) Read(file File) ([]memory.Object, error) {
 	var objects []memory.Object
 	for _, document := range documents {
 		for _, match := range tree.Find(document.Root, tree.NewPath().Any().Any()) {
-			objects = append(objects, memory.Object{ID: object.Identify(match.Value)})
+			objects = append(objects, memory.Of(match.Value))
 		}
 	}
 	return objects, err

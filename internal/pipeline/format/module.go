@@ -10,7 +10,10 @@ import (
 	"github.com/vendorize/vendorize/internal/terraform/hcl"
 )
 
-const firstStageFolder = "crds/"
+const (
+	firstStageFolder = "crds/"
+	oldestTerraform  = ">= 1.5"
+)
 
 // moduleFormat is a Terraform module, with a nested one for Namespaces and CRDs.
 type moduleFormat struct{}
@@ -27,6 +30,10 @@ func (moduleFormat) Read(file File) ([]memory.Object, error) { return readBlocks
 
 func (moduleFormat) Folder(p *plan.Plan) []File {
 	first, rest := p.Stages()
+	terraformVersion := oldestTerraform
+	if len(p.Removed) > 0 {
+		terraformVersion = ">= 1.7" // which brought removed blocks
+	}
 	return slices.Concat(
 		resourceFiles(firstStageFolder, first),
 		kubectlVariables(firstStageFolder, first),
@@ -34,18 +41,18 @@ func (moduleFormat) Folder(p *plan.Plan) []File {
 		kubectlVariables("", p.Objects), // the root passes them on to the first stage
 		stateFiles(p),
 		[]File{
-			{firstStageFolder + "versions.tf", versions(p, "")},
-			{"versions.tf", versions(p, p.ProviderAlias)},
+			{firstStageFolder + "versions.tf", versions(p, oldestTerraform, "")},
+			{"versions.tf", versions(p, terraformVersion, p.ProviderAlias)},
 			{"crds.tf", firstStageCall(p, runsKubectl(first))},
 			{"README.md", readme(p)},
 		},
 	)
 }
 
-func versions(p *plan.Plan, alias string) []byte {
+func versions(p *plan.Plan, terraformVersion, alias string) []byte {
 	var w hcl.Writer
 	w.Block("terraform", func() {
-		w.Attribute("required_version", tree.String(">= 1.5"))
+		w.Attribute("required_version", tree.String(terraformVersion))
 		w.Block("required_providers", func() {
 			for _, t := range p.Types() {
 				provider := t.Provider()

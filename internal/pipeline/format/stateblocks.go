@@ -13,6 +13,9 @@ func stateFiles(p *plan.Plan) []File {
 	if len(p.Moves) > 0 {
 		files = append(files, File{"moved.tf", movedBlocks(p.Moves)})
 	}
+	if len(p.Removed) > 0 {
+		files = append(files, File{"removed.tf", removedBlocks(p.Removed)})
+	}
 	if p.Import {
 		files = append(files, File{importsFile(p), importBlocks(p)})
 	}
@@ -24,6 +27,18 @@ func movedBlocks(moves []plan.Move) []byte {
 	for _, move := range moves {
 		w.Block("moved", func() {
 			w.Attributes(tree.Map(tree.Field{Key: "from", Value: hcl.Expression(move.From)}, tree.Field{Key: "to", Value: hcl.Expression(move.To)}))
+		})
+	}
+	return w.Bytes()
+}
+
+func removedBlocks(addresses []string) []byte {
+	var w hcl.Writer
+	w.Line("# These blocks take objects out of Terraform's state, and leave them in the cluster.")
+	for _, address := range addresses {
+		w.Block("removed", func() {
+			w.Attribute("from", hcl.Expression(address))
+			w.Block("lifecycle", func() { w.Attribute("destroy", tree.Bool(false)) })
 		})
 	}
 	return w.Bytes()

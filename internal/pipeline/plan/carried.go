@@ -21,7 +21,11 @@ func (p *Plan) noteWhatIsNotCarried(notes *report.Notes) {
 	}
 	for _, o := range p.Objects {
 		if !p.Target.Settings && !o.IsZero() {
-			notes.Add(filters.Warning, report.RuleStateless, o.Root, "the object needs settings such as computed_fields, which a map of manifests cannot carry",
+			severity := filters.Info
+			if o.needsSettings {
+				severity = filters.Warning
+			}
+			notes.Add(severity, report.RuleStateless, o.Root, "the object needs settings such as computed_fields, which a map of manifests cannot carry",
 				"use `vendorize external`, whose result has them, or --format module")
 		}
 	}

@@ -18,5 +18,16 @@ func (p *Plan) move() {
 				p.Moves, from = append(p.Moves, Move{from, to}), to
 			}
 		}
+		if o.Trigger != "" {
+			p.moveTrigger(o)
+		}
+	}
+}
+
+// moveTrigger keeps a renamed object's trigger in the state, where it must be to notice a change.
+func (p *Plan) moveTrigger(o *Object) {
+	names := append(slices.Clone(o.FormerNames), o.Name)
+	for i := range o.FormerNames {
+		p.Moves = append(p.Moves, Move{resource.TriggerAddress(names[i]), resource.TriggerAddress(names[i+1])})
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/vendorize/vendorize/internal/kube/builtin"
 	"github.com/vendorize/vendorize/internal/kube/crd"
+	"github.com/vendorize/vendorize/internal/kube/selection"
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 	"github.com/vendorize/vendorize/internal/pipeline/memory"
@@ -30,6 +31,8 @@ type Plan struct {
 	Options
 	// Moves chain each object's addresses, oldest first, so that no change of address destroys it.
 	Moves []Move
+	// Removed holds the addresses that leave the state while their objects stay.
+	Removed []string
 	// Memory is for the next run.
 	Memory memory.Memory
 }
@@ -41,6 +44,14 @@ type Object struct {
 	File string
 	// Schema is the CRD version that describes a custom resource, or nil.
 	Schema *crd.Version
+
+	digest      string
+	replaceable bool
+	// addressed reports whether vendorize chooses its address.
+	addressed bool
+	// needsSettings reports whether it fails without its settings, which a precaution alone does not make it.
+	needsSettings bool
+	release       builtin.Release
 }
 
 // Move is a change of address.
@@ -54,7 +65,9 @@ type Options struct {
 	Import         bool
 	// ImportModule is the address at which the output is a child module, if it is one.
 	ImportModule string
-	AllowRemoval []object.Selector
+	// Release is the cluster's, or zero.
+	Release              builtin.Release
+	AllowRemoval, Accept []object.Selector
 }
 
 // Entry is an object that the rules have finished with, and what the user chose for it.
@@ -75,6 +88,9 @@ type Input struct {
 	Definitions crd.Index
 	// Declared holds the keys that the CRDs declare.
 	Declared map[string][]string
+	// Disowned holds the objects that were left out and must not be destroyed.
+	Disowned []object.ID
+	TypeOf   func(object.ID) resource.Type
 	Memory   memory.Memory
 	Options
 }
@@ -94,14 +110,18 @@ func New(in Input, notes *report.Notes) (*Plan, error) {
 			return nil, err
 		}
 	}
-	p.guardRemovals(in.Memory, notes)
+	p.guardRemovals(in.Memory, in.Disowned, notes)
+	if p.Target.Terraform {
+		p.followInstalled(in.Memory, notes)
+	}
+	p.Memory = p.remember(in.Declared)
 	if p.Target.Blocks {
 		p.waitForCRDs()
 		p.order()
 		p.move()
+		p.forget(in.Disowned, in.Memory, in.TypeOf)
 	}
 	p.noteWhatIsNotCarried(notes)
-	p.Memory = p.remember(in.Declared)
 	return p, nil
 }
 
@@ -110,17 +130,33 @@ func (in Input) newObject(entry Entry, file string) *Object {
 		Root: entry.Root, ID: entry.ID, Type: entry.Type, Stage: builtin.Stage(entry.ID),
 		Name: entry.Name, Settings: entry.Settings, OpenPaths: entry.Facts.OpenPaths,
 	}}
-	o.Computed = slices.Concat(entry.Facts.Computed, entry.Settings.Computed)
+	o.digest, o.replaceable, o.addressed, o.release = entry.Facts.Digest, entry.Facts.Replaceable, in.Target.Blocks, in.Release
+	o.needsSettings = len(entry.Facts.Computed) > 0 || !entry.Settings.IsZero()
+	o.Computed = slices.Concat(entry.Facts.Computed, entry.Facts.Tolerated, entry.Settings.Computed)
 	o.PreventDestroy = in.PreventDestroy && (o.ReplacedOnChange() || LossOf(o.ID).Guarded)
 	if in.Target.Blocks {
-		o.Status = entry.Facts.Status
+		o.Status, o.Frozen, o.Shared = entry.Facts.Status, entry.Facts.Frozen, entry.Facts.Shared
 	}
-	if in.Target.Blocks && in.Target.Staged && o.Stage.IsFirst() {
-		o.Module = FirstStageModule // which is handed the aliased provider as its default
-	} else {
+	// A nested module is handed the aliased provider as its default.
+	if o.Module = in.moduleOf(o.Stage); o.Module == "" {
 		o.ProviderAlias = in.ProviderAlias
 	}
 	return o
+}
+
+func (o Options) moduleOf(stage object.Stage) string {
+	if o.Target.Blocks && o.Target.Staged && stage.IsFirst() {
+		return FirstStageModule
+	}
+	return ""
+}
+
+// selects reports, for each object, whether one of the selectors matches it.
+func (p *Plan) selects(selectors []object.Selector, ids []object.ID) []bool {
+	if len(selectors) == 0 {
+		return make([]bool, len(ids))
+	}
+	return selection.Scopes{Definitions: p.Definitions}.NewFinder(ids).FindAny(selectors)
 }
 
 // Types returns the resource types that the plan uses.
@@ -151,7 +187,10 @@ func (o *Object) limits() resource.Limits {
 func (p *Plan) remember(declared map[string][]string) memory.Memory {
 	next := memory.Memory{Objects: make(map[string]memory.Object, len(p.Objects)), Declared: declared}
 	for _, o := range p.Objects {
-		remembered := memory.Object{ID: o.ID, Name: o.Name, FormerNames: o.FormerNames}
+		remembered := memory.Object{
+			ID: o.ID, Name: o.Name, FormerNames: o.FormerNames, Digest: o.digest, Trigger: o.Trigger,
+			Manifest: func() *tree.Node { return o.Root },
+		}
 		if o.Type != nil {
 			remembered.ResourceType = o.Type.Name()
 		}

@@ -6,14 +6,13 @@ import (
 	"slices"
 
 	"github.com/vendorize/vendorize/filters"
-	"github.com/vendorize/vendorize/internal/kube/selection"
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/pipeline/memory"
 	"github.com/vendorize/vendorize/internal/pipeline/report"
 )
 
 // guardRemovals stands in for prevent_destroy, which is no help once its block is gone.
-func (p *Plan) guardRemovals(remembered memory.Memory, notes *report.Notes) {
+func (p *Plan) guardRemovals(remembered memory.Memory, disowned []object.ID, notes *report.Notes) {
 	if len(remembered.Objects) == 0 {
 		return
 	}
@@ -27,7 +26,10 @@ func (p *Plan) guardRemovals(remembered memory.Memory, notes *report.Notes) {
 			doomed = append(doomed, id)
 		}
 	}
-	allowed := selection.Scopes{Definitions: p.Definitions}.NewFinder(doomed).FindAny(p.AllowRemoval)
+	if p.Target.Blocks {
+		doomed = slices.DeleteFunc(doomed, func(id object.ID) bool { return slices.Contains(disowned, id) })
+	}
+	allowed := p.selects(p.AllowRemoval, doomed)
 	for i, id := range doomed {
 		fate := "drop"
 		if next[id.Key()] != nil {

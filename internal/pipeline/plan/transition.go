@@ -1,7 +1,8 @@
 package plan
 
 import (
-	"github.com/vendorize/vendorize/internal/kube/immutable"
+	"reflect"
+
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 )
@@ -25,6 +26,8 @@ type Cause int
 const (
 	NewAPIVersion Cause = iota + 1
 	Schemaless
+	// Triggered is a change to a Job, or to an immutable field of an object that holds no data.
+	Triggered
 )
 
 // Transition is what applying one plan after another does to an object.
@@ -43,14 +46,18 @@ func Between(old, next *Object) Transition {
 		return Transition{Action: Create}
 	case next == nil:
 		return Transition{Action: Destroy}
-	case tree.Equal(old.Root, next.Root):
+	case tree.Equal(old.Root, next.Root) && reflect.DeepEqual(old.Settings, next.Settings):
 		return Transition{}
+	case tree.Equal(old.Root, next.Root):
+		return Transition{Action: Update}
 	case next.replacesVersion(old.ID):
 		return Transition{Action: Replace, Cause: NewAPIVersion}
 	case next.ReplacedOnChange():
 		return Transition{Action: Replace, Cause: Schemaless}
+	case old.Trigger != "" && old.Trigger != next.Trigger:
+		return Transition{Action: Replace, Cause: Triggered, Immutable: next.immutableChanges(old.Root)}
 	}
-	return Transition{Action: Update, Immutable: immutable.Changes(old.Root, next.Root, next.Schema)}
+	return Transition{Action: Update, Immutable: next.immutableChanges(old.Root)}
 }
 
 // ReplacedOnChange reports whether any change makes Terraform replace the object.

@@ -54,13 +54,30 @@ func addComputed(entry *plan.Entry, pattern tree.Path, definitions crd.Index, no
 	}
 	for _, match := range matches {
 		path := asTraversal(match.Path, entry.ID, definitions)
-		if !path.IsTraversal() && entry.Type != nil && entry.Type.Limits().Typed {
-			finding := notes.Add(filters.Warning, report.RuleOverrides, nil, "computed_fields can name such a key only in a map, so it will not match", "name its parent instead")
-			finding.Object, finding.Path = filters.Object(entry.ID), path.String()
+		if entry.Type != nil && entry.Type.Limits().Typed {
+			path = nameable(path, entry.ID, notes)
 		}
 		entry.Settings.Computed = append(entry.Settings.Computed, path)
 	}
 	return found
+}
+
+// nameable returns the part of a path that computed_fields can name. The provider looks a
+// computed path up in the manifest, where it finds no map's entry, and then does not send it.
+func nameable(path tree.Path, id object.ID, notes *report.Notes) tree.Path {
+	note := func(severity filters.Severity, message, remedy string) *filters.Finding {
+		finding := notes.Add(severity, report.RuleOverrides, nil, message, remedy)
+		finding.Object, finding.Path = filters.Object(id), path.String()
+		return finding
+	}
+	whole := path.AboveEntries()
+	if len(whole) < len(path) {
+		note(filters.Info, "a computed entry of a map would not be sent, so all of "+whole.String()+" is computed and drift in it does not show", "name the map").Fixed = true
+	}
+	if !whole.IsTraversal() {
+		note(filters.Warning, "computed_fields cannot name such a key, so it will not match", "name its parent instead")
+	}
+	return whole
 }
 
 // asTraversal follows the provider, which matches a["b"] only in a map type, and a.b only in an object type.

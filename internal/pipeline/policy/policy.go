@@ -4,6 +4,7 @@ package policy
 import (
 	"cmp"
 
+	"github.com/vendorize/vendorize/internal/kube/builtin"
 	"github.com/vendorize/vendorize/internal/kube/crd"
 	"github.com/vendorize/vendorize/internal/kube/selection"
 	"github.com/vendorize/vendorize/internal/manifest/object"
@@ -40,6 +41,8 @@ func (p Policy) Options() plan.Options {
 	options := plan.Options{Target: p.target, ProviderAlias: p.spec.ProviderAlias(), PreventDestroy: p.spec.PreventDestroy}
 	options.ImportModule, options.Import = p.spec.Imports()
 	options.AllowRemoval, _ = object.ParseSelectors(p.spec.AllowRemoval)
+	options.Accept, _ = object.ParseSelectors(p.spec.Accept)
+	options.Release, _ = builtin.ParseRelease(string(p.spec.KubeVersion)) // zero if there is none
 	return options
 }
 

@@ -16,6 +16,8 @@ const (
 	RuleAddress      = "address"
 	RuleImport       = "import"
 	RuleStateless    = "stateless"
+	RuleUnprepared   = "unprepared"
+	RuleImmutable    = "immutable"
 	RuleRemoval      = "removal"
 )
 

@@ -5,12 +5,10 @@ package output
 import (
 	"fmt"
 	"io"
-	"os"
 	"slices"
 
 	"github.com/vendorize/vendorize/internal/pipeline/config"
 	"github.com/vendorize/vendorize/internal/pipeline/format"
-	"github.com/vendorize/vendorize/internal/pipeline/memory"
 	"github.com/vendorize/vendorize/internal/pipeline/plan"
 	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
@@ -31,30 +29,20 @@ func Open(spec config.Spec, dir string) (*Destination, error) {
 		return d, nil
 	}
 	if d.path = config.Resolve(dir, spec.Output); !d.isFolder {
+		if spec.Target().Terraform {
+			d.RecallFile()
+		}
 		return d, checkUnclaimed(d.path)
 	}
 	var err error
 	if d.stored, err = readRecord(d.path); err == nil && d.stored.Format != "" && d.stored.Format != d.format.Name() {
 		err = fmt.Errorf("%s holds output in the format %s, not %s; over it, %s", d.path, d.stored.Format, d.format.Name(), newFolderAdvice)
 	}
+	d.recallFolder()
 	return d, err
 }
 
 const newFolderAdvice = "Terraform or a GitOps tool could destroy every object; write to a new folder, and move the state there"
-
-// Memory returns what a folder remembers, which is nothing for any other destination.
-func (d *Destination) Memory() memory.Memory { return d.stored.Memory }
-
-// ReadBack returns the objects that a single file holds, as far as it can be read.
-func (d *Destination) ReadBack() memory.Memory {
-	data, _ := os.ReadFile(d.path)
-	objects, _ := d.format.Read(format.File{Path: d.path, Data: data})
-	held := memory.Memory{Objects: map[string]memory.Object{}}
-	for _, o := range objects {
-		held.Objects[o.ID.Key()] = memory.Object{ID: o.ID}
-	}
-	return held
-}
 
 // Pending is output that is not written yet.
 type Pending interface {

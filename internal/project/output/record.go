@@ -10,6 +10,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/vendorize/vendorize/internal/manifest/decode"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
@@ -59,6 +60,14 @@ func readRecord(folder string) (record, error) {
 			return record{}, fmt.Errorf("%s has an invalid address for %s; restore the file from version control", file, o.ID)
 		}
 	}
+	for _, forgotten := range r.Forgotten {
+		for _, address := range forgotten.Addresses {
+			if slices.ContainsFunc(strings.Split(address, "."), func(name string) bool { return !tree.IsIdentifier(name) }) {
+				return record{}, fmt.Errorf("%s has an invalid address for %s; restore the file from version control", file, forgotten.ID)
+			}
+		}
+	}
+	r.Unprepared = r.FormatVersion == 1
 	return r, nil
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/vendorize/vendorize/internal/kube/crd"
+	"github.com/vendorize/vendorize/internal/kube/defaults"
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 	"github.com/vendorize/vendorize/internal/pipeline/plan"
@@ -43,15 +44,25 @@ func (c *comparison) object(old, next *plan.Object) {
 }
 
 func (c *comparison) fields(old, next *plan.Object, transition plan.Transition) {
-	how := updatedInPlace
+	how, effect := updatedInPlace, "the update would be refused, so "+next.RecreationSteps(transition.Immutable)
+	switch {
+	case transition.Action == plan.Replace && next.ID.GroupKind() == object.Job:
+		how, transition.Immutable = "changed: ", nil
+		c.add(Change{Level: Warning, Type: typeReplaced, Object: next.ID, Message: "changed: Terraform will replace it, so it runs again"})
+	case transition.Action == plan.Replace:
+		effect = "Terraform will replace the object"
+	case !next.HoldsState():
+		effect = "the update will be refused, so the object needs `terraform apply -replace`"
+	}
 	for _, path := range transition.Immutable {
 		how = "changed: "
-		c.add(Change{
-			Level: Breaking, Type: typeImmutable, Object: next.ID, Path: path.String(),
-			Message: "this immutable field changes: the update will be refused, so the object needs `terraform apply -replace`",
-		})
+		c.add(Change{Level: Breaking, Type: typeImmutable, Object: next.ID, Path: path.String(), Message: "this immutable field changes: " + effect})
 	}
-	found := differences(tree.NewPath(), old.Root, next.Root)
+	found := differences(tree.NewPath(), defaults.AsStored(old.Root), defaults.AsStored(next.Root))
+	if len(found) == 0 {
+		c.add(Change{Level: Info, Type: typeChanged, Object: next.ID, Message: how + "only how Terraform manages it"})
+		return
+	}
 	onlyLabels := len(found) == 1 && slices.Equal(found[0].path, labelsPath)
 	c.add(Change{Level: Info, Type: typeChanged, Object: next.ID, Message: how + summarize(imagesFirst(found)), onlyLabels: onlyLabels})
 }

@@ -78,6 +78,7 @@ func Upgrade(before, after pipeline.Input) (*Review, error) {
 	if err != nil {
 		return nil, err
 	}
+	after.Memory = old.Memory
 	next, err := pipeline.RunAllowingNone(after, target)
 	if err != nil {
 		return nil, err
@@ -94,7 +95,9 @@ func compare(old, next *plan.Plan) *Review {
 	all := maps.Clone(oldObjects)
 	maps.Copy(all, newObjects)
 	for _, key := range slices.Sorted(maps.Keys(all)) {
-		c.object(oldObjects[key], newObjects[key])
+		if _, stays := next.Memory.Forgotten[key]; !stays || newObjects[key] != nil {
+			c.object(oldObjects[key], newObjects[key])
+		}
 	}
 	c.ownResources(next.References, emittedCRDs(old), emittedCRDs(next))
 	slices.SortStableFunc(c.Changes, func(a, b Change) int {

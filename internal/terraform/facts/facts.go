@@ -30,12 +30,26 @@ type Brief struct {
 	TypeOf func(object.ID) resource.Type
 	// Declared holds the keys that earlier runs declared, as paths by "CRD name/version".
 	Declared map[string][]string
+	// Installed returns an object as the last run wrote it, or nil. It may read a file, so ask only where it matters.
+	Installed func(object.ID) *tree.Node
+	// Importing reports whether the objects exist already, in a form that is not known.
+	Importing bool
 }
 
 // Object is what the rules found out about one object.
 type Object struct {
 	// Computed holds the paths at which the cluster will have other values than the manifest.
-	Computed  []tree.Path
+	Computed []tree.Path
+	// Tolerated holds those at which it may come to have them. They are computed where the output can say so.
+	Tolerated []tree.Path
+	// Frozen holds the paths at which a later release's value must not be sent.
+	Frozen []tree.Path
+	// Digest changes whenever the object does. It is empty for an object that holds secrets.
+	Digest string
+	// Replaceable marks an object that holds no data, which Terraform may replace when an immutable field changes.
+	Replaceable bool
+	// Shared marks an object that the cluster makes for itself.
+	Shared    bool
 	OpenPaths []resource.OpenPath
 	// Status is to be set after the object is created.
 	Status *status.Relocated
@@ -48,6 +62,8 @@ type Ledger struct {
 	Objects map[*tree.Node]*Object
 	// Declared holds the keys that the emitted CRDs declare, in the form of Brief.Declared.
 	Declared map[string][]string
+	// Disowned holds the objects that were left out and must stay in the cluster, if they are there.
+	Disowned []object.ID
 }
 
 // NewLedger returns a ledger with no facts.

@@ -16,7 +16,10 @@ func Blocks(resources ...*Resource) []byte {
 	}
 	w := hcl.NewWriter(size)
 	for _, r := range resources {
-		if r.writeBlock(w); r.Status != nil {
+		if r.writeBlock(w); r.Trigger != "" {
+			r.writeTriggerBlock(w)
+		}
+		if r.Status != nil {
 			r.writeStatusBlock(w)
 		}
 	}
@@ -32,10 +35,24 @@ func (r *Resource) writeBlock(w *hcl.Writer) {
 		if len(r.DependsOn) > 0 {
 			w.Attribute("depends_on", hcl.Expressions(r.DependsOn))
 		}
-		if r.PreventDestroy {
-			w.Block("lifecycle", func() { w.Attribute("prevent_destroy", tree.Bool(true)) })
+		if lifecycle := r.lifecycle(); tree.Len(lifecycle) > 0 {
+			w.Block("lifecycle", func() { w.Attributes(lifecycle) })
 		}
 	})
+}
+
+func (r *Resource) lifecycle() *tree.Node {
+	arguments := tree.Map()
+	if r.PreventDestroy {
+		tree.Append(arguments, "prevent_destroy", tree.Bool(true))
+	}
+	if len(r.Frozen) > 0 {
+		tree.Append(arguments, "ignore_changes", hcl.Expressions(appendNew(nil, r.Frozen, func(p tree.Path) string { return "manifest." + p.String() })))
+	}
+	if r.Trigger != "" {
+		tree.Append(arguments, "replace_triggered_by", hcl.Expressions([]string{TriggerAddress(r.Name)}))
+	}
+	return arguments
 }
 
 func (s Settings) managerArguments(nameKey string) *tree.Node {

@@ -49,6 +49,9 @@ func (kubectlManifest) writeArguments(w *hcl.Writer, r *Resource) {
 	tree.Append(arguments, "server_side_apply", tree.Bool(true))
 	// Its default is to wait, which never ends for pods that need a later stage.
 	tree.Append(arguments, "wait_for_rollout", tree.Bool(wait.Rollout))
+	if r.Shared {
+		tree.Append(arguments, "apply_only", tree.Bool(true))
+	}
 	if len(r.Computed) > 0 {
 		tree.Append(arguments, "ignore_fields", tree.Strings(appendNew(nil, r.Computed, func(p tree.Path) string { return dotted(p, "%d") })...))
 	}

@@ -21,7 +21,7 @@ func (kubernetesManifest) Provider() Provider {
 }
 
 func (kubernetesManifest) Limits() Limits {
-	return Limits{Typed: true, ComparesResult: true, LosesValues: true, RejectsStatus: true, PrintsSecrets: true}
+	return Limits{Typed: true, ComparesResult: true, LosesValues: true, ResendsValues: true, OnlyCreates: true, RejectsStatus: true, PrintsSecrets: true}
 }
 
 func (kubernetesManifest) ImportID(id object.ID) string {

@@ -23,6 +23,12 @@ type Resource struct {
 	DependsOn      []string
 	ProviderAlias  string
 	PreventDestroy bool
+	// Trigger is a digest of what no update can change. When it changes, Terraform replaces the object.
+	Trigger string
+	// Frozen holds paths whose first value Terraform keeps, whatever later manifests say.
+	Frozen []tree.Path
+	// Shared marks an object that the cluster needs, which Terraform must never delete.
+	Shared bool
 	Settings
 
 	OpenPaths []OpenPath

@@ -41,7 +41,12 @@ type Limits struct {
 	// ComparesResult: it fails, or plans a change, when the cluster holds other values than it sent.
 	ComparesResult bool
 	// LosesValues: it cannot send a null, or a number past 64 bits.
-	LosesValues   bool
+	LosesValues bool
+	// ResendsValues: an update fills each field that the manifest leaves unset from the
+	// live object, and pairs list items by their position.
+	ResendsValues bool
+	// OnlyCreates: it fails on an object that exists already.
+	OnlyCreates   bool
 	RejectsStatus bool
 	PrintsSecrets bool
 }

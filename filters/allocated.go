@@ -1,0 +1,68 @@
+package filters
+
+import (
+	"slices"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/vendorize/vendorize/internal/manifest/object"
+	"github.com/vendorize/vendorize/internal/manifest/tree"
+)
+
+// allocated lets the server allocate a Service's addresses and ports anew when the Service changes.
+type allocated struct{ context *Context }
+
+func (allocated) Name() string { return "allocated" }
+
+func (allocated) Reason() string {
+	return "In output for `kubernetes_manifest`, makes the parts of a Service that the server allocates computed, so that " +
+		"a node port stays with its port and the Service can change its type. In `hcl` and `module` it marks each with an empty value."
+}
+
+// The provider resends a live value unless the old manifest had its key, and notices a change to a
+// computed field only in the manifest. An empty placeholder meets both needs and sets nothing.
+func (f allocated) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
+	return f.context.each(f, nodes, func(s *subject) {
+		if !s.limits.ResendsValues || !s.is(object.Service) {
+			return
+		}
+		switch spec := tree.Get(s.root, "spec"); tree.Text(spec, "type") {
+		case "ExternalName":
+			reserve(s, "clusterIP", tree.String(""))
+			reserve(s, "clusterIPs", tree.List())
+			reserve(s, "ipFamilies", tree.List())
+		case "LoadBalancer":
+			if tree.Text(spec, "externalTrafficPolicy") == "Local" {
+				reserve(s, "healthCheckNodePort", tree.Int(0))
+			}
+			fallthrough
+		case "NodePort":
+			reserveNodePorts(s, spec)
+		}
+	})
+}
+
+// reserve writes a placeholder only where it can also be made computed, since it is inconsistent otherwise.
+func reserve(s *subject, key string, placeholder *tree.Node) {
+	if spec := tree.Get(s.root, "spec"); s.brief.Target.Blocks && tree.Get(spec, key) == nil {
+		tree.Append(spec, key, placeholder)
+		s.tolerate(tree.NewPath("spec", key), "the server sets or clears this when the Service changes its type")
+	}
+}
+
+func reserveNodePorts(s *subject, spec *tree.Node) {
+	unset := slices.DeleteFunc(slices.Clone(tree.Items(tree.Get(spec, "ports"))), func(port *tree.Node) bool { return tree.Get(port, "nodePort") != nil })
+	if len(unset) == 0 {
+		return
+	}
+	s.tolerate(tree.NewPath("spec", "ports"), "the server allocates node ports, which must stay with their ports")
+	for _, port := range unset {
+		switch {
+		case !s.brief.Target.Blocks:
+		case tree.IsFalse(tree.Get(spec, "allocateLoadBalancerNodePorts")):
+			tree.Set(port, "nodePort", tree.Int(0)) // which is sent, and releases the port
+		default:
+			tree.Set(port, "nodePort", tree.Null()) // which is not sent, so the server keeps the port that it has
+		}
+	}
+}

@@ -1,0 +1,34 @@
+package filters
+
+import (
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/vendorize/vendorize/internal/kube/builtin"
+	"github.com/vendorize/vendorize/internal/kube/defaults"
+)
+
+// serverDefaults writes out what the server would fill in.
+type serverDefaults struct {
+	context     *Context
+	kubeVersion string
+}
+
+func (serverDefaults) Name() string { return "defaults" }
+
+func (serverDefaults) Reason() string {
+	return "In output for `kubernetes_manifest`, writes the server's defaults into each built-in object. At an update the " +
+		"provider fills unset fields from the live object by list position, so an old default would land on the wrong item. " +
+		"The defaults are those of `--kube-version`, or else those that all versions from 1.29 share."
+}
+
+func (f serverDefaults) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
+	release, err := parseRelease(f.kubeVersion, builtin.Baseline)
+	if err != nil {
+		return nil, err
+	}
+	return f.context.each(f, nodes, func(s *subject) {
+		if s.limits.ResendsValues && s.isBuiltIn() && defaults.Fill(s.root, release) > 0 {
+			s.fixed(nil, problem{message: "the object leaves fields to the server's defaults, which an update would resend", remedy: "write them out"})
+		}
+	})
+}

@@ -1,0 +1,51 @@
+package filters
+
+import (
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/vendorize/vendorize/internal/kube/crd"
+	"github.com/vendorize/vendorize/internal/manifest/object"
+	"github.com/vendorize/vendorize/internal/manifest/tree"
+)
+
+// digest makes an object's annotations change whenever the object does.
+type digest struct{ context *Context }
+
+func (digest) Name() string { return "digest" }
+
+func (digest) Reason() string {
+	return "In output for `kubernetes_manifest`, writes a digest of each object into its annotation `vendorize.dev/digest`. The provider " +
+		"expects annotations to stay as they are unless the manifest's change, yet controllers change them during an update. " +
+		"Secrets get none, and neither do objects that a change could replace."
+}
+
+func (f digest) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
+	return f.context.eachWithCRDs(f, nodes, func(s *subject, index crd.Index) {
+		if !s.limits.ComparesResult && !s.brief.Target.Folder || !s.forTerraform || s.is(object.Secret) {
+			return
+		}
+		object.RemoveAnnotation(s.root, object.DigestAnnotation) // from a cluster export
+		s.facts.Digest = tree.Digest(s.root)
+		if s.limits.ComparesResult && takesDigest(s, index) && object.SetAnnotation(s.root, object.DigestAnnotation, s.facts.Digest) {
+			s.fixed(digestPath, problem{message: "the cluster may change the object's annotations during an update", remedy: "add a digest that changes with the object"})
+		}
+	})
+}
+
+var digestPath = annotationPath(object.DigestAnnotation)
+
+func takesDigest(s *subject, index crd.Index) bool {
+	if s.is(object.Job) || annotationRoom(s.root, object.DigestAnnotation) < len(s.facts.Digest) {
+		return false
+	}
+	if s.isBuiltIn() {
+		return true
+	}
+	// Where the root is open, the cluster's CRD may still be the schemaless one whose keys were declared.
+	if version := index.VersionOf(s.id); version == nil || version.Schemaless() || version.RootWasDeclared() {
+		return false
+	}
+	// Some operators copy annotations to their pods, so the first digest waits for a change of the vendor's.
+	installed := s.installed()
+	return installed == nil && !s.brief.Importing || installed != nil && (object.Annotation(installed, object.DigestAnnotation) != nil || !tree.Equal(installed, s.root))
+}

@@ -1,0 +1,100 @@
+package filters
+
+import (
+	"cmp"
+	"slices"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/vendorize/vendorize/internal/kube/crd"
+	"github.com/vendorize/vendorize/internal/kube/defaults"
+	"github.com/vendorize/vendorize/internal/manifest/tree"
+)
+
+// replicas leaves a workload's count to whatever scales it.
+type replicas struct{ context *Context }
+
+func (replicas) Name() string { return "replicas" }
+
+func (replicas) Reason() string {
+	return "In Terraform formats, lets a workload keep the count that its autoscaler gave it. An autoscaler is any object " +
+		"with a `spec.scaleTargetRef`, in the sources or in `--with`. A workload that sets no count may be scaled by anyone."
+}
+
+var replicasPath = tree.NewPath("spec", "replicas")
+
+// scaleTarget is what an autoscaler can tell of its workload, whose API group may have changed since.
+type scaleTarget struct{ kind, namespace, name string }
+
+func (f replicas) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
+	r, err := f.context.start(f, nodes)
+	if err != nil {
+		return nil, err
+	}
+	scaled := map[scaleTarget]bool{}
+	for _, node := range slices.Concat(r.context.With, nodes) {
+		if reference := tree.Get(node.YNode(), "spec", "scaleTargetRef"); reference != nil {
+			// Autoscalers that are custom resources let the kind default.
+			kind := cmp.Or(tree.Text(reference, "kind"), "Deployment")
+			scaled[scaleTarget{kind, tree.Text(node.YNode(), "metadata", "namespace"), tree.Text(reference, "name")}] = true
+		}
+	}
+	var index crd.Index
+	if len(scaled) > 0 {
+		index = r.index()
+	}
+	r.each(func(s *subject) {
+		path := countPath(s, index)
+		switch {
+		case !s.forTerraform || path == nil:
+		case scaled[scaleTarget{s.id.Kind, s.id.Namespace, s.id.Name}] || scaled[scaleTarget{s.id.Kind, "", s.id.Name}]:
+			leaveToAutoscaler(s, path)
+		case writeDefaultCount(s):
+			s.tolerate(path, "the vendor leaves the count to whatever scales the workload")
+		}
+	})
+	return r.finish(), nil
+}
+
+// countPath returns where an object has its count, or nil.
+func countPath(s *subject, index crd.Index) tree.Path {
+	if defaults.HasReplicas(s.id.GroupKind()) {
+		return replicasPath
+	}
+	if version := index.VersionOf(s.id); version != nil && (!s.limits.Typed || !version.Schemaless()) {
+		path, _ := tree.ParsePath(tree.Text(version.Node, "subresources", "scale", "specReplicasPath"))
+		return path
+	}
+	return nil
+}
+
+// countWasUnset reports whether the live object may have a count that no manifest gave it. Sending one would reset it.
+func countWasUnset(s *subject, path tree.Path) bool {
+	installed := s.installed()
+	return s.brief.Importing || installed != nil && len(tree.Find(installed, path)) == 0
+}
+
+func writeDefaultCount(s *subject) bool {
+	spec := tree.Get(s.root, "spec")
+	if !s.limits.ResendsValues || !s.isBuiltIn() || !tree.IsMap(spec) || tree.Get(spec, "replicas") != nil || countWasUnset(s, replicasPath) {
+		return false
+	}
+	tree.Append(spec, "replicas", tree.Int(defaults.Replicas))
+	return true
+}
+
+func leaveToAutoscaler(s *subject, path tree.Path) {
+	count := tree.Find(s.root, path)
+	switch {
+	case len(count) > 0 && count[0].Value.Value == "0" && !s.limits.ResendsValues: // which turns autoscaling off
+	case len(count) > 0 && (!s.limits.ResendsValues || !s.brief.Target.Settings || countWasUnset(s, path)):
+		s.changed(path, problem{
+			message: "an autoscaler sets this workload's count, so the vendor's count is removed",
+			remedy:  "expect one replica until the autoscaler acts, at the install and if it has never scaled the workload",
+		})
+		count[0].Remove()
+	case len(count) > 0 || s.brief.Target.Settings && writeDefaultCount(s):
+		s.tolerate(path, "an autoscaler sets this workload's count")
+		s.facts.Frozen = append(s.facts.Frozen, path)
+	}
+}

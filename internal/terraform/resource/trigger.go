@@ -1,0 +1,33 @@
+package resource
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/terraform/hcl"
+)
+
+const triggerSuffix = "_immutable"
+
+// TriggerAddress returns the address of the helper that has the named resource replaced.
+func TriggerAddress(name string) string { return "terraform_data." + name + triggerSuffix }
+
+func (r *Resource) writeTriggerBlock(w *hcl.Writer) {
+	w.Block(fmt.Sprintf(`resource "terraform_data" %q`, r.Name+triggerSuffix), func() {
+		w.Attribute("triggers_replace", tree.String(r.Trigger))
+	}, "A digest of what no update can change. When it changes, Terraform replaces the object.")
+}
+
+// Triggers returns the triggers among blocks that were read back, by the name of the resource that each is for.
+func Triggers(blocks []hcl.Block) map[string]string {
+	triggers := map[string]string{}
+	for _, block := range blocks {
+		if block.Type == "resource" && len(block.Labels) == 2 && block.Labels[0] == "terraform_data" {
+			if name, isTrigger := strings.CutSuffix(block.Labels[1], triggerSuffix); isTrigger {
+				triggers[name] = tree.Text(block.Arguments, "triggers_replace")
+			}
+		}
+	}
+	return triggers
+}
