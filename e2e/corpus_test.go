@@ -3,14 +3,43 @@ package e2e
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/vendorize/vendorize/e2e/internal/stack"
 )
 
 type bundle struct {
-	Name           string
-	Files, Exclude []string
+	Name string
+	// Before holds the files of an earlier release, if the bundle is an upgrade.
+	Before, Files, Exclude []string
+	folder                 string
+}
+
+func readBundles(t *testing.T, folder string) []bundle {
+	bundles := decode[[]bundle](t, stack.ReadFile(t, stack.VendorFiles(t, folder, "bundles.json")[0]))
+	for i := range bundles {
+		bundles[i].folder = folder
+	}
+	return bundles
+}
+
+func (b bundle) isUpgrade() bool { return len(b.Before) > 0 }
+
+func (b bundle) flags() []string {
+	flags := []string{"--kube-version", "1.34"}
+	for _, kind := range b.Exclude {
+		flags = append(flags, "--exclude", kind)
+	}
+	return flags
+}
+
+// release reads the files that the globs match, without the objects that are not to be installed.
+func (b bundle) release(t *testing.T, globs []string) stack.Sources {
+	files := stack.VendorFiles(t, b.folder, globs...)
+	return stack.Sources{Files: files, Objects: slices.DeleteFunc(stack.ParseFiles(t, files...), func(o stack.Object) bool {
+		return slices.Contains(b.Exclude, o.GetKind()) || o.GetKind() == "PodSecurityPolicy"
+	})}
 }
 
 // quickBundles cover a PodSecurityPolicy, a protected v1beta1 CRD, webhooks and quantities.
@@ -24,6 +53,11 @@ var corpusTolerances = map[string][]stack.Tolerance{
 	}},
 }
 
+// beyondYAML holds, by bundle, the errors that `check` rightly finds in YAML output, since only a Terraform format can mend them.
+var beyondYAML = map[string][]string{
+	"contour": {"cluster-made Namespace/default", "computed-fields Job/projectcontour/contour-certgen-v1-33-6"},
+}
+
 type row struct {
 	objects                                 int
 	applies, converges, sameMeaning, checks bool
@@ -31,9 +65,11 @@ type row struct {
 
 func TestCorpus(t *testing.T) {
 	t.Parallel()
-	bundles := decode[[]bundle](t, stack.ReadFile(t, stack.Corpus(t, "bundles.json")[0]))
+	bundles := readBundles(t, "corpus")
 	if testing.Short() {
 		bundles = slices.DeleteFunc(bundles, func(b bundle) bool { return !slices.Contains(quickBundles, b.Name) })
+	} else {
+		bundles = append(bundles, slices.DeleteFunc(readBundles(t, "upgrades"), bundle.isUpgrade)...)
 	}
 	rows := make([]row, len(bundles))
 	t.Cleanup(func() { printTable(bundles, rows) })
@@ -46,14 +82,12 @@ func TestCorpus(t *testing.T) {
 }
 
 func install(t *testing.T, b bundle, result *row) {
-	files := stack.Corpus(t, b.Files...)
-	args := append([]string{"--namespace", "vendor", "--kube-version", "1.34"}, files...)
-	for _, kind := range b.Exclude {
-		args = append(args, "--exclude", kind)
+	release := b.release(t, b.Files)
+	args, objects := slices.Concat([]string{"--namespace", "vendor"}, b.flags(), release.Files), release.Objects
+	// Only the bundles with sample resources may need more than the default flags.
+	if b.folder == "upgrades" && asksToDeclare(t, args) {
+		args = append(args, "--schemaless", "declare")
 	}
-	objects := slices.DeleteFunc(stack.ParseFiles(t, files...), func(o stack.Object) bool {
-		return slices.Contains(b.Exclude, o.GetKind()) || o.GetKind() == "PodSecurityPolicy"
-	})
 	result.objects = len(objects)
 	cluster := stack.NewCluster(t)
 	cluster.CreateNamespaces(undefinedNamespaces(objects)...)
@@ -69,10 +103,23 @@ func install(t *testing.T, b bundle, result *row) {
 		t.Errorf("the live objects are not the vendor's:\n%v", err)
 	}
 	output := temporary(t, stack.Vendorize(append([]string{"fetch"}, args...)...).Run(t))
-	errors := slices.DeleteFunc(check(t, output, "--kube-version", "1.34"), func(f stack.Finding) bool { return f.Severity != "error" })
-	if result.checks = len(errors) == 0; !result.checks {
-		t.Errorf("check finds errors in the output: %v", errors)
+	var errors []string
+	for _, f := range check(t, output, "--kube-version", "1.34") {
+		if f.Severity == "error" {
+			errors = append(errors, f.Rule+" "+f.Object.String())
+		}
 	}
+	slices.Sort(errors)
+	if result.checks = slices.Equal(errors, beyondYAML[b.Name]); !result.checks {
+		t.Errorf("check finds the errors %q in the output, want %q", errors, beyondYAML[b.Name])
+	}
+}
+
+func asksToDeclare(t *testing.T, args []string) bool {
+	report := stack.Vendorize(append([]string{"fetch", "--format", "module", "--report", "json", "-o", t.TempDir()}, args...)...).Try(t).Stderr
+	return slices.ContainsFunc(stack.ParseReport(t, report), func(f stack.Finding) bool {
+		return (f.Severity == "error" || f.Severity == "warning") && strings.Contains(f.Message+f.Remedy, "--schemaless declare")
+	})
 }
 
 func undefinedNamespaces(objects []stack.Object) []string {
@@ -89,18 +136,26 @@ func undefinedNamespaces(objects []stack.Object) []string {
 func printTable(bundles []bundle, rows []row) {
 	word := map[bool]string{true: "yes", false: "no"}
 	table := "| bundle | objects | applies | next plan empty | meaning unchanged | `check` finds no error |\n| --- | --- | --- | --- | --- | --- |\n"
-	passed := 0
+	passed, ran := 0, 0
 	for i, r := range rows {
+		if r.objects == 0 { // -run left it out
+			continue
+		}
+		ran++
 		meaning := word[r.sameMeaning]
 		for _, tolerance := range corpusTolerances[bundles[i].Name] {
 			meaning += " (" + tolerance.Reason + ")"
 		}
-		table += fmt.Sprintf("| %s | %d | %s | %s | %s | %s |\n", bundles[i].Name, r.objects, word[r.applies], word[r.converges], meaning, word[r.checks])
+		checks := word[r.checks]
+		if known := len(beyondYAML[bundles[i].Name]); known > 0 {
+			checks += fmt.Sprintf(" (but for %d that only a Terraform format can mend)", known)
+		}
+		table += fmt.Sprintf("| %s | %d | %s | %s | %s | %s |\n", bundles[i].Name, r.objects, word[r.applies], word[r.converges], meaning, checks)
 		if r.applies && r.converges && r.sameMeaning && r.checks {
 			passed++
 		}
 	}
-	fmt.Printf("\n%s\n%d of %d\n\n", table, passed, len(rows))
+	fmt.Printf("\n%s\n%d of %d\n\n", table, passed, ran)
 }
 
 func TestFlatHCLOfVendorCRDs(t *testing.T) {

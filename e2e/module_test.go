@@ -167,37 +167,3 @@ func TestKubectlManifestNeedsOneApply(t *testing.T) {
 	wantEqual(t, "how it was applied", managers, "platform Apply")
 	wantSameMeaning(t, cluster, stack.Release{Objects: stack.ParseFiles(t, operator, widget), Findings: findings, FieldManager: "platform"})
 }
-
-func TestUpgradeMatchesDiff(t *testing.T) {
-	t.Parallel()
-	release := func(version string) string {
-		files := stack.Corpus(t, "gateway-api/"+version+"/gateway.networking.k8s.io_*", "gateway-api/"+version+"/basic-http.yaml", "gateway-api/"+version+"/reference-grant.yaml")
-		return temporary(t, stack.JSON(t, stack.ParseFiles(t, files...)...))
-	}
-	old, next := release("v1.0.0"), release("v1.2.1")
-	workspace := stack.NewCluster(t).NewWorkspace()
-	workspace.Generate(old)
-	workspace.Install()
-	workspace.Generate(next)
-	actions := workspace.Apply("-target=module.crds").Actions
-	for address, action := range workspace.Apply().Actions {
-		actions[address] = action
-	}
-	workspace.WantEmptyPlan()
-
-	review := decode[struct {
-		Plan []struct {
-			Action string
-			Object struct{ Kind, Name string }
-		}
-	}](t, stack.Vendorize("diff", old, next, "--format", "json").Try(t).Stdout)
-	wantEqual(t, "the number of changes", len(review.Plan), len(actions))
-	for _, step := range review.Plan {
-		address := "kubernetes_manifest." + strings.NewReplacer("/", "_", ".", "_", "-", "_").Replace(strings.ToLower(step.Object.Kind+"/"+step.Object.Name))
-		if step.Object.Kind == "CustomResourceDefinition" {
-			address = "module.crds." + address
-		}
-		t.Log(step.Action, step.Object)
-		wantEqual(t, address, strings.Replace(step.Action, "destroy", "delete", 1), actions[address])
-	}
-}

@@ -37,12 +37,27 @@ func NewCluster(t *testing.T, serverFlags ...string) *Cluster {
 // NewClusterWithoutControllers is for a test that installs nothing.
 func NewClusterWithoutControllers(t *testing.T, serverFlags ...string) *Cluster {
 	t.Helper()
+	return startServer(t, Tool("kube-apiserver"), serverFlags)
+}
+
+// NewOldestClusterWithoutControllers runs the oldest API server whose defaults vendorize writes.
+func NewOldestClusterWithoutControllers(t *testing.T, serverFlags ...string) *Cluster {
+	t.Helper()
+	installed := os.Getenv("VENDORIZE_OLDEST_STACK")
+	if installed == "" {
+		t.Fatal("the oldest kube-apiserver is missing: run this through `make e2e`, which installs it")
+	}
+	return startServer(t, filepath.Join(installed, "bin", "kube-apiserver"), serverFlags)
+}
+
+func startServer(t *testing.T, program string, serverFlags []string) *Cluster {
+	t.Helper()
 	c := &Cluster{t: t, dir: t.TempDir()}
 	client, peer, port := "http://127.0.0.1:"+freePort(t), "http://127.0.0.1:"+freePort(t), freePort(t)
-	c.start("etcd", "--data-dir", c.path("etcd"), "--listen-client-urls", client, "--advertise-client-urls", client,
+	c.start(Tool("etcd"), "--data-dir", c.path("etcd"), "--listen-client-urls", client, "--advertise-client-urls", client,
 		"--listen-peer-urls", peer, "--initial-advertise-peer-urls", peer, "--initial-cluster", "default="+peer)
 	token, key := rand.Text(), WriteFile(t, c.path("key.pem"), signingKey(t))
-	c.start("kube-apiserver", append(serverFlags, "--etcd-servers", client, "--cert-dir", c.dir, "--secure-port", port,
+	c.start(program, append(serverFlags, "--etcd-servers", client, "--cert-dir", c.dir, "--secure-port", port,
 		"--bind-address", "127.0.0.1", "--advertise-address", "127.0.0.1", "--service-cluster-ip-range", "127.100.0.0/16",
 		"--endpoint-reconciler-type", "none", "--enable-aggregator-routing", "--allow-privileged", "--authorization-mode", "RBAC",
 		"--token-auth-file", WriteFile(t, c.path("tokens"), token+",admin,admin,system:masters\n"),
@@ -79,12 +94,12 @@ func (c *Cluster) Eventually(what string, holds func() bool) {
 
 func (c *Cluster) path(name string) string { return filepath.Join(c.dir, name) }
 
-func (c *Cluster) start(name string, args ...string) {
-	log, err := os.Create(c.path(name + ".log"))
+func (c *Cluster) start(program string, args ...string) {
+	log, err := os.Create(c.path(filepath.Base(program) + ".log"))
 	if err != nil {
 		c.t.Fatal(err)
 	}
-	cmd := exec.CommandContext(c.t.Context(), Tool(name), args...)
+	cmd := exec.CommandContext(c.t.Context(), program, args...)
 	cmd.Stdout, cmd.Stderr, cmd.Env = log, log, []string{"HOME=" + c.dir}
 	if err := cmd.Start(); err != nil {
 		c.t.Fatal(err)

@@ -16,7 +16,7 @@ const controlledResources = "deployments.apps,replicasets.apps,daemonsets.apps,s
 	"namespaces,serviceaccounts,secrets,resourcequotas"
 
 func (c *Cluster) startControllers() {
-	c.start("kube-controller-manager", "--kubeconfig", c.CurrentKubeconfig(), "--secure-port", "0", "--leader-elect=false",
+	c.start(Tool("kube-controller-manager"), "--kubeconfig", c.CurrentKubeconfig(), "--secure-port", "0", "--leader-elect=false",
 		"--service-account-private-key-file", c.path("key.pem"), "--root-ca-file", c.path("apiserver.crt"),
 		// It creates this folder, by default under /usr.
 		"--flex-volume-plugin-dir", c.path("flex"),

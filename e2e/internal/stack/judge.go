@@ -184,3 +184,11 @@ func (a answers) about(object Object) *Object {
 	clusterScoped.Namespace = ""
 	return cmp.Or(a.objects[identify(object)], a.objects[clusterScoped])
 }
+
+func (a answers) byReference() map[Reference]Object {
+	objects := map[Reference]Object{}
+	for id, object := range a.objects {
+		objects[id.Reference] = *object
+	}
+	return objects
+}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -80,6 +81,10 @@ func ReferenceTo(object Object) Reference {
 
 // String returns KIND/NAMESPACE/NAME, or KIND/NAME.
 func (r Reference) String() string { return path.Join(r.Kind, r.Namespace, r.Name) }
+
+func sortedReferences[V Object | string](byReference map[Reference]V) []Reference {
+	return slices.SortedFunc(maps.Keys(byReference), func(a, b Reference) int { return strings.Compare(a.String(), b.String()) })
+}
 
 // Kubectl returns a command against the cluster.
 func (c *Cluster) Kubectl(args ...string) Command {

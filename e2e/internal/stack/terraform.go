@@ -67,10 +67,16 @@ func (w *Workspace) UserShell() Command {
 	return Command{Name: "sh", Dir: w.Dir, Env: slices.Concat(w.env, []string{"HOME=" + home, "TF_CLI_ARGS_apply=-auto-approve -no-color"})}
 }
 
+// TryGenerate asks for a module in the workspace, which vendorize may refuse. The report is on standard error.
+func (w *Workspace) TryGenerate(args ...string) Outcome {
+	w.t.Helper()
+	return Vendorize(append([]string{"fetch", "--format", "module", "--report", "json", "-o", w.Dir}, args...)...).Try(w.t)
+}
+
 // Generate writes a module into the workspace, and returns the run's findings.
 func (w *Workspace) Generate(args ...string) []Finding {
 	w.t.Helper()
-	outcome := Vendorize(append([]string{"fetch", "--format", "module", "--report", "json", "-o", w.Dir}, args...)...).Try(w.t)
+	outcome := w.TryGenerate(args...)
 	if outcome.Status != 0 {
 		w.t.Fatalf("vendorize fetch %v: exit status %d\n%s", args, outcome.Status, outcome.Stderr)
 	}

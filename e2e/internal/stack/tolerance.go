@@ -6,8 +6,8 @@ import (
 	"slices"
 )
 
-// excusingRules add something of vendorize's own. A fixed finding of one excuses exactly its object and path.
-var excusingRules = []string{"schemaless"}
+// excusingRules change an object on purpose. A fixed finding of one excuses exactly its object and path.
+var excusingRules = []string{"digest", "job-lifetime", "schemaless"}
 
 // Tolerance allows one known difference.
 type Tolerance struct {

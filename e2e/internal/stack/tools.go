@@ -97,15 +97,21 @@ func ReadFile(t *testing.T, path string) string {
 // Corpus returns the paths that the globs match among the real vendor files, and skips the test without them.
 func Corpus(t *testing.T, globs ...string) []string {
 	t.Helper()
-	root, _ := filepath.Abs("../../shared/corpus")
+	return VendorFiles(t, "corpus", globs...)
+}
+
+// VendorFiles is Corpus for any folder of real vendor files.
+func VendorFiles(t *testing.T, folder string, globs ...string) []string {
+	t.Helper()
+	root, _ := filepath.Abs(filepath.Join("../../shared", folder))
 	if _, err := os.Stat(root); err != nil {
-		t.Skip("the vendor corpus is not at ../shared/corpus, beside the checkout")
+		t.Skipf("the vendors' files are not at ../shared/%s, beside the checkout", folder)
 	}
 	var paths []string
 	for _, glob := range globs {
 		matches, _ := filepath.Glob(filepath.Join(root, glob))
 		if len(matches) == 0 {
-			t.Fatalf("the corpus has no %s", glob)
+			t.Fatalf("%s has no %s", root, glob)
 		}
 		paths = append(paths, matches...)
 	}
