@@ -29,7 +29,9 @@ func TestClusterMadeObjectsAreNeverDestroyed(t *testing.T) {
 	i := installed(t, manifests)
 	i.WantEmptyPlan()
 	i.wantFinding("cluster-made", "does not arrive: imagePullSecrets")
-	made := func() string { return i.uids("namespace/default", "namespace/kube-node-lease", "serviceaccount/default") }
+	made := func() string {
+		return i.uids("namespace/default", "namespace/kube-node-lease", "serviceaccount/default")
+	}
 	before := made()
 	i.Command("destroy", "-auto-approve").Run(t)
 

@@ -50,7 +50,9 @@ func TestOtherManagersChangesSurvive(t *testing.T) {
 		return annotated + workload("Deployment", "plain", "replicas: 0", "", image) + finalized + webhooks(hooks...)
 	}
 	i := installed(t, release(image1, "a", "b"))
-	as := func(manager string, args ...string) { i.cluster.Kubectl(append(args, "--field-manager", manager)...).Run(t) }
+	as := func(manager string, args ...string) {
+		i.cluster.Kubectl(append(args, "--field-manager", manager)...).Run(t)
+	}
 	as("kubectl-rollout", "rollout", "restart", "deployment/annotated", "deployment/plain")
 	as("operator", "patch", "configmap/held", "--type=json", "-p", `[{"op":"add","path":"/metadata/finalizers/-","value":"example.com/theirs"}]`)
 	as("operator", "annotate", "configmap/held", "deployment/plain", "seen=1")

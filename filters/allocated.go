@@ -2,6 +2,7 @@ package filters
 
 import (
 	"slices"
+	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
@@ -26,11 +27,11 @@ func (f allocated) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 		if !s.limits.ResendsValues || !s.is(object.Service) {
 			return
 		}
-		switch spec := tree.Get(s.root, "spec"); tree.Text(spec, "type") {
-		case "ExternalName":
-			reserve(s, "clusterIP", tree.String(""))
-			reserve(s, "clusterIPs", tree.List())
-			reserve(s, "ipFamilies", tree.List())
+		spec := tree.Get(s.root, "spec")
+		if serviceType := tree.Text(spec, "type"); serviceType == "ExternalName" || strings.HasSuffix(tree.Text(spec, "ipFamilyPolicy"), "DualStack") {
+			reserveAddresses(s, serviceType)
+		}
+		switch tree.Text(spec, "type") {
 		case "LoadBalancer":
 			if tree.Text(spec, "externalTrafficPolicy") == "Local" {
 				reserve(s, "healthCheckNodePort", tree.Int(0))
@@ -47,6 +48,22 @@ func reserve(s *subject, key string, placeholder *tree.Node) {
 	if spec := tree.Get(s.root, "spec"); s.brief.Target.Blocks && tree.Get(spec, key) == nil {
 		tree.Append(spec, key, placeholder)
 		s.tolerate(tree.NewPath("spec", key), "the server sets or clears this when the Service changes its type")
+	}
+}
+
+// reserveAddresses is for a Service that has no address, or may have two. Others have one, which never changes.
+func reserveAddresses(s *subject, serviceType string) {
+	if serviceType == "ExternalName" {
+		reserve(s, "clusterIP", tree.String(""))
+	}
+	reserve(s, "clusterIPs", tree.List())
+	reserve(s, "ipFamilies", tree.List())
+	// From one of these to the other the placeholders stay as they are, so the provider would see no change.
+	written := s.brief.Memory.Object(s.id).Written()
+	before := tree.Get(written.Manifest, "spec")
+	if slices.Contains(written.Computed, "spec") || tree.IsList(tree.Get(before, "ipFamilies")) && tree.Len(tree.Get(before, "ipFamilies")) == 0 &&
+		(tree.Text(before, "type") == "ExternalName") != (serviceType == "ExternalName") {
+		s.tolerate(tree.NewPath("spec"), "the Service has gone between an external name and two addresses")
 	}
 }
 

@@ -23,6 +23,8 @@ type Context struct {
 	subjects map[*tree.Node]*subject
 	// current holds the subjects of the last rule.
 	current []*subject
+	// declaring reports whether CRDs may be changed to suit their resources.
+	declaring bool
 }
 
 // SetFile names the file that an object came from, for the positions of its

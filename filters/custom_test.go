@@ -28,10 +28,10 @@ func TestCustomSchema(t *testing.T) {
 		{name: "unnamed keys", target: filters.KubernetesManifest, with: crd, in: hidden, findings: "error spec.one.k reject, error spec.list[0].k drop"},
 		{name: "unnamed keys are fine for kubectl_manifest", target: filters.KubectlManifest, with: crd, in: hidden},
 		{name: "faults", with: crd, in: widget("spec: {mode: b, sise: 1, one: text}"), findings: "warning spec reject, warning spec.mode reject, warning spec.sise reject, warning spec.one reject"},
-		{name: "uneven map", with: crd, in: widget("spec: {size: 1, map: {a: {k: 1}, b: {k: text}}}"), findings: "warning spec.map reject"},
 		{name: "digits as text", with: crd, in: widget(`spec: {size: 1, port: "80"}`), findings: "warning spec.port"},
 		{name: "unserved", with: crd, in: doc("example.com/v2 Widget", ""), findings: "warning apiVersion reject"},
 		{name: "unknown", in: widget(""), findings: "info ."},
+		{name: "made at run time", target: filters.KubernetesManifest, in: widget(""), findings: "warning ."},
 	})
 }
 
@@ -66,7 +66,6 @@ func TestSchemaless(t *testing.T) {
 	openRoot, openSpec := widgetCRD("{type: object, "+open+"}"), withSpec("{"+open+"}")
 	nested := withSpec("{type: object, properties: {a.b: {" + open + "}, port: {x-kubernetes-int-or-string: true}, list: {type: array, items: {type: object, " + open + "}}}}")
 	level := func(properties string) string { return "{type: object, " + open + ", properties: {" + properties + "}" }
-	inMap := func(values string) string { return withSpec("{type: object, additionalProperties: " + values + "}") }
 	testRule(t, filters.Schemaless{}, []row{
 		{name: "closed", in: withSpec("{type: string}") + widget("spec: a")},
 		{name: "root", in: openRoot + widget(""), out: annotated(openRoot, `"."`) + widget(""), findings: recorded + ", warning . replace, info . dry-run"},
@@ -78,8 +77,6 @@ func TestSchemaless(t *testing.T) {
 			out: annotated(withSpec(level("l: "+leaf+", mixed: "+leaf+", m: "+level("k: "+leaf)+", nullable: true}")+"}"), `"spec"`)},
 		{name: "declare with no sample", settings: declare, in: openRoot, findings: recorded + ", warning " + schemaPath + ", info " + schemaPath,
 			out: annotated(widgetCRD(level("spec: "+leaf+", status: "+leaf)+"}"), `"."`)},
-		{name: "declare in an uneven map", settings: declare, with: widget("spec: {one: {k: 1}, two: {l: text}}"), in: inMap("{" + open + "}"), findings: declared,
-			out: annotated(inMap(level("k: {type: number, nullable: true, "+open+"}, l: {type: string, nullable: true, "+open+"}")+"}"), `"spec[*]"`)},
 		{name: "remembered keys stay", settings: filters.Settings{Declared: map[string][]string{"a/v1": {"spec.old"}}}, in: openSpec, findings: declared,
 			out: annotated(withSpec(level("old: "+leaf)+"}"), `"spec"`)},
 		{name: "the CRD is owned elsewhere", settings: declare, with: openSpec, in: widget("spec: {k: v}"), findings: "warning spec"},

@@ -25,21 +25,34 @@ func (CustomSchema) Reason() string {
 
 // Filter implements [kio.Filter].
 func (f CustomSchema) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
-	return f.Context.eachWithCRDs(f, nodes, func(s *subject, index crd.Index) {
-		switch version := index.VersionOf(s.id); {
+	r, err := f.Context.start(f, nodes)
+	if err != nil {
+		return nil, err
+	}
+	index := r.index()
+	r.each(func(s *subject) {
+		switch definition, version := index[s.id.GroupKind()], index.VersionOf(s.id); {
 		case s.isBuiltIn():
-		case index[s.id.GroupKind()] == nil:
+		case definition == nil && s.limits.Typed:
+			s.report(Warning, nil, problem{
+				"no CRD at hand defines this kind: every plan fails until the CRD exists, the resource is not checked, and an update may resend stale defaults",
+				"pass the CRD with --with; if an operator makes it at run time, apply that operator first with -target, or use " + unlimitedTypeFlag,
+				outcome{text: unknownKind.text},
+			})
+		case definition == nil:
 			s.report(Info, nil, problem{message: "the resource is not checked, since its CRD is unknown", remedy: "pass the CRD with --with"})
 		case version == nil || !version.Served:
 			s.report(Warning, apiVersionPath, problem{"its CRD does not serve " + s.id.APIVersion, "use a version that the CRD serves", unknownKind})
 		default:
-			crd.WalkResource(s.root, version.Schema, func(use crd.Use) bool { return checkUse(s, use) })
+			declare := r.declareRemedy(definition)
+			crd.WalkResource(s.root, version.Schema, func(use crd.Use) bool { return checkUse(s, use, declare) })
 		}
 	})
+	return r.finish(), nil
 }
 
 // checkUse reports whether what lies below the value can be checked too.
-func checkUse(s *subject, use crd.Use) bool {
+func checkUse(s *subject, use crd.Use, declare string) bool {
 	switch {
 	case use.Pruned:
 		p := problem{"the CRD has no such field, so the server refuses or prunes it", "check its spelling and its indentation", refusedByServer}
@@ -50,7 +63,7 @@ func checkUse(s *subject, use crd.Use) bool {
 	case use.Hidden && s.foreseen.Typed:
 		p := problem{
 			"the CRD keeps this key but does not name it, so a plan with kubernetes_manifest fails",
-			"use --schemaless declare with the CRD in this bundle, or " + unlimitedTypeFlag,
+			declare,
 			missingAttribute(use.InCollection),
 		}
 		if use.InCollection {
@@ -62,7 +75,7 @@ func checkUse(s *subject, use crd.Use) bool {
 		s.report(Warning, use.Path, wrongType(crd.Type(use.Schema), use.Value))
 	default:
 		if s.foreseen.Typed {
-			checkProviderTyping(s, use)
+			checkProviderTyping(s, use, declare)
 		}
 		for _, violation := range use.Violations() {
 			s.report(Warning, use.Path, problem{violation, "correct the resource", refusedByServer})
@@ -73,16 +86,9 @@ func checkUse(s *subject, use crd.Use) bool {
 }
 
 // checkProviderTyping reports valid values that the provider's own types cannot hold.
-func checkProviderTyping(s *subject, use crd.Use) {
-	if use.Uneven() {
-		s.report(Warning, use.Path, problem{
-			"the entries of this map differ in the keys or types of their schemaless parts, so a plan with kubernetes_manifest fails",
-			"use --schemaless declare, or give every entry the same keys and types, or use " + unlimitedTypeFlag,
-			outcome{Rejected, "maps must only contain one type of element"},
-		})
-	}
+func checkProviderTyping(s *subject, use crd.Use, declare string) {
 	if use.Vanishes() {
-		s.report(Warning, use.Path, problem{"the CRD names none of this entry's keys, so kubernetes_manifest loses the whole entry", "use --schemaless declare", inconsistent})
+		s.report(Warning, use.Path, problem{"the CRD names none of this entry's keys, so kubernetes_manifest loses the whole entry", declare, inconsistent})
 	}
 	number, err := strconv.Atoi(use.Value.Value)
 	if err != nil || use.Dynamic || !tree.IsString(use.Value) || crd.Type(use.Schema) != "int-or-string" {

@@ -42,10 +42,15 @@ func takesDigest(s *subject, index crd.Index) bool {
 		return true
 	}
 	// Where the root is open, the cluster's CRD may still be the schemaless one whose keys were declared.
-	if version := index.VersionOf(s.id); version == nil || version.Schemaless() || version.RootWasDeclared() {
+	version := index.VersionOf(s.id)
+	if version == nil || version.Schemaless() || version.RootWasDeclared() {
 		return false
 	}
 	// Some operators copy annotations to their pods, so the first digest waits for a change of the vendor's.
-	installed := s.installed()
-	return installed == nil && !s.brief.Importing || installed != nil && (object.Annotation(installed, object.DigestAnnotation) != nil || !tree.Equal(installed, s.root))
+	installed := tree.Clone(s.installed())
+	if installed == nil || object.Annotation(installed, object.DigestAnnotation) != nil {
+		return installed != nil || !s.brief.Importing
+	}
+	crd.NewDefaulter(version.Schema).Fill(installed)
+	return !tree.Equal(installed, s.root)
 }

@@ -77,7 +77,7 @@ func moveToServedAPI(s *subject, release builtin.Release) {
 	if id != s.id {
 		s.changed(apiVersionPath, problem{
 			fmt.Sprintf("%s %s is removed and becomes %s; a new apiVersion makes Terraform replace an object that is already in its state", s.id.APIVersion, id.Kind, id.APIVersion),
-			"if Terraform already manages it, run `terraform state rm` on it and import it again (see --import)",
+			"if Terraform already manages it, regenerate over the earlier output, which keeps the object or says how to",
 			unknownKind,
 		})
 	}

@@ -35,6 +35,7 @@ func All(c *Context, s Settings) []Rule {
 		Namespace{Context: c, Namespace: s.Namespace},
 		DuplicateObjects{Context: c},
 		Names{Context: c},
+		installedVersion{c, s.KubeVersion},
 		Status{Context: c, Mode: s.Status}, // before ServerFields removes the signs of a cluster export
 		ServerFields{Context: c},
 		StringData{Context: c},
@@ -47,10 +48,15 @@ func All(c *Context, s Settings) []Rule {
 		clusterMade{c},
 		CustomNulls{Context: c},
 		Unsendable{Context: c},
+		customDefaults{c}, // which count among the keys to declare
 		Descriptions{Context: c, Strip: s.StripDescriptions},
 		Schemaless{Context: c, Mode: s.Schemaless, Declared: s.Declared},
 		BuiltInSchema{Context: c},
 		CustomSchema{Context: c},
+		customShapes{c}, // after the checks, which need the types that it takes off
+		largeIntegers{c},
+		mapEntries{c},
+		respelling{c},
 		ComputedFields{Context: c},
 		TwoStages{Context: c, Staged: s.Staged},
 		Unicode{Context: c},

@@ -34,12 +34,12 @@ func (c *Context) start(rule Rule, nodes []*yaml.RNode) (*run, error) {
 		r.subjects = c.current
 		return r, nil
 	}
-	for _, node := range slices.Concat(c.With, nodes) {
+	for i, node := range slices.Concat(c.With, nodes) {
 		s, err := c.subject(node)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", rule.Name(), err)
 		}
-		s.brief, s.facts = &r.ledger.Brief, r.ledger.Of(s.root)
+		s.brief, s.facts, s.isReference = &r.ledger.Brief, r.ledger.Of(s.root), i < len(c.With)
 		r.subjects = append(r.subjects, s)
 	}
 	r.subjects = r.subjects[len(c.With):]
@@ -72,11 +72,12 @@ func (c *Context) subject(node *yaml.RNode) (*subject, error) {
 
 // index returns the CRDs among the objects to learn from and to emit.
 func (r *run) index() crd.Index {
-	var roots []*tree.Node
-	for _, node := range r.context.With {
-		roots = append(roots, node.YNode())
-	}
-	return crd.NewIndex(append(roots, r.emittedCRDs()...))
+	return crd.NewIndex(append(unwrap(r.context.With), r.emittedCRDs()...))
+}
+
+// emits reports whether a definition, which may be nil, is in the output.
+func (r *run) emits(definition *crd.Definition) bool {
+	return definition != nil && !r.context.subjects[definition.Root].isReference
 }
 
 func (r *run) emittedCRDs() []*tree.Node {
@@ -135,4 +136,12 @@ func (c *Context) eachWithCRDs(rule Rule, nodes []*yaml.RNode, visit func(*subje
 	index := r.index()
 	r.each(func(s *subject) { visit(s, index) })
 	return r.finish(), nil
+}
+
+func unwrap(nodes []*yaml.RNode) []*tree.Node {
+	roots := make([]*tree.Node, len(nodes))
+	for i, node := range nodes {
+		roots[i] = node.YNode()
+	}
+	return roots
 }

@@ -9,7 +9,6 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/vendorize/vendorize/internal/manifest/object"
-	"github.com/vendorize/vendorize/internal/manifest/tree"
 )
 
 // SchemalessMode says what becomes of the open parts of CRDs. Empty is SchemalessAnnotate.
@@ -57,15 +56,14 @@ func (f Schemaless) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 		r.each(annotateOpenPaths)
 	}
 	d := declarer{declared: map[string][]string{}}
-	maps.Copy(d.declared, r.ledger.Brief.Declared)
+	maps.Copy(d.declared, r.ledger.Brief.Memory.Declared)
 	maps.Copy(d.declared, f.Declared)
 	if mode == SchemalessDeclare {
 		d.learn(slices.Concat(r.context.With, nodes))
 	}
-	emitted := map[*tree.Node]bool{}
+	r.context.declaring = mode == SchemalessDeclare
 	for _, s := range r.subjects {
 		if s.is(object.CRD) {
-			emitted[s.root] = true
 			d.declare(s)
 		}
 	}
@@ -76,7 +74,7 @@ func (f Schemaless) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 		index := r.index()
 		r.each(func(s *subject) {
 			if definition := index[s.id.GroupKind()]; s.foreseen.Typed && !s.isBuiltIn() {
-				reportOpenUse(s, definition, mode, definition != nil && emitted[definition.Root])
+				reportOpenUse(s, definition, r.declareRemedy(definition), r.context.declaring && !r.emits(definition))
 			}
 		})
 	}

@@ -69,7 +69,6 @@ func (d *declarer) declareVersion(key string, version *crd.Version, samples []*t
 		}
 	}
 	paths := version.Declare(&usage)
-	version.EvenOut(samples)
 	if len(paths) > 0 {
 		all := slices.Clone(d.declared[key])
 		for _, path := range paths {

@@ -11,11 +11,8 @@ import (
 const oldProviders = "providers 2.11 to 2.32 replace the resource on a change under any open path"
 
 // reportOpenUse says what Terraform will do about the open paths that a resource uses.
-func reportOpenUse(s *subject, definition *crd.Definition, mode SchemalessMode, emitted bool) {
-	remedy, powerless := "use --schemaless declare", mode == SchemalessDeclare && !emitted
-	if !emitted {
-		remedy = "add the CRD to this bundle and use --schemaless declare; if Helm or an operator owns the CRD, use " + unlimitedTypeFlag
-	}
+// It is powerless where keys are to be declared and the CRD is not in the output.
+func reportOpenUse(s *subject, definition *crd.Definition, remedy string, powerless bool) {
 	version := definition.Version(s.id.Version())
 	if version == nil {
 		if powerless {

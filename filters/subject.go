@@ -26,7 +26,9 @@ type subject struct {
 	// findings are the running rule's, and recorded has the indices of the earlier ones in the Context.
 	findings []Finding
 	recorded []int
-	leftOut  bool
+	// isReference marks an object that is only learnt from.
+	isReference bool
+	leftOut     bool
 }
 
 func (s *subject) is(gk object.GroupKind) bool { return s.id.GroupKind() == gk }
@@ -74,7 +76,7 @@ func (s *subject) tolerate(path tree.Path, why string) {
 }
 
 // installed returns the object as the last run wrote it, or nil.
-func (s *subject) installed() *tree.Node { return s.brief.Installed(s.id) }
+func (s *subject) installed() *tree.Node { return s.brief.Memory.Object(s.id).Written().Manifest }
 
 // remove deletes what the pattern leads to.
 func (s *subject) remove(pattern tree.Path, p problem) {

@@ -14,6 +14,7 @@ import (
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 	"github.com/vendorize/vendorize/internal/support/testkit"
 	"github.com/vendorize/vendorize/internal/terraform/facts"
+	"github.com/vendorize/vendorize/internal/terraform/memory"
 	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
 
@@ -47,13 +48,21 @@ func canonical(nodes []*yaml.RNode) string {
 	return strings.Join(testkit.Canonical(roots...), "\n")
 }
 
+func (r row) memory(t *testing.T) memory.Memory {
+	m := memory.Memory{Objects: map[string]memory.Object{}, Lasts: true}
+	for _, root := range testkit.Parse(t, r.installed) {
+		m.Objects[object.Identify(root).Key()] = memory.Of(memory.Written{Manifest: root})
+	}
+	return m
+}
+
 func (r row) apply(t *testing.T, name string, nodes []*yaml.RNode) ([]*yaml.RNode, string) {
 	shared := &filters.Context{Target: r.target, With: parse(t, r.with)}
 	if r.blocks {
 		shared.Ledger = facts.NewLedger(facts.Brief{
-			Target:    facts.Target{Terraform: true, Settings: true, Blocks: true},
-			TypeOf:    func(object.ID) resource.Type { return resource.Types()[r.target-1] },
-			Installed: func(object.ID) *tree.Node { return append(testkit.Parse(t, r.installed), nil)[0] },
+			Target: facts.Target{Terraform: true, Settings: true, Blocks: true},
+			TypeOf: func(object.ID) resource.Type { return resource.Types()[r.target-1] },
+			Memory: r.memory(t),
 		})
 	}
 	rules := filters.All(shared, r.settings)

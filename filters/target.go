@@ -2,7 +2,6 @@ package filters
 
 import (
 	"github.com/vendorize/vendorize/internal/manifest/object"
-	"github.com/vendorize/vendorize/internal/manifest/tree"
 	"github.com/vendorize/vendorize/internal/terraform/facts"
 	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
@@ -24,9 +23,8 @@ func (t Target) brief() facts.Brief {
 		chosen = types[t-1]
 	}
 	return facts.Brief{
-		Target:    facts.Target{Terraform: chosen != nil},
-		TypeOf:    func(object.ID) resource.Type { return chosen },
-		Installed: func(object.ID) *tree.Node { return nil },
+		Target: facts.Target{Terraform: chosen != nil},
+		TypeOf: func(object.ID) resource.Type { return chosen },
 	}
 }
 

@@ -28,7 +28,6 @@ var layers = []string{
 	"internal/kube",
 	"internal/terraform",
 	"filters",
-	"internal/pipeline/memory",
 	"internal/pipeline/report",
 	"internal/pipeline/plan",
 	"internal/pipeline/format",

@@ -67,7 +67,7 @@ func excused(f filters.Finding) []string {
 func unexplained(before, after *tree.Node, findings []filters.Finding) (paths []string) {
 	for _, path := range changedPaths(nil, before, after) {
 		if !slices.ContainsFunc(findings, func(f filters.Finding) bool {
-			if f.Rule == "defaults" { // which only adds, and which real servers judge
+			if f.Rule == "defaults" || f.Rule == "custom-defaults" { // which only adds, and which real servers judge
 				return len(tree.Find(before, path)) == 0
 			}
 			return slices.ContainsFunc(excused(f), func(text string) bool { return path.HasPrefix(tree.MustParsePath(text)) })

@@ -9,7 +9,7 @@ import (
 	"github.com/vendorize/vendorize/fetch"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 	"github.com/vendorize/vendorize/internal/pipeline/config"
-	"github.com/vendorize/vendorize/internal/pipeline/memory"
+	"github.com/vendorize/vendorize/internal/terraform/memory"
 )
 
 // Input is a spec with all that it refers to. No stage reads a file or the network.

@@ -45,7 +45,7 @@ func Normalize(in Input, target facts.Target) (*Normalized, error) {
 	_, importing := in.Spec.Imports()
 	n.ledger = facts.NewLedger(facts.Brief{
 		Target: target, TypeOf: policy.New(in.Spec, target).TypeOf,
-		Declared: in.Memory.Declared, Installed: in.Memory.Installed, Importing: importing,
+		Memory: in.Memory, Importing: importing,
 	})
 	shared := &filters.Context{Ledger: n.ledger}
 	shared.With = n.wrap(shared, references)
@@ -85,7 +85,7 @@ func ruleSettings(in Input, target facts.Target) filters.Settings {
 func (n *Normalized) warnOfShrinking() {
 	const harm = "a key that leaves a declared schema while a live resource has it is left there as null"
 	switch brief := n.ledger.Brief; {
-	case len(brief.Declared) > 0 && len(n.ledger.Declared) == 0:
+	case len(brief.Memory.Declared) > 0 && len(n.ledger.Declared) == 0:
 		n.notes.Add(filters.Warning, report.RuleStateless, nil, "the keys that earlier runs declared are forgotten; "+harm, "run the schemaless rule to keep them")
 	case len(n.ledger.Declared) > 0 && !brief.Target.Folder:
 		n.notes.Add(filters.Warning, report.RuleStateless, nil,

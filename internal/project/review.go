@@ -8,8 +8,8 @@ import (
 
 	"github.com/vendorize/vendorize/internal/pipeline"
 	"github.com/vendorize/vendorize/internal/pipeline/config"
-	"github.com/vendorize/vendorize/internal/pipeline/memory"
 	"github.com/vendorize/vendorize/internal/project/review"
+	"github.com/vendorize/vendorize/internal/terraform/memory"
 )
 
 // review prints what moving the pins changes. Failing to compare is no reason not to move them.

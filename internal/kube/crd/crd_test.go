@@ -136,7 +136,6 @@ func TestDeclareOnTheCorpus(t *testing.T) {
 				}
 			}
 			declared += len(version.Declare(&usage))
-			version.EvenOut(samples)
 			wantKept(t, version.Schema, samples...)
 			if version.Schemaless() {
 				t.Errorf("%s is still schemaless", definition.Name)

@@ -3,6 +3,8 @@
 package crd
 
 import (
+	"slices"
+
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 )
@@ -66,6 +68,17 @@ func (d *Definition) Version(name string) *Version {
 		if d.Versions[i].Name == name {
 			return &d.Versions[i]
 		}
+	}
+	return nil
+}
+
+// Storage returns the version in which resources are stored, or nil.
+func (d *Definition) Storage() *Version {
+	if d == nil {
+		return nil
+	}
+	if i := slices.IndexFunc(d.Versions, func(v Version) bool { return v.Storage }); i >= 0 {
+		return &d.Versions[i]
 	}
 	return nil
 }

@@ -58,6 +58,11 @@ func IsDynamic(schema *tree.Node) bool {
 	return Type(schema) == "" || Type(schema) == "object" && !NamesKeys(schema) && valuesOf(schema) == nil
 }
 
+// HasFields reports whether the provider types a schema's values as objects, or as lists or maps of them.
+func HasFields(schema *tree.Node) bool {
+	return NamesKeys(schema) || !IsDynamic(schema) && Elements(schema) != nil && HasFields(Elements(schema))
+}
+
 // IsObjectKey reports whether the server knows the key of any resource, named in its schema or not.
 func IsObjectKey(key string) bool { return key == "apiVersion" || key == "kind" || key == "metadata" }
 

@@ -2,23 +2,17 @@ package crd
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 )
 
-// Uneven reports whether the value is a map that kubernetes_manifest refuses. It
-// demands one type of all of a map's entries, and takes the type of their
-// untyped parts from their values.
-func (u Use) Uneven() bool {
-	values := valuesOf(u.Schema)
-	if values == nil || u.Dynamic {
-		return false
-	}
+// isUneven reports whether a map is one that kubernetes_manifest refuses. It demands one
+// type of all of a map's entries, and takes the type of their untyped parts from their values.
+func isUneven(values, entries *tree.Node) bool {
 	types := map[string]bool{}
-	for _, entry := range tree.Fields(u.Value) {
+	for _, entry := range tree.Fields(entries) {
 		types[inferredType(values, entry)] = true
 	}
 	return len(types) > 1
@@ -78,47 +72,4 @@ func jsonType(value *tree.Node) string {
 		return "number"
 	}
 	return tree.TypeName(value)
-}
-
-// EvenOut gives types to the untyped parts of each map that is uneven in one of the resources.
-func (v *Version) EvenOut(resources []*tree.Node) {
-	usages, uneven := map[*tree.Node]*Usage{}, map[*tree.Node]bool{}
-	for _, root := range resources {
-		WalkResource(root, v.Schema, func(use Use) bool {
-			if values := valuesOf(use.Schema); values != nil {
-				if usages[values] == nil {
-					usages[values] = &Usage{}
-				}
-				for _, entry := range tree.Fields(use.Value) {
-					usages[values].Add(entry)
-				}
-				uneven[values] = uneven[values] || use.Uneven()
-			}
-			return use.Schema != nil
-		})
-	}
-	Walk(v.Schema, func(at Place) bool {
-		if uneven[at.Schema] {
-			pinTypes(at.Schema, usages[at.Schema])
-		}
-		return !uneven[at.Schema]
-	})
-}
-
-func pinTypes(schema *tree.Node, usage *Usage) {
-	if Type(schema) == "" && len(usage.types) == 1 && !usage.types["object"] {
-		tree.Set(schema, keyType, tree.String(slices.Collect(maps.Keys(usage.types))[0]))
-		if Type(schema) == "array" {
-			tree.SetDefault(schema, keyItems, newProperty("", false))
-			new(declarer).declare(Elements(schema), usage.item(), nil, false)
-		}
-	}
-	if elements := Elements(schema); elements != nil {
-		pinTypes(elements, usage.elements())
-	}
-	for key, property := range tree.Fields(Properties(schema)) {
-		if used := usage.keys[key]; used != nil {
-			pinTypes(property, used)
-		}
-	}
 }

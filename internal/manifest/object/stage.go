@@ -12,7 +12,8 @@ const (
 	StageConfig    // all else that a pod mounts or calls
 	StageWorkloads // the controllers
 	StageCustom    // what the controllers act on
-	StageAdmission // last, since one whose pods are not up yet would block the rest
+	StageAdmission // late, since one whose pods are not up yet would block the rest
+	StageAdmitted  // what a webhook must see from the start
 )
 
 var stageKinds = map[Stage]map[string][]string{

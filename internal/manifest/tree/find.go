@@ -63,3 +63,22 @@ func LineAt(root *Node, path Path) int {
 	}
 	return line
 }
+
+// Shrunk returns the paths of the maps in next that lack a key which old has at the same place. It pairs list items by position.
+func Shrunk(old, next *Node) []Path { return shrunk(nil, old, next) }
+
+func shrunk(path Path, old, next *Node) (paths []Path) {
+	after := Lookup(next)
+	for key, value := range Fields(old) {
+		if IsMap(next) && after(key) == nil && len(path) > 0 {
+			return []Path{slices.Clone(path)}
+		} else if IsMap(next) && after(key) == nil {
+			paths = append(paths, Path{})
+		}
+		paths = append(paths, shrunk(path.Key(key), value, after(key))...)
+	}
+	for i, item := range Items(old)[:min(len(Items(old)), len(Items(next)))] {
+		paths = append(paths, shrunk(path.Index(i), item, next.Content[i])...)
+	}
+	return paths
+}

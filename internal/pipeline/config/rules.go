@@ -28,9 +28,10 @@ func Rules() []Rule {
 		Rule{report.RuleAddress, "Reports objects whose Terraform addresses would collide, and which therefore get a suffix made from their identity."},
 		Rule{report.RuleImport, "Refuses to write an import block for a schemaless resource, which `kubernetes_manifest` would destroy and recreate. A resource that may still be schemaless in the cluster gets `prevent_destroy` while it is imported."},
 		Rule{report.RuleStateless, "Warns of what an output cannot carry: declared keys where there is no folder to remember them, and statuses and per-object settings in `map` and `external`."},
+		Rule{report.RuleHandover, "Keeps an object whose `apiVersion` or CRD changes. It moves the object to a new address with `removed` and `import` blocks, or refuses the regeneration and gives the commands that keep it. Only `--accept` turns it off."},
 		Rule{report.RuleUnprepared, "Warns when an object changes whose installed form has no defaults written out, as in output of an earlier vendorize. Such an update may fail or keep old values."},
 		Rule{report.RuleImmutable, "Refuses a regeneration that changes an immutable field of an object that holds data or an IP address, and gives the steps that keep them. Only `--accept` turns it off."},
-		Rule{report.RuleRemoval, "Refuses a regeneration that would drop or replace a CRD or a Namespace, since destroying one destroys all that is in it. Only `--allow-removal` turns it off."},
+		Rule{report.RuleRemoval, "Refuses a regeneration that would drop a CRD or a Namespace, since destroying one destroys all that is in it. Only `--allow-removal` turns it off."},
 	)
 }
 
@@ -41,7 +42,7 @@ func checkRule(name string) (Rule, error) {
 		return Rule{}, fmt.Errorf("there is no rule %q; `vendorize rules` lists them", name)
 	case name == report.RuleRemoval:
 		return Rule{}, fmt.Errorf("the rule %q cannot be skipped; name the objects with --allow-removal", name)
-	case name == report.RuleImmutable:
+	case name == report.RuleImmutable || name == report.RuleHandover:
 		return Rule{}, fmt.Errorf("the rule %q cannot be skipped; name the objects with --accept", name)
 	default:
 		return rules[i], nil

@@ -7,9 +7,9 @@ import (
 
 	"github.com/vendorize/vendorize/internal/manifest/decode"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
-	"github.com/vendorize/vendorize/internal/pipeline/memory"
 	"github.com/vendorize/vendorize/internal/pipeline/plan"
 	"github.com/vendorize/vendorize/internal/support/parallel"
+	"github.com/vendorize/vendorize/internal/terraform/memory"
 )
 
 // File is a file to write. Within a folder, its path has forward slashes.
@@ -49,7 +49,7 @@ func readManifests(file File) ([]memory.Object, error) {
 	documents, err := new(decode.Decoder).Objects(file.Path, file.Data)
 	var objects []memory.Object
 	for _, document := range documents {
-		objects = append(objects, memory.Of(document.Root))
+		objects = append(objects, memory.Of(memory.Written{Manifest: document.Root}))
 	}
 	return objects, err
 }

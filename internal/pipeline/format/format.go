@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vendorize/vendorize/internal/pipeline/memory"
 	"github.com/vendorize/vendorize/internal/pipeline/plan"
 	"github.com/vendorize/vendorize/internal/terraform/facts"
+	"github.com/vendorize/vendorize/internal/terraform/memory"
 )
 
 // Format is an output format. It is a [FileWriter], a [FolderWriter] or both.

@@ -3,10 +3,10 @@ package format
 import (
 	"slices"
 
-	"github.com/vendorize/vendorize/internal/pipeline/memory"
 	"github.com/vendorize/vendorize/internal/pipeline/plan"
 	"github.com/vendorize/vendorize/internal/terraform/facts"
 	"github.com/vendorize/vendorize/internal/terraform/hcl"
+	"github.com/vendorize/vendorize/internal/terraform/memory"
 	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
 
@@ -64,7 +64,7 @@ func readBlocks(file File) ([]memory.Object, error) {
 			continue
 		}
 		if t := resource.TypeNamed(block.Labels[0]); t != nil {
-			o := memory.Of(t.Manifest(block.Arguments))
+			o := memory.Of(t.ReadBack(block.Arguments))
 			o.ResourceType, o.Name, o.Trigger = t.Name(), block.Labels[1], triggers[block.Labels[1]]
 			objects = append(objects, o)
 		}

@@ -2,9 +2,9 @@ package format
 
 import (
 	"github.com/vendorize/vendorize/internal/manifest/emit"
-	"github.com/vendorize/vendorize/internal/pipeline/memory"
 	"github.com/vendorize/vendorize/internal/pipeline/plan"
 	"github.com/vendorize/vendorize/internal/terraform/facts"
+	"github.com/vendorize/vendorize/internal/terraform/memory"
 )
 
 // jsonFormat is a List, or a folder of manifests.

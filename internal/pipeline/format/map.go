@@ -4,9 +4,9 @@ import (
 	"github.com/vendorize/vendorize/internal/manifest/decode"
 	"github.com/vendorize/vendorize/internal/manifest/emit"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
-	"github.com/vendorize/vendorize/internal/pipeline/memory"
 	"github.com/vendorize/vendorize/internal/pipeline/plan"
 	"github.com/vendorize/vendorize/internal/terraform/facts"
+	"github.com/vendorize/vendorize/internal/terraform/memory"
 )
 
 // mapFormat is manifests by their keys, for a for_each that the user writes.
@@ -28,7 +28,7 @@ func (mapFormat) Read(file File) ([]memory.Object, error) {
 	var objects []memory.Object
 	for _, document := range documents {
 		for _, match := range tree.Find(document.Root, tree.NewPath().Any().Any()) {
-			objects = append(objects, memory.Of(match.Value))
+			objects = append(objects, memory.Of(memory.Written{Manifest: match.Value}))
 		}
 	}
 	return objects, err

@@ -1,6 +1,8 @@
 package format
 
 import (
+	"slices"
+
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 	"github.com/vendorize/vendorize/internal/pipeline/plan"
 	"github.com/vendorize/vendorize/internal/terraform/hcl"
@@ -17,9 +19,17 @@ func stateFiles(p *plan.Plan) []File {
 		files = append(files, File{"removed.tf", removedBlocks(p.Removed)})
 	}
 	if p.Import {
-		files = append(files, File{importsFile(p), importBlocks(p)})
+		files = append(files, File{importsFile(p), importBlocks(p, p.Objects, "These blocks adopt objects that exist already. Remove them after one apply.")})
+	} else if awaiting := awaitingImport(p); len(awaiting) > 0 {
+		files = append(files, File{plan.HandoverFile, importBlocks(p, awaiting,
+			"Copy these blocks into a root module whose state has the objects, apply once, and delete the copy.",
+			"If the objects are in a child module, put its address, such as module.NAME, before each address here.")})
 	}
 	return files
+}
+
+func awaitingImport(p *plan.Plan) []*plan.Object {
+	return slices.DeleteFunc(slices.Clone(p.Objects), func(o *plan.Object) bool { return !o.AwaitsImport })
 }
 
 func movedBlocks(moves []plan.Move) []byte {
@@ -47,15 +57,17 @@ func removedBlocks(addresses []string) []byte {
 // importsFile is out of a child module's sight, since only a root module may have import blocks.
 func importsFile(p *plan.Plan) string {
 	if p.ImportModule != "" {
-		return "for-root-module/imports.tf"
+		return plan.HandoverFile
 	}
 	return "imports.tf"
 }
 
-func importBlocks(p *plan.Plan) []byte {
+func importBlocks(p *plan.Plan, objects []*plan.Object, comments ...string) []byte {
 	var w hcl.Writer
-	w.Line("# These blocks adopt objects that exist already. Remove them after one apply.")
-	for _, o := range p.Objects {
+	for _, comment := range comments {
+		w.Line("# " + comment)
+	}
+	for _, o := range objects {
 		to := resource.InModule(p.ImportModule, o.FullAddress())
 		w.Block("import", func() {
 			w.Attributes(tree.Map(tree.Field{Key: "to", Value: hcl.Expression(to)}, tree.Field{Key: "id", Value: tree.String(o.Type.ImportID(o.ID))}))

@@ -3,9 +3,9 @@ package format
 import (
 	"github.com/vendorize/vendorize/internal/manifest/emit"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
-	"github.com/vendorize/vendorize/internal/pipeline/memory"
 	"github.com/vendorize/vendorize/internal/pipeline/plan"
 	"github.com/vendorize/vendorize/internal/terraform/facts"
+	"github.com/vendorize/vendorize/internal/terraform/memory"
 )
 
 // yamlFormat is a stream of manifests, or a folder of them with a kustomization.

@@ -1,55 +1,67 @@
 package plan
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
 	"github.com/vendorize/vendorize/internal/kube/builtin"
 	"github.com/vendorize/vendorize/internal/manifest/object"
-	"github.com/vendorize/vendorize/internal/pipeline/memory"
 	"github.com/vendorize/vendorize/internal/support/parallel"
+	"github.com/vendorize/vendorize/internal/terraform/memory"
 	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
 
-// forget takes the objects that the rules disowned out of Terraform's state, and leaves them in
-// the cluster. A folder does so for those that it held, until the user accepts that it is done.
-// Any other output cannot know what the state holds, and does so for all.
-func (p *Plan) forget(disowned []object.ID, remembered memory.Memory, typeOf func(object.ID) resource.Type) {
-	pending := map[string]memory.Forgotten{}
-	maps.Copy(pending, remembered.Forgotten)
-	for _, id := range disowned {
-		before, held := remembered.Objects[id.Key()]
-		if !p.Target.Folder {
-			before, held = memory.Object{ResourceType: typeOf(id).Name(), Name: baseName(id)}, true
-		}
-		if held {
-			pending[id.Key()] = memory.Forgotten{ID: id, Addresses: p.addressesOf(id, before)}
+// forget takes addresses out of Terraform's state while their objects stay in the cluster: those of the
+// objects that the rules disowned, and those that a handover leaves. A folder does so until the user accepts
+// that it is done. Any other output cannot know what the state holds, and does so for all that is disowned.
+func (p *Plan) forget(in Input) {
+	for _, id := range in.Disowned {
+		if before := in.Memory.Object(id); !p.Target.Folder {
+			p.leaving = append(p.leaving, memory.Object{ID: id, ResourceType: in.TypeOf(id).Name(), Name: cmp.Or(before.Name, baseName(id))})
+		} else if before.Name != "" {
+			p.leaving = append(p.leaving, before)
 		}
 	}
-	for _, o := range p.Objects { // which has come back to its address
-		if slices.Contains(pending[o.ID.Key()].Addresses, o.FullAddress()) {
-			delete(pending, o.ID.Key())
-		}
+	pending, isNew := map[string]memory.Forgotten{}, map[string]bool{}
+	maps.Copy(pending, in.Memory.Forgotten)
+	for _, before := range p.leaving {
+		key := before.ID.Key()
+		pending[key], isNew[key] = memory.Forgotten{ID: before.ID, Addresses: slices.Concat(pending[key].Addresses, p.addressesOf(before))}, true
+	}
+	inUse := map[string]bool{}
+	for _, move := range p.Moves {
+		inUse[move.From] = true
+	}
+	for _, o := range p.Objects {
+		inUse[o.FullAddress()] = len(pending) > 0
 	}
 	keys := slices.Sorted(maps.Keys(pending))
-	done := p.selects(p.Accept, parallel.Map(keys, func(key string) object.ID { return pending[key].ID }))
+	accepted := p.selects(p.Accept, parallel.Map(keys, func(key string) object.ID { return pending[key].ID }))
 	p.Memory.Forgotten = map[string]memory.Forgotten{}
 	for i, key := range keys {
-		// An object is accepted only after a run has told the user of it.
-		if _, told := remembered.Forgotten[key]; !done[i] || !told {
-			p.Memory.Forgotten[key], p.Removed = pending[key], append(p.Removed, pending[key].Addresses...)
+		forgotten := pending[key]
+		forgotten.Addresses = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(forgotten.Addresses))), func(a string) bool { return inUse[a] })
+		// Without its block the old address would be destroyed, so consent that stood there all along is none.
+		forgotten.AcceptedEarly = accepted[i] && (isNew[key] || forgotten.AcceptedEarly)
+		if len(forgotten.Addresses) == 0 || accepted[i] && !forgotten.AcceptedEarly {
+			continue
+		}
+		p.Memory.Forgotten[key], p.Removed = forgotten, append(p.Removed, forgotten.Addresses...)
+		if o := p.byKey[key]; o != nil {
+			// The provider replaces what it imports while the cluster's CRD is schemaless.
+			o.AwaitsImport = true
+			o.PreventDestroy = o.PreventDestroy || o.IsCustom() && o.limits().Typed && (o.Schema == nil || o.Schema.RootWasDeclared())
 		}
 	}
 }
 
 // addressesOf returns every address at which the state may hold an object, since a move may not have been applied.
-func (p *Plan) addressesOf(id object.ID, before memory.Object) []string {
+func (p *Plan) addressesOf(before memory.Object) []string {
 	var addresses []string
 	for _, name := range append(slices.Clone(before.FormerNames), before.Name) {
 		address := before.ResourceType + "." + name
-		if addresses = append(addresses, address); p.moduleOf(builtin.Stage(id)) != "" {
-			addresses = append(addresses, resource.InModule(FirstStageModule, address))
-		}
+		addresses = append(addresses, address, resource.InModule(p.moduleOf(builtin.Stage(before.ID)), address))
 	}
 	return addresses
 }

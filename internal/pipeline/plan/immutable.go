@@ -5,22 +5,24 @@ import (
 
 	"github.com/vendorize/vendorize/filters"
 	"github.com/vendorize/vendorize/internal/kube/builtin"
+	"github.com/vendorize/vendorize/internal/kube/crd"
 	"github.com/vendorize/vendorize/internal/kube/defaults"
 	"github.com/vendorize/vendorize/internal/kube/immutable"
+	"github.com/vendorize/vendorize/internal/kube/migrate"
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
-	"github.com/vendorize/vendorize/internal/pipeline/memory"
 	"github.com/vendorize/vendorize/internal/pipeline/report"
 	"github.com/vendorize/vendorize/internal/support/parallel"
 	"github.com/vendorize/vendorize/internal/support/shell"
+	"github.com/vendorize/vendorize/internal/terraform/memory"
 )
 
 // immutableChanges returns the fields whose change since an earlier manifest the server would refuse.
 func (o *Object) immutableChanges(installed *tree.Node) []tree.Path {
 	if o.Schema != nil {
-		return immutable.CustomChanges(installed, o.Root, o.Schema)
+		return immutable.CustomChanges(o.comparable(installed), o.comparable(o.Root), o.Schema)
 	}
-	return immutable.Changes(installed, o.Root, o.release)
+	return immutable.Changes(migrate.To(installed, o.ID.APIVersion), o.Root, o.release)
 }
 
 // differsFrom reports whether the object means something else than an earlier manifest did.
@@ -31,6 +33,9 @@ func (o *Object) differsFrom(installed *tree.Node) bool {
 // comparable leaves out of a manifest what only the rules put there or take away.
 func (o *Object) comparable(root *tree.Node) *tree.Node {
 	root = defaults.AsStored(root)
+	if o.Schema != nil {
+		crd.NewDefaulter(o.Schema.Schema).Fill(root)
+	}
 	if o.ID.GroupKind() == object.Job {
 		tree.Delete(tree.Get(root, "spec"), "ttlSecondsAfterFinished")
 	}
@@ -66,8 +71,11 @@ func (p *Plan) followInstalled(remembered memory.Memory, notes *report.Notes) {
 	installed := parallel.Map(p.Objects, func(o *Object) *tree.Node {
 		var root *tree.Node
 		before := remembered.Objects[o.ID.Key()]
-		if before.Manifest != nil && !o.isUnchanged(before) {
-			root = before.Manifest()
+		if !o.isUnchanged(before) {
+			root = before.Written().Manifest
+		}
+		if o.HandedOver {
+			before.Trigger = "" // which stays behind with the old address
 		}
 		o.setTrigger(before, root)
 		return root
@@ -78,7 +86,7 @@ func (p *Plan) followInstalled(remembered memory.Memory, notes *report.Notes) {
 			continue
 		}
 		before := remembered.Objects[o.ID.Key()]
-		if changed := o.immutableChanges(installed[i]); len(changed) > 0 && (o.Trigger == "" || before.Trigger == "") {
+		if changed := o.immutableChanges(installed[i]); len(changed) > 0 && (o.Trigger == "" || before.Trigger == "" || o.HandedOver) {
 			o.noteRefusedUpdate(changed, accepted[i], notes)
 		}
 		if o.limits().ResendsValues && (remembered.Unprepared || o.lacksDefaults(installed[i])) && o.differsFrom(installed[i]) {
@@ -103,10 +111,7 @@ func (o *Object) noteRefusedUpdate(changed []tree.Path, accepted bool, notes *re
 	var remedy string
 	switch {
 	case !o.HoldsState():
-		remedy = "apply with `-replace=" + o.FullAddress() + "`; in a child module, put that module's address first"
-		if !o.addressed {
-			remedy = "apply with `-replace` and the object's address"
-		}
+		remedy = "run " + terraform("apply", "-replace="+o.address()) + childModuleAdvice
 	case accepted:
 		remedy = "unless you have done so: " + o.RecreationSteps(changed)
 	default:

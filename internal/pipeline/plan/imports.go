@@ -2,7 +2,6 @@ package plan
 
 import (
 	"github.com/vendorize/vendorize/filters"
-	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/pipeline/report"
 	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
@@ -10,7 +9,7 @@ import (
 // guardImport keeps an import from destroying a resource: a typed one is
 // replaced if it is imported while the cluster's CRD is schemaless.
 func (in Input) guardImport(o *Object, notes *report.Notes) {
-	if !in.Import || !o.limits().Typed || o.Stage != object.StageCustom {
+	if !in.Import || !o.limits().Typed || !o.IsCustom() {
 		return
 	}
 	switch {

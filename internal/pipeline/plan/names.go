@@ -9,8 +9,8 @@ import (
 	"github.com/vendorize/vendorize/filters"
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
-	"github.com/vendorize/vendorize/internal/pipeline/memory"
 	"github.com/vendorize/vendorize/internal/pipeline/report"
+	"github.com/vendorize/vendorize/internal/terraform/memory"
 )
 
 // baseName is the name that tfk8s gives, so that its users keep their state.
@@ -20,16 +20,21 @@ func baseName(id object.ID) string {
 	if id.Namespace != "" && id.Namespace != "default" {
 		name += "_" + id.Namespace
 	}
-	name = strings.ToLower(strings.Map(func(r rune) rune {
-		if r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' || r >= '0' && r <= '9' {
-			return r
-		}
-		return '_'
-	}, name+"_"+id.Name))
+	name = underscored(name + "_" + id.Name)
 	if !tree.IsIdentifier(name) {
 		return "_" + name
 	}
 	return name
+}
+
+// underscored returns text in lower case, with an underscore for each character that is no letter or digit.
+func underscored(text string) string {
+	return strings.ToLower(strings.Map(func(r rune) rune {
+		if r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' || r >= '0' && r <= '9' {
+			return r
+		}
+		return '_'
+	}, text))
 }
 
 func suffixed(name, identity string) string {

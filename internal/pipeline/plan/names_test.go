@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/vendorize/vendorize/internal/manifest/object"
-	"github.com/vendorize/vendorize/internal/pipeline/memory"
+	"github.com/vendorize/vendorize/internal/terraform/memory"
 	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
 

@@ -25,7 +25,7 @@ func sortByStage(objects []*Object) {
 
 // waitForCRDs makes each CRD wait until it is established, wherever resources may follow it.
 func (p *Plan) waitForCRDs() {
-	if !p.Target.Staged && !slices.ContainsFunc(p.Objects, func(o *Object) bool { return o.Stage == object.StageCustom }) {
+	if !p.Target.Staged && !slices.ContainsFunc(p.Objects, (*Object).IsCustom) {
 		return
 	}
 	for _, o := range p.Objects {

@@ -11,9 +11,9 @@ import (
 	"github.com/vendorize/vendorize/internal/kube/selection"
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
-	"github.com/vendorize/vendorize/internal/pipeline/memory"
 	"github.com/vendorize/vendorize/internal/pipeline/report"
 	"github.com/vendorize/vendorize/internal/terraform/facts"
+	"github.com/vendorize/vendorize/internal/terraform/memory"
 	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
 
@@ -35,6 +35,12 @@ type Plan struct {
 	Removed []string
 	// Memory is for the next run.
 	Memory memory.Memory
+	// Refusals are the changes that need the user's steps, whether accepted or not.
+	Refusals []Refusal
+
+	byKey map[string]*Object
+	// leaving holds the addresses that this run takes out of the state.
+	leaving []memory.Object
 }
 
 // Object is one object's part of a plan.
@@ -45,6 +51,12 @@ type Object struct {
 	// Schema is the CRD version that describes a custom resource, or nil.
 	Schema *crd.Version
 
+	// HandedOver marks an object that this run gives a new address, and AwaitsImport one that the user may still have to import there.
+	HandedOver, AwaitsImport bool
+
+	takeover memory.Takeover
+	// named reports whether the user chose its name.
+	named       bool
 	digest      string
 	replaceable bool
 	// addressed reports whether vendorize chooses its address.
@@ -102,7 +114,9 @@ func New(in Input, notes *report.Notes) (*Plan, error) {
 		p.Objects = append(p.Objects, in.newObject(entry, notes.Files[entry.Root]))
 	}
 	sortByStage(p.Objects)
+	p.byKey = make(map[string]*Object, len(p.Objects))
 	for _, o := range p.Objects {
+		p.byKey[o.ID.Key()] = o
 		in.guardImport(o, notes)
 	}
 	if p.Target.Terraform || p.Target.Folder {
@@ -112,6 +126,7 @@ func New(in Input, notes *report.Notes) (*Plan, error) {
 	}
 	p.guardRemovals(in.Memory, in.Disowned, notes)
 	if p.Target.Terraform {
+		p.followVersions(in.Memory, notes)
 		p.followInstalled(in.Memory, notes)
 	}
 	p.Memory = p.remember(in.Declared)
@@ -119,7 +134,8 @@ func New(in Input, notes *report.Notes) (*Plan, error) {
 		p.waitForCRDs()
 		p.order()
 		p.move()
-		p.forget(in.Disowned, in.Memory, in.TypeOf)
+		p.forget(in)
+		p.noteTakeovers(notes)
 	}
 	p.noteWhatIsNotCarried(notes)
 	return p, nil
@@ -131,6 +147,9 @@ func (in Input) newObject(entry Entry, file string) *Object {
 		Name: entry.Name, Settings: entry.Settings, OpenPaths: entry.Facts.OpenPaths,
 	}}
 	o.digest, o.replaceable, o.addressed, o.release = entry.Facts.Digest, entry.Facts.Replaceable, in.Target.Blocks, in.Release
+	if o.named = entry.Name != ""; entry.Facts.AfterAdmission {
+		o.Stage = object.StageAdmitted
+	}
 	o.needsSettings = len(entry.Facts.Computed) > 0 || !entry.Settings.IsZero()
 	o.Computed = slices.Concat(entry.Facts.Computed, entry.Facts.Tolerated, entry.Settings.Computed)
 	o.PreventDestroy = in.PreventDestroy && (o.ReplacedOnChange() || LossOf(o.ID).Guarded)
@@ -174,7 +193,12 @@ func (p *Plan) Stages() (first, rest []*Object) {
 
 // NeedsTwoApplies reports whether an object cannot be planned until the first stage is applied.
 func (p *Plan) NeedsTwoApplies() bool {
-	return slices.ContainsFunc(p.Objects, func(o *Object) bool { return o.Stage == object.StageCustom && o.limits().Typed })
+	return slices.ContainsFunc(p.Objects, func(o *Object) bool { return o.IsCustom() && o.limits().Typed })
+}
+
+// IsCustom reports whether a CRD defines the object's kind.
+func (o *Object) IsCustom() bool {
+	return o.Stage == object.StageCustom || o.Stage == object.StageAdmitted
 }
 
 func (o *Object) limits() resource.Limits {
@@ -182,21 +206,4 @@ func (o *Object) limits() resource.Limits {
 		return resource.Limits{}
 	}
 	return o.Type.Limits()
-}
-
-func (p *Plan) remember(declared map[string][]string) memory.Memory {
-	next := memory.Memory{Objects: make(map[string]memory.Object, len(p.Objects)), Declared: declared}
-	for _, o := range p.Objects {
-		remembered := memory.Object{
-			ID: o.ID, Name: o.Name, FormerNames: o.FormerNames, Digest: o.digest, Trigger: o.Trigger,
-			Manifest: func() *tree.Node { return o.Root },
-		}
-		if o.Type != nil {
-			remembered.ResourceType = o.Type.Name()
-		}
-		if o.ID.Name != "" {
-			next.Objects[o.ID.Key()] = remembered
-		}
-	}
-	return next
 }

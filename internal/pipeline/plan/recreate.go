@@ -11,7 +11,7 @@ import (
 
 // HoldsState reports whether replacing the object can lose stored data or an address. Any custom resource may.
 func (o *Object) HoldsState() bool {
-	return o.Stage == object.StageCustom || builtin.HoldsState(o.ID.GroupKind())
+	return o.IsCustom() || builtin.HoldsState(o.ID.GroupKind())
 }
 
 // state names what replacing the object puts at risk.

@@ -3,7 +3,6 @@ package plan
 import (
 	"reflect"
 
-	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 )
 
@@ -24,8 +23,7 @@ type Cause int
 
 // The causes.
 const (
-	NewAPIVersion Cause = iota + 1
-	Schemaless
+	Schemaless Cause = iota + 1
 	// Triggered is a change to a Job, or to an immutable field of an object that holds no data.
 	Triggered
 )
@@ -50,8 +48,8 @@ func Between(old, next *Object) Transition {
 		return Transition{}
 	case tree.Equal(old.Root, next.Root):
 		return Transition{Action: Update}
-	case next.replacesVersion(old.ID):
-		return Transition{Action: Replace, Cause: NewAPIVersion}
+	case next.ID.APIVersion != old.ID.APIVersion: // after an import
+		return Transition{Action: Update, Immutable: next.immutableChanges(old.Root)}
 	case next.ReplacedOnChange():
 		return Transition{Action: Replace, Cause: Schemaless}
 	case old.Trigger != "" && old.Trigger != next.Trigger:
@@ -63,8 +61,4 @@ func Between(old, next *Object) Transition {
 // ReplacedOnChange reports whether any change makes Terraform replace the object.
 func (o *Object) ReplacedOnChange() bool {
 	return o.limits().Typed && o.Schema != nil && o.Schema.Schemaless()
-}
-
-func (o *Object) replacesVersion(installed object.ID) bool {
-	return o.Type != nil && o.ID.APIVersion != installed.APIVersion
 }

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/vendorize/vendorize/filters"
-	"github.com/vendorize/vendorize/internal/kube/builtin"
 	"github.com/vendorize/vendorize/internal/kube/crd"
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
@@ -53,7 +52,7 @@ func addComputed(entry *plan.Entry, pattern tree.Path, definitions crd.Index, no
 		matches = []tree.Match{{Path: pattern}}
 	}
 	for _, match := range matches {
-		path := asTraversal(match.Path, entry.ID, definitions)
+		path := resource.Traversal(match.Path, entry.ID, definitions.VersionOf(entry.ID))
 		if entry.Type != nil && entry.Type.Limits().Typed {
 			path = nameable(path, entry.ID, notes)
 		}
@@ -80,18 +79,10 @@ func nameable(path tree.Path, id object.ID, notes *report.Notes) tree.Path {
 	return whole
 }
 
-// asTraversal follows the provider, which matches a["b"] only in a map type, and a.b only in an object type.
-func asTraversal(path tree.Path, id object.ID, definitions crd.Index) tree.Path {
-	if version := definitions.VersionOf(id); version != nil && (version.Schemaless() || path[:1].Last() != "metadata") {
-		return crd.AsTraversal(version.Schema, path)
-	}
-	return builtin.Shape(id).AsTraversal(path)
-}
-
 func resolveWait(wait config.Wait, id object.ID, definitions crd.Index) *resource.Wait {
 	resolved := &resource.Wait{Rollout: wait.Rollout, Fields: map[string]string{}}
 	for path, pattern := range wait.Fields {
-		resolved.Fields[asTraversal(tree.MustParsePath(path), id, definitions).String()] = string(pattern)
+		resolved.Fields[resource.Traversal(tree.MustParsePath(path), id, definitions.VersionOf(id)).String()] = string(pattern)
 	}
 	for _, condition := range wait.Conditions {
 		// YAML reads a bare True as a boolean, which is then spelt in lower case.

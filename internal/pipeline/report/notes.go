@@ -16,6 +16,7 @@ const (
 	RuleAddress      = "address"
 	RuleImport       = "import"
 	RuleStateless    = "stateless"
+	RuleHandover     = "handover"
 	RuleUnprepared   = "unprepared"
 	RuleImmutable    = "immutable"
 	RuleRemoval      = "removal"

@@ -13,8 +13,8 @@ import (
 	"strings"
 
 	"github.com/vendorize/vendorize/internal/pipeline/format"
-	"github.com/vendorize/vendorize/internal/pipeline/memory"
 	"github.com/vendorize/vendorize/internal/support/parallel"
+	"github.com/vendorize/vendorize/internal/terraform/memory"
 )
 
 // update is the difference between a folder and what it should hold.

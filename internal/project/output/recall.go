@@ -7,13 +7,16 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/vendorize/vendorize/internal/manifest/tree"
 	"github.com/vendorize/vendorize/internal/pipeline/format"
-	"github.com/vendorize/vendorize/internal/pipeline/memory"
+	"github.com/vendorize/vendorize/internal/terraform/memory"
 )
 
 // Memory returns what the destination held when it was opened.
-func (d *Destination) Memory() memory.Memory { return d.stored.Memory }
+func (d *Destination) Memory() memory.Memory {
+	remembered := d.stored.Memory
+	remembered.Lasts = d.path != ""
+	return remembered
+}
 
 // read returns the objects in a file. One that is missing or broken is overwritten, and tells nothing.
 func (d *Destination) read(path string) []memory.Object {
@@ -47,13 +50,13 @@ func (d *Destination) recallFolder() {
 	}
 	for key, o := range d.stored.Objects {
 		file := filepath.Join(d.path, filepath.FromSlash(files[format.FileName(o.Name, "")]))
-		o.Manifest = sync.OnceValue(func() *tree.Node {
+		o.Read = sync.OnceValue(func() memory.Written {
 			for _, found := range d.read(file) {
 				if found.ID.Key() == key {
-					return found.Manifest()
+					return found.Written()
 				}
 			}
-			return nil
+			return memory.Written{}
 		})
 		d.stored.Objects[key] = o
 	}

@@ -31,8 +31,8 @@ func (c *comparison) object(old, next *plan.Object) {
 		note(Breaking, typeRemoved, "removed: Terraform will destroy it, which "+loss)
 	case transition.Action == plan.Destroy:
 		note(Warning, typeRemoved, "removed: Terraform will destroy it")
-	case transition.Cause == plan.NewAPIVersion:
-		note(Breaking, typeReplaced, fmt.Sprintf("its apiVersion goes from %s to %s: Terraform will replace it", old.ID.APIVersion, id.APIVersion))
+	case next.HandedOver:
+		note(Breaking, typeNeedsImport, fmt.Sprintf("its apiVersion goes from %s to %s: it keeps its data, and you must import it to a new address", old.ID.APIVersion, id.APIVersion))
 	case transition.Cause == plan.Schemaless:
 		note(Breaking, typeReplaced, "changed, and it is schemaless: Terraform will replace it, unless you use --schemaless declare")
 	case id.GroupKind() != object.CRD: // whose changes are told below

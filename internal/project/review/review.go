@@ -74,6 +74,7 @@ type changeKey struct {
 // Upgrade plans both inputs as a Terraform module, the second after the first, and reviews the difference.
 func Upgrade(before, after pipeline.Input) (*Review, error) {
 	target := facts.Target{Terraform: true, Settings: true, Blocks: true, Staged: true, Folder: true}
+	before.Memory.Lasts = true
 	old, err := pipeline.RunAllowingNone(before, target)
 	if err != nil {
 		return nil, err
@@ -99,6 +100,11 @@ func compare(old, next *plan.Plan) *Review {
 			c.object(oldObjects[key], newObjects[key])
 		}
 	}
+	for _, refusal := range next.Refusals {
+		if refusal.ID.GroupKind() != object.CRD { // whose lost storage version is told with its other changes
+			c.add(Change{Level: Breaking, Type: typeNeedsImport, Object: refusal.ID, Path: refusal.Path, Message: refusal.Message + "; regenerating prints the steps that keep it"})
+		}
+	}
 	c.ownResources(next.References, emittedCRDs(old), emittedCRDs(next))
 	slices.SortStableFunc(c.Changes, func(a, b Change) int {
 		return cmp.Or(slices.Index(levels, a.Level)-slices.Index(levels, b.Level), urgency(a)-urgency(b))
@@ -117,7 +123,7 @@ func emittedCRDs(p *plan.Plan) crd.Index {
 
 // urgency puts, within a level, what loses data ahead of what is only refused.
 func urgency(c Change) int {
-	first := []string{typeRemoved, typeReplaced, typeScope, typeVersionRemoved, typeImmutable, typeOwnResource}
+	first := []string{typeRemoved, typeReplaced, typeNeedsImport, typeScope, typeVersionRemoved, typeImmutable, typeOwnResource}
 	if i := slices.Index(first, c.Type); i >= 0 {
 		return i
 	}
@@ -153,6 +159,7 @@ const (
 	typeRemoved        = "object-removed"
 	typeChanged        = "object-changed"
 	typeReplaced       = "object-replaced"
+	typeNeedsImport    = "needs-import"
 	typeImmutable      = "immutable-field"
 	typeScope          = "scope-changed"
 	typeVersionAdded   = "version-added"

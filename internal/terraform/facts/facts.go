@@ -6,6 +6,7 @@ import (
 	"github.com/vendorize/vendorize/internal/kube/status"
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/terraform/memory"
 	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
 
@@ -28,10 +29,8 @@ type Brief struct {
 	Target Target
 	// TypeOf returns an object's resource type, which is nil unless the target is Terraform.
 	TypeOf func(object.ID) resource.Type
-	// Declared holds the keys that earlier runs declared, as paths by "CRD name/version".
-	Declared map[string][]string
-	// Installed returns an object as the last run wrote it, or nil. It may read a file, so ask only where it matters.
-	Installed func(object.ID) *tree.Node
+	// Memory is what the last run wrote.
+	Memory memory.Memory
 	// Importing reports whether the objects exist already, in a form that is not known.
 	Importing bool
 }
@@ -48,6 +47,8 @@ type Object struct {
 	Digest string
 	// Replaceable marks an object that holds no data, which Terraform may replace when an immutable field changes.
 	Replaceable bool
+	// AfterAdmission marks a resource that a webhook of the bundle must see when it is created.
+	AfterAdmission bool
 	// Shared marks an object that the cluster makes for itself.
 	Shared    bool
 	OpenPaths []resource.OpenPath
@@ -60,7 +61,7 @@ type Ledger struct {
 	Brief Brief
 	// Objects is keyed by each object's root.
 	Objects map[*tree.Node]*Object
-	// Declared holds the keys that the emitted CRDs declare, in the form of Brief.Declared.
+	// Declared holds the keys that the emitted CRDs declare, as paths by "CRD name/version".
 	Declared map[string][]string
 	// Disowned holds the objects that were left out and must stay in the cluster, if they are there.
 	Disowned []object.ID

@@ -12,6 +12,7 @@ import (
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 	"github.com/vendorize/vendorize/internal/terraform/hcl"
+	"github.com/vendorize/vendorize/internal/terraform/memory"
 )
 
 // kubectlManifest is the type of the community's provider, which reads no schemas.
@@ -32,12 +33,12 @@ func (kubectlManifest) ImportID(id object.ID) string {
 	return id.APIVersion + "//" + id.Kind + "//" + id.Name + "//" + id.Namespace
 }
 
-func (kubectlManifest) Manifest(arguments *tree.Node) *tree.Node {
+func (kubectlManifest) ReadBack(arguments *tree.Node) memory.Written {
 	documents, err := new(decode.Decoder).Documents("yaml_body", []byte(tree.Text(arguments, "yaml_body")))
 	if err != nil || len(documents) != 1 {
-		return nil
+		return memory.Written{}
 	}
-	return documents[0].Root
+	return memory.Written{Manifest: documents[0].Root}
 }
 
 func (kubectlManifest) creationSignal() string { return "uid" }
@@ -49,6 +50,9 @@ func (kubectlManifest) writeArguments(w *hcl.Writer, r *Resource) {
 	tree.Append(arguments, "server_side_apply", tree.Bool(true))
 	// Its default is to wait, which never ends for pods that need a later stage.
 	tree.Append(arguments, "wait_for_rollout", tree.Bool(wait.Rollout))
+	// Without waiting for a deletion, a replacement would patch the dying object. Waiting alone would delete in the foreground, which needs every dependent gone.
+	tree.Append(arguments, "wait", tree.Bool(true))
+	tree.Append(arguments, "delete_cascade", tree.String("Background"))
 	if r.Shared {
 		tree.Append(arguments, "apply_only", tree.Bool(true))
 	}

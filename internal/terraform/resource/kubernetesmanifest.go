@@ -8,6 +8,7 @@ import (
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 	"github.com/vendorize/vendorize/internal/terraform/hcl"
+	"github.com/vendorize/vendorize/internal/terraform/memory"
 )
 
 // kubernetesManifest is the type of the official provider.
@@ -31,8 +32,12 @@ func (kubernetesManifest) ImportID(id object.ID) string {
 	return fmt.Sprintf("apiVersion=%s,kind=%s,namespace=%s,name=%s", id.APIVersion, id.Kind, id.Namespace, id.Name)
 }
 
-func (kubernetesManifest) Manifest(arguments *tree.Node) *tree.Node {
-	return tree.Get(arguments, "manifest")
+func (kubernetesManifest) ReadBack(arguments *tree.Node) memory.Written {
+	written := memory.Written{Manifest: tree.Get(arguments, "manifest")}
+	for _, field := range tree.Items(tree.Get(arguments, "computed_fields")) {
+		written.Computed = append(written.Computed, field.Value)
+	}
+	return written
 }
 
 // creationField is listed in computed_fields to serve as the creation signal. The provider

@@ -6,6 +6,7 @@ import (
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 	"github.com/vendorize/vendorize/internal/terraform/hcl"
+	"github.com/vendorize/vendorize/internal/terraform/memory"
 )
 
 // Type is a Terraform resource type that can manage any object.
@@ -16,8 +17,8 @@ type Type interface {
 	Limits() Limits
 	// ImportID names a live object in an import block.
 	ImportID(object.ID) string
-	// Manifest returns the object in the arguments of a block that was read back, or nil.
-	Manifest(arguments *tree.Node) *tree.Node
+	// ReadBack returns what the arguments of one of its blocks say.
+	ReadBack(arguments *tree.Node) memory.Written
 
 	writeArguments(*hcl.Writer, *Resource)
 	// creationSignal is an attribute that is unknown exactly in the plans that create the object.

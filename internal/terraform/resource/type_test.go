@@ -19,7 +19,7 @@ func TestEachTypeReadsBackItsBlock(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := each.Manifest(blocks[0].Arguments); !tree.Equal(got, root) || strings.Join(blocks[0].Labels, ".") != r.Address() {
+		if got := each.ReadBack(blocks[0].Arguments).Manifest; !tree.Equal(got, root) || strings.Join(blocks[0].Labels, ".") != r.Address() {
 			t.Errorf("%s: %v has %s", each.Name(), blocks[0].Labels, tree.JSON(got))
 		}
 		if got := tree.Text(blocks[0].Arguments, "provider"); got != each.Provider().Name+".prod" {

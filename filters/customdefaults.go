@@ -1,0 +1,42 @@
+package filters
+
+import (
+	"sync"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/vendorize/vendorize/internal/kube/crd"
+	"github.com/vendorize/vendorize/internal/manifest/tree"
+)
+
+// customDefaults writes a CRD's defaults into its resources.
+type customDefaults struct{ context *Context }
+
+func (customDefaults) Name() string { return "custom-defaults" }
+
+func (customDefaults) Reason() string {
+	return "In output for `kubernetes_manifest`, writes a CRD's defaults into its resources as the server would. " +
+		"Otherwise an update would resend an old default to whichever list item has taken its place."
+}
+
+func (f customDefaults) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
+	var defaulters sync.Map // of a function for each schema, so that each is built once
+	return f.context.eachWithCRDs(f, nodes, func(s *subject, index crd.Index) {
+		version := index.VersionOf(s.id)
+		if !s.limits.ResendsValues || version == nil || s.isBuiltIn() {
+			return
+		}
+		defaulter, _ := defaulters.LoadOrStore(version, sync.OnceValue(func() crd.Defaulter { return crd.NewDefaulter(version.Schema) }))
+		count := countPath(s, index)
+		hadCount := count == nil || len(tree.Find(s.root, count)) > 0
+		if defaulter.(func() crd.Defaulter)().Fill(s.root) == 0 {
+			return
+		}
+		s.fixed(nil, problem{message: "the resource leaves fields to its CRD's defaults, which an update would resend", remedy: "write them out"})
+		if !hadCount { // which is for whatever scales it
+			for _, match := range tree.Find(s.root, count) {
+				match.Remove()
+			}
+		}
+	})
+}

@@ -1,0 +1,69 @@
+package filters
+
+import (
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/vendorize/vendorize/internal/kube/crd"
+)
+
+// customShapes deals with valid resources that the typed provider cannot handle.
+type customShapes struct{ context *Context }
+
+func (customShapes) Name() string { return "custom-shapes" }
+
+func (customShapes) Reason() string {
+	return "Finds the shapes of custom resources on which `kubernetes_manifest` fails: nested lists with open fields, `{}` inside a " +
+		"map, and maps of open values that differ in type. `--schemaless declare` takes the type off that list or map in the CRD, " +
+		"and keeps the schema of its items. Otherwise such a resource is an error."
+}
+
+var shapeProblems = map[crd.TroubleKind]problem{
+	crd.NestedList: {
+		message: "this list has open fields and lies in a list of one item, which makes the provider of kubernetes_manifest crash",
+		outcome: outcome{Rejected, "Plugin did not respond"},
+	},
+	crd.ListInMap: {
+		message: "this list has open fields and lies in a map, so a plan with kubernetes_manifest fails",
+		outcome: incompatibleType,
+	},
+	crd.UnevenMap: {
+		message: "the entries of this map differ in the keys or types of their schemaless parts, so a plan with kubernetes_manifest fails",
+		outcome: outcome{Rejected, "maps must only contain one type of element"},
+	},
+	crd.VanishingValue: {message: "kubernetes_manifest does not send an empty value inside a map", outcome: inconsistent},
+	crd.LostValue:      {message: "kubernetes_manifest silently drops an empty value inside a map", outcome: droppedSilently},
+}
+
+func (f customShapes) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
+	r, err := f.context.start(f, nodes)
+	if err != nil {
+		return nil, err
+	}
+	index := r.index()
+	r.untypeDefinitions(index)
+	r.each(func(s *subject) {
+		version := index.VersionOf(s.id)
+		if version == nil || !s.foreseen.Typed || s.isBuiltIn() {
+			return
+		}
+		for _, trouble := range crd.Troubles(version.Schema, s.root) {
+			p := shapeProblems[trouble.Kind]
+			p.remedy = r.declareRemedy(index[s.id.GroupKind()])
+			s.report(s.errorIfTyped(), crd.AsTraversal(version.Schema, trouble.Path), p)
+		}
+	})
+	return r.finish(), nil
+}
+
+// declareRemedy names the way out for a resource that needs a change to its CRD.
+func (r *run) declareRemedy(definition *crd.Definition) string {
+	switch emitted := r.emits(definition); {
+	case r.context.declaring && emitted:
+		return "use " + unlimitedTypeFlag
+	case r.context.declaring:
+		return "add the CRD to this bundle; if Helm or an operator owns the CRD, use " + unlimitedTypeFlag
+	case emitted:
+		return "use --schemaless declare"
+	}
+	return "add the CRD to this bundle and use --schemaless declare; if Helm or an operator owns the CRD, use " + unlimitedTypeFlag
+}

@@ -1,0 +1,108 @@
+package filters
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/vendorize/vendorize/internal/kube/crd"
+	"github.com/vendorize/vendorize/internal/manifest/object"
+	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/support/parallel"
+)
+
+// untypedSuffix turns the key of a version's declared keys into that of its untyped paths.
+const untypedSuffix = "/untyped"
+
+// untypeDefinitions cures the troubles of the resources in their CRDs. What an earlier run
+// untyped stays so, since a live resource may still have the shape that needed it.
+func (r *run) untypeDefinitions(index crd.Index) {
+	if !r.context.declaring && len(r.ledger.Declared) == 0 {
+		return
+	}
+	if r.ledger.Declared == nil {
+		r.ledger.Declared = map[string][]string{}
+	}
+	samples := map[*crd.Version][]*tree.Node{}
+	for _, root := range slices.Concat(unwrap(r.context.With), parallel.Map(r.subjects, func(s *subject) *tree.Node { return s.root })) {
+		id := object.Identify(root)
+		if version := index.VersionOf(id); version != nil && r.context.declaring && senderOf(r.ledger.Brief.TypeOf(id)).foreseen.Typed {
+			samples[version] = append(samples[version], root)
+		}
+	}
+	for _, s := range r.subjects {
+		definition := index[object.GroupKind{Group: tree.Text(s.root, "spec", "group"), Kind: tree.Text(s.root, "spec", "names", "kind")}]
+		if definition == nil || definition.Root != s.root || definition.Legacy {
+			continue
+		}
+		known := len(s.findings)
+		for i := range definition.Versions {
+			u := untyper{subject: s, index: i, version: &definition.Versions[i], declared: r.ledger.Declared}
+			u.run(samples[u.version])
+		}
+		if len(s.findings) > known && (r.context.declaring || object.Annotation(s.root, object.SchemalessAnnotation) != nil) {
+			annotateOpenPaths(s)
+		}
+	}
+}
+
+// untyper works on one version of an emitted CRD.
+type untyper struct {
+	*subject
+	index    int
+	version  *crd.Version
+	declared map[string][]string
+}
+
+func (u untyper) key() string { return u.id.Name + "/" + u.version.Name + untypedSuffix }
+
+func (u untyper) run(samples []*tree.Node) {
+	for _, text := range u.declared[u.key()] {
+		if path, err := tree.ParsePath(text); err == nil {
+			u.untype(path)
+		}
+	}
+	// Untyping one list makes the lists around it open, so another may then need it.
+	for again := true; again; {
+		again = false
+		for _, sample := range samples {
+			for _, path := range u.cures(sample) {
+				again = u.untype(path) || again
+			}
+		}
+	}
+}
+
+// cures returns what must be untyped for a resource, and for its installed form, which Terraform reads through the new schema.
+func (u untyper) cures(sample *tree.Node) []tree.Path {
+	var paths []tree.Path
+	for _, trouble := range crd.Troubles(u.version.Schema, sample) {
+		paths = append(paths, trouble.Cure)
+	}
+	id := object.Identify(sample)
+	before := u.brief.Memory.Object(id)
+	if before.ID.APIVersion != id.APIVersion || before.ResourceType == "" {
+		return paths
+	}
+	if old, known := u.brief.Memory.Schema(id, u.id.Name); known {
+		for _, obstacle := range crd.Obstacles(old, u.version.Schema, before.Written().Manifest) {
+			if !obstacle.Retyped {
+				paths = append(paths, obstacle.Path)
+			}
+		}
+	}
+	return paths
+}
+
+func (u untyper) untype(path tree.Path) bool {
+	untyped, changed := crd.Untype(u.version.Schema, path)
+	if !changed {
+		return false
+	}
+	u.declared[u.key()] = slices.Compact(slices.Sorted(slices.Values(append(slices.Clone(u.declared[u.key()]), untyped.Path.String()))))
+	u.changed(tree.NewPath("spec", "versions").Index(u.index).Key("schema").Key("openAPIV3Schema"), problem{
+		message: fmt.Sprintf("kubernetes_manifest cannot handle %s with its type, so it is untyped; the server gives up %s", untyped.Path, strings.Join(untyped.GivenUp, "; ")),
+		remedy:  "if the server must do that, or an operator adds keys there, use " + unlimitedTypeFlag,
+	})
+	return true
+}

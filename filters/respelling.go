@@ -1,0 +1,105 @@
+package filters
+
+import (
+	"slices"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/vendorize/vendorize/internal/kube/admission"
+	"github.com/vendorize/vendorize/internal/kube/crd"
+	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/terraform/resource"
+)
+
+// respelling allows for mutating webhooks that write a resource back through Go types.
+type respelling struct{ context *Context }
+
+func (respelling) Name() string { return "respelling" }
+
+func (respelling) Reason() string {
+	return "In output for `kubernetes_manifest`, finds the custom resources that a mutating webhook in the sources or in `--with` matches. " +
+		"The values that it could respell are computed: `24h` may become `24h0m0s`, `2000` may become `2k`, and `false` may vanish."
+}
+
+func (f respelling) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
+	r, err := f.context.start(f, nodes)
+	if err != nil {
+		return nil, err
+	}
+	webhooks := append(admission.MutatingWebhooks(unwrap(r.context.With), false), admission.MutatingWebhooks(unwrap(nodes), true)...)
+	if len(webhooks) == 0 {
+		return nodes, nil
+	}
+	index := r.index()
+	r.each(func(s *subject) {
+		if !s.limits.ComparesResult || s.isBuiltIn() {
+			return
+		}
+		matching := slices.DeleteFunc(slices.Clone(webhooks), func(w admission.Webhook) bool { return !w.Matches(s.root, index[s.id.GroupKind()]) })
+		if len(matching) == 0 {
+			return
+		}
+		paths := respellable(s.root, index.VersionOf(s.id))
+		for _, path := range paths {
+			s.facts.Computed = append(s.facts.Computed, path)
+			s.report(Info, path, problem{
+				message: "the webhook " + matching[0].Name + " may respell or drop this value, so the field is computed and drift in it does not show",
+				remedy:  "list it in computed_fields",
+			}).Fixed = s.brief.Target.Settings
+		}
+		if len(paths) > 0 {
+			orderAfter(s, matching)
+		}
+	})
+	return r.finish(), nil
+}
+
+// orderAfter lets a webhook of this bundle see the resource when it is created. The provider expects a computed value
+// that did not change to stay as it is, so a webhook that first respells it at an update makes that update fail.
+func orderAfter(s *subject, webhooks []admission.Webhook) {
+	for _, webhook := range webhooks {
+		switch {
+		case !webhook.Emitted:
+		case !webhook.InCluster:
+			s.facts.AfterAdmission = true
+		default:
+			s.report(Info, nil, problem{
+				message: "the webhook " + webhook.Name + " is installed after this resource, since its pods must run first; the first update may therefore fail once as inconsistent",
+				remedy:  "apply again",
+			})
+		}
+	}
+}
+
+// respellable returns the paths to make computed. The version may be nil.
+func respellable(root *tree.Node, version *crd.Version) []tree.Path {
+	var schema *tree.Node
+	if version != nil {
+		schema = version.Schema
+	}
+	// Below an open part of a real schema, Go types keep the raw JSON.
+	allOpen := version == nil || version.Schemaless() || version.RootWasDeclared()
+	var paths []tree.Path
+	var untyped tree.Path // the outermost value that the provider does not type
+	required := map[*tree.Node]bool{}
+	crd.WalkResource(root, schema, func(use crd.Use) bool {
+		if use.Schema == nil && !allOpen {
+			return false
+		}
+		if !use.Dynamic && crd.IsDynamic(use.Schema) {
+			untyped = slices.Clone(use.Path)
+		}
+		for _, key := range tree.Items(tree.Get(use.Schema, "required")) {
+			required[tree.Get(use.Value, key.Value)] = true
+		}
+		path, vanishes := use.Path, use.MayVanish() && !required[use.Value]
+		if vanishes && use.Dynamic && len(untyped) > 0 {
+			path = untyped // whose type would change with the key
+		}
+		if path = resource.Nameable(path); len(path) > 0 && (vanishes || use.MayBeRespelt()) && !slices.ContainsFunc(paths, path.HasPrefix) {
+			paths = append(paths, path)
+		}
+		return true
+	})
+	return paths
+}

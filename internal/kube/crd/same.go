@@ -1,0 +1,26 @@
+package crd
+
+import (
+	"github.com/vendorize/vendorize/internal/manifest/object"
+	"github.com/vendorize/vendorize/internal/manifest/tree"
+)
+
+// MeansTheSame reports whether a resource, sent unchanged under another served version, gives the same result.
+func (d *Definition) MeansTheSame(root *tree.Node, otherName string) bool {
+	own, other := d.Version(object.Identify(root).Version()), d.Version(otherName)
+	switch {
+	case own == nil || other == nil || !other.Served || own.StatusSubresource != other.StatusSubresource || own.Schemaless() != other.Schemaless():
+		return false
+	case tree.Text(d.Root, "spec", "conversion", "strategy") == "Webhook" && !tree.Equal(Skeleton(own.Schema), Skeleton(other.Schema)):
+		return false // the webhook may give a field another meaning
+	}
+	fits := true
+	WalkResource(root, other.Schema, func(use Use) bool {
+		fits = fits && !use.Pruned && Fits(use.Schema, use.Value) && len(use.Violations()) == 0
+		return fits
+	})
+	asOwn, asOther := tree.Clone(root), tree.Clone(root)
+	NewDefaulter(own.Schema).Fill(asOwn)
+	NewDefaulter(other.Schema).Fill(asOther)
+	return fits && tree.Equal(asOwn, asOther)
+}

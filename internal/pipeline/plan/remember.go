@@ -1,0 +1,27 @@
+package plan
+
+import (
+	"github.com/vendorize/vendorize/internal/kube/crd"
+	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/terraform/memory"
+)
+
+func (p *Plan) remember(declared map[string][]string) memory.Memory {
+	next := memory.Memory{Objects: make(map[string]memory.Object, len(p.Objects)), Declared: declared, Schemas: map[string]string{}, Lasts: true}
+	for _, o := range p.Objects {
+		if o.ID.Name == "" {
+			continue
+		}
+		remembered := memory.Object{ID: o.ID, Name: o.Name, FormerNames: o.FormerNames, Digest: o.digest, Trigger: o.Trigger, Takeover: o.takeover}
+		remembered.Read = func() memory.Written { return memory.Written{Manifest: o.Root, Computed: o.ComputedFields()} }
+		if o.Type != nil {
+			remembered.ResourceType = o.Type.Name()
+		}
+		next.Objects[o.ID.Key()] = remembered
+		// A CRD in the output is read back from its file instead.
+		if key := memory.SchemaKey(o.ID); o.Schema != nil && o.limits().Typed && next.Schemas[key] == "" && p.byKey[memory.DefinitionKey(p.Definitions[o.ID.GroupKind()].Name)] == nil {
+			next.Schemas[key] = string(tree.JSON(crd.Skeleton(o.Schema.Schema)))
+		}
+	}
+	return next
+}

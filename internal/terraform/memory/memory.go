@@ -1,0 +1,99 @@
+// Package memory is what one run knows of the output that the one before it wrote.
+package memory
+
+import (
+	"github.com/vendorize/vendorize/internal/kube/crd"
+	"github.com/vendorize/vendorize/internal/manifest/decode"
+	"github.com/vendorize/vendorize/internal/manifest/object"
+	"github.com/vendorize/vendorize/internal/manifest/tree"
+)
+
+// Memory is empty before the first run.
+type Memory struct {
+	// Objects are keyed by object.ID.Key.
+	Objects map[string]Object `json:"objects"`
+	// Declared holds the declared keys, by CRD and version.
+	Declared map[string][]string `json:"declared,omitempty"`
+	// Schemas holds, by SchemaKey, the types of the resources whose CRDs are not in the output, as JSON.
+	Schemas map[string]string `json:"schemas,omitempty"`
+	// Forgotten holds, by key, the objects for which Terraform is told to take addresses out of its state.
+	Forgotten map[string]Forgotten `json:"forgotten,omitempty"`
+
+	// Lasts reports whether the next run will know of this one's output, as it does not of standard output.
+	Lasts bool `json:"-"`
+	// Unprepared marks output from before vendorize wrote defaults, digests and triggers.
+	Unprepared bool `json:"-"`
+}
+
+// Object is an object that is in the output.
+type Object struct {
+	ID object.ID `json:"object"`
+	// ResourceType is empty in output that is not for Terraform.
+	ResourceType string `json:"resourceType,omitempty"`
+	// Name is its Terraform resource name, which also names its file.
+	Name        string   `json:"address"`
+	FormerNames []string `json:"formerAddresses,omitempty"`
+	// Digest spares reading the manifest of an object that has not changed. A Secret has none.
+	Digest string `json:"digest,omitempty"`
+	// Trigger is the value whose change makes Terraform replace it.
+	Trigger  string   `json:"trigger,omitempty"`
+	Takeover Takeover `json:"takeover,omitzero"`
+	// Read returns what was written for it. It is nil if that is not known.
+	Read func() Written `json:"-"`
+}
+
+// Takeover is what the first apply needs after the user has imported or patched an object. It is kept until the object changes again.
+type Takeover struct {
+	// Computed holds the paths below which the provider would resend what the new manifest has dropped.
+	Computed       []string `json:"computed,omitempty"`
+	ForceConflicts bool     `json:"forceConflicts,omitempty"`
+}
+
+// Written is an object as the output has it. It is empty if the object's file is lost.
+type Written struct {
+	Manifest *tree.Node
+	Computed []string
+}
+
+// Written reads the object back, which may read a file.
+func (o Object) Written() Written {
+	if o.Read == nil {
+		return Written{}
+	}
+	return o.Read()
+}
+
+// Of returns what is remembered of an object that is at hand.
+func Of(written Written) Object {
+	return Object{ID: object.Identify(written.Manifest), Read: func() Written { return written }}
+}
+
+// Forgotten is an object that stays in the cluster while addresses leave Terraform's state.
+type Forgotten struct {
+	ID        object.ID `json:"object"`
+	Addresses []string  `json:"addresses"`
+	// AcceptedEarly marks one that was accepted before the user could have acted on it, which does not count.
+	AcceptedEarly bool `json:"acceptedEarly,omitempty"`
+}
+
+// Object returns what is remembered of an object in any version, which is nothing if it is new.
+func (m Memory) Object(id object.ID) Object {
+	if len(m.Objects) == 0 {
+		return Object{}
+	}
+	return m.Objects[id.Key()]
+}
+
+// SchemaKey names one version of a kind.
+func SchemaKey(id object.ID) string { return id.APIVersion + "/" + id.Kind }
+
+// DefinitionKey is the key of the CRD with a name.
+func DefinitionKey(name string) string { return object.CRD.String() + "/" + name }
+
+// Schema returns the schema that a resource had under the named CRD, and whether that is known.
+func (m Memory) Schema(id object.ID, definition string) (*tree.Node, bool) {
+	if version := crd.Read(m.Objects[DefinitionKey(definition)].Written().Manifest).Version(id.Version()); version != nil {
+		return version.Schema, true
+	}
+	return decode.JSON(m.Schemas[SchemaKey(id)])
+}
