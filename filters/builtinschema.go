@@ -22,7 +22,7 @@ func (BuiltInSchema) Name() string { return "builtin-schema" }
 // Reason implements [Rule].
 func (BuiltInSchema) Reason() string {
 	return "Reports a kind or a field that Kubernetes' Go types do not have, or a value of the wrong type, in a built-in " +
-		"object or in any object's metadata. It is kept, since a newer cluster may know it."
+		"object or in any object's metadata. An unknown kind or field is kept, since a newer cluster may know it. In Terraform formats, a value that is certain to be refused is an error."
 }
 
 // Filter implements [kio.Filter].
@@ -48,7 +48,7 @@ func (f BuiltInSchema) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 				}
 				s.report(Warning, v.Path, p)
 			case !tree.IsNull(v.Node) && !v.Shape.Accepts(v.Node):
-				s.report(Warning, v.Path, wrongType(v.Shape.TypeName(), v.Node))
+				s.invalid(v.Path, wrongType(v.Shape.TypeName(), v.Node))
 			}
 			return shape.Keep
 		})

@@ -2,14 +2,18 @@ package filters
 
 import (
 	"bytes"
+	"crypto/x509"
 	"encoding/base64"
+	"slices"
+	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 )
 
-// CABundle removes placeholder CA bundles.
+// CABundle removes CA bundles that are placeholders, or that another cluster's injector wrote.
 type CABundle struct{ Context *Context }
 
 // Name implements [Rule].
@@ -17,8 +21,8 @@ func (CABundle) Name() string { return "ca-bundle" }
 
 // Reason implements [Rule].
 func (CABundle) Reason() string {
-	return "Removes an empty or placeholder `caBundle`, such as `Cg==`, from webhooks, CRDs and APIServices. " +
-		"Terraform would put it back over the one that an injector writes. A real one stays."
+	return "Removes from webhooks, CRDs and APIServices a `caBundle` that holds no certificate, such as `Cg==`, and one that was injected " +
+		"into a cluster export. Terraform would put it back over the one that an injector writes. A vendor's real one stays."
 }
 
 var caBundlePaths = map[string][]string{
@@ -32,23 +36,59 @@ func (f CABundle) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 	return f.Context.each(f, nodes, func(s *subject) {
 		for _, path := range caBundlePaths[s.id.GroupKind().Group] {
 			for _, match := range tree.Find(s.root, tree.MustParsePath(path)) {
-				blank := problem{"the caBundle is a placeholder, which Terraform would put back over the injected one", "remove it", differs}
-				switch bundle, err := base64.StdEncoding.DecodeString(tree.Text(match.Value)); {
-				case err != nil:
-					s.changed(match.Path, problem{
-						"the caBundle is not base64, so it is taken for a placeholder and removed",
-						"have an injector such as cert-manager set it, or set it with a patch",
-						refusedByServer,
-					})
-				case len(bundle) == 0 && tree.IsString(match.Value):
-					s.fixed(match.Path, blank.with(inconsistent))
-				case len(bytes.TrimSpace(bundle)) == 0:
-					s.fixed(match.Path, blank)
-				default:
-					continue
+				if !keepsBundle(s, match) {
+					match.Remove()
 				}
-				match.Remove()
 			}
 		}
+	})
+}
+
+// keepsBundle reports what is wrong with a caBundle, and whether it stays.
+func keepsBundle(s *subject, match tree.Match) bool {
+	const setIt = "have an injector such as cert-manager set it, or set it with a patch"
+	blank := problem{"the caBundle is a placeholder, which Terraform would put back over the injected one", "remove it", differs}
+	switch bundle, err := base64.StdEncoding.DecodeString(tree.Text(match.Value)); {
+	case err != nil:
+		s.changed(match.Path, problem{"the caBundle is not base64, so it is taken for a placeholder and removed", setIt, refusedByServer})
+	case len(bundle) == 0 && tree.IsString(match.Value):
+		s.fixed(match.Path, blank.with(inconsistent))
+	case len(bytes.TrimSpace(bundle)) == 0:
+		s.fixed(match.Path, blank)
+	case isExport(s.root) && wasInjected(s.root, match.Value.Value):
+		s.fixed(match.Path, problem{"an injector wrote this caBundle in the cluster that the object was exported from", "remove it", differs})
+	case x509.NewCertPool().AppendCertsFromPEM(bundle):
+		if isExport(s.root) {
+			s.report(Warning, match.Path, problem{
+				message: "the caBundle comes from a cluster export, and is kept since nothing shows that it was injected",
+				remedy:  "if an operator writes it, take it out with objects[].remove",
+			})
+		}
+		return true
+	case s.is(object.CRD):
+		s.changed(match.Path, problem{"the caBundle holds no certificate, which keeps the CRD from being established, so it is removed", setIt, outcome{effect: Rejected}})
+	case bytes.Contains(bundle, []byte("-----BEGIN")):
+		s.report(Warning, match.Path, problem{message: "the caBundle's certificate is damaged, so the server cannot call the service", remedy: setIt})
+		return true
+	default:
+		s.changed(match.Path, problem{"the caBundle holds no certificate, so it is taken for a placeholder and removed", setIt, differs})
+	}
+	return false
+}
+
+// wasInjected reports whether an exported object shows that its bundle was not part of what was applied.
+func wasInjected(root *tree.Node, bundle string) bool {
+	for key, value := range tree.Fields(tree.Get(root, "metadata", "annotations")) {
+		// Such as cert-manager.io/inject-ca-from and service.beta.openshift.io/inject-cabundle.
+		_, name, _ := strings.Cut(key, "/")
+		asksForIt := (strings.HasPrefix(name, "inject-ca") || name == "inject-apiserver-ca") && value.Value != "false"
+		if asksForIt || key == kubectlLastApplied && !strings.Contains(value.Value, bundle) {
+			return true
+		}
+	}
+	// An injector owns the bundle, and not the service beside it.
+	return slices.ContainsFunc(tree.Items(tree.Get(root, "metadata", "managedFields")), func(manager *tree.Node) bool {
+		fields := string(tree.JSON(tree.Get(manager, "fieldsV1")))
+		return strings.Contains(fields, `"f:caBundle"`) && !strings.Contains(fields, `"f:service"`) && !strings.Contains(fields, `"f:url"`)
 	})
 }

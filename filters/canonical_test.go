@@ -55,7 +55,7 @@ func TestUnsendable(t *testing.T) {
 		{name: "Terraform", target: filters.KubernetesManifest, in: in, out: withSpec("{enum: [1]}"),
 			findings: "warning " + schemaPath + ".properties.spec.maximum inconsistent, warning " + schemaPath + ".properties.spec.enum[1] inconsistent"},
 		{name: "kubectl", in: in},
-		{name: "a resource", target: filters.KubernetesManifest, in: widget("spec: [9223372036854775807, 1e19]"), findings: "warning spec[1] reject"},
+		{name: "a resource", target: filters.KubernetesManifest, in: widget("spec: [9223372036854775807, 1e19]"), findings: "error spec[1] reject"},
 	})
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/vendorize/vendorize/internal/kube/crd"
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/shape"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
@@ -12,7 +13,7 @@ import (
 var claimStatus = problem{message: "a claim template's status has no effect", remedy: "remove it"}
 
 // stripClaimStatus removes status from the volume claim templates inside an object.
-func stripClaimStatus(s *subject) {
+func stripClaimStatus(s *subject, version *crd.Version) {
 	if s.is(object.CRD) {
 		return // holds no claims, and is the largest kind by far
 	}
@@ -26,23 +27,32 @@ func stripClaimStatus(s *subject) {
 		})
 		return
 	}
-	// A custom resource has no Go type, so its templates are known by the usual names.
-	tree.Walk(s.root, func(path tree.Path, n *tree.Node) bool {
-		if len(path) == 1 && path.Last() == "status" {
-			return false
-		}
-		if tree.Get(n, "status") != nil && isClaimTemplate(path, n) {
-			s.fixed(path.Key("status"), claimStatus)
-			tree.Delete(n, "status")
+	var schema *tree.Node
+	if version != nil {
+		schema = version.Schema
+	}
+	crd.WalkResource(s.root, schema, func(use crd.Use) bool {
+		if tree.Get(use.Value, "status") != nil && isClaimTemplate(use, schema != nil) {
+			s.fixed(use.Path.Key("status"), claimStatus)
+			tree.Delete(use.Value, "status")
 		}
 		return true
 	})
 }
 
-func isClaimTemplate(path tree.Path, n *tree.Node) bool {
-	if len(path) == 0 {
+// isClaimTemplate needs more than a name, since a policy that matches claims looks like one.
+// Either the schema is a claim's, or the status is what Go's encoder or the server left behind.
+func isClaimTemplate(use crd.Use, hasSchema bool) bool {
+	if len(use.Path) == 0 {
 		return false
 	}
-	name := strings.ToLower(cmp.Or(path.Last(), path[:len(path)-1].Last()))
-	return strings.HasSuffix(strings.TrimSuffix(name, "s"), "volumeclaimtemplate") || tree.Text(n, "kind") == "PersistentVolumeClaim"
+	name := strings.ToLower(cmp.Or(use.Path.Last(), use.Path[:len(use.Path)-1].Last()))
+	status := tree.Get(use.Value, "status")
+	switch {
+	case !strings.HasSuffix(strings.TrimSuffix(name, "s"), "volumeclaimtemplate"):
+		return false
+	case isEmptyStub(status), tree.Get(use.Schema, "properties", "spec", "properties", "accessModes") != nil:
+		return true
+	}
+	return (!hasSchema || use.Schema != nil) && tree.Equal(status, tree.Texts("phase", "Pending")) && tree.Len(use.Value) > 1
 }

@@ -58,7 +58,7 @@ func reportGrowth(s *subject, path tree.Path) {
 	case path.Last() == "volumes": // the provider types it as a tuple, whose length is fixed even if it is computed
 		p.message = "the server adds a token volume to a bare Pod's volumes, which computed_fields cannot allow for"
 		p.remedy = "set automountServiceAccountToken: false, or use a Job or a Deployment, or " + unlimitedTypeFlag
-		s.report(Warning, path, p)
+		s.report(s.errorIfTyped(), path, p)
 		return
 	case s.is(object.Secret):
 		p.outcome = differs // a controller adds the token after the apply

@@ -18,7 +18,7 @@ func (CustomSchema) Name() string { return "custom-schema" }
 
 // Reason implements [Rule].
 func (CustomSchema) Reason() string {
-	return "Checks each custom resource against its CRD for unknown fields, wrong types and broken constraints. " +
+	return "Checks each custom resource against its CRD for unknown fields, wrong types and broken constraints, which are errors in Terraform formats. " +
 		"A key that the schema does not name makes `kubernetes_manifest` fail or, inside a list or map, drop " +
 		"it silently, even where the schema is open. In output for it, that is an error."
 }
@@ -42,7 +42,7 @@ func (f CustomSchema) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 		case definition == nil:
 			s.report(Info, nil, problem{message: "the resource is not checked, since its CRD is unknown", remedy: "pass the CRD with --with"})
 		case version == nil || !version.Served:
-			s.report(Warning, apiVersionPath, problem{"its CRD does not serve " + s.id.APIVersion, "use a version that the CRD serves", unknownKind})
+			s.invalid(apiVersionPath, problem{"its CRD does not serve " + s.id.APIVersion, "use a version that the CRD serves", unknownKind})
 		default:
 			declare := r.declareRemedy(definition)
 			crd.WalkResource(s.root, version.Schema, func(use crd.Use) bool { return checkUse(s, use, declare) })
@@ -59,7 +59,7 @@ func checkUse(s *subject, use crd.Use, declare string) bool {
 		if use.Hidden {
 			p.outcome = missingAttribute(use.InCollection)
 		}
-		s.report(s.errorIfTyped(), use.Path, p)
+		s.invalid(use.Path, p)
 	case use.Hidden && s.foreseen.Typed:
 		p := problem{
 			"the CRD keeps this key but does not name it, so a plan with kubernetes_manifest fails",
@@ -72,13 +72,13 @@ func checkUse(s *subject, use crd.Use, declare string) bool {
 		s.report(s.errorIfTyped(), use.Path, p)
 	case use.Schema == nil:
 	case !crd.Fits(use.Schema, use.Value):
-		s.report(Warning, use.Path, wrongType(crd.Type(use.Schema), use.Value))
+		s.invalid(use.Path, wrongType(crd.Type(use.Schema), use.Value))
 	default:
 		if s.foreseen.Typed {
 			checkProviderTyping(s, use, declare)
 		}
 		for _, violation := range use.Violations() {
-			s.report(Warning, use.Path, problem{violation, "correct the resource", refusedByServer})
+			s.invalid(use.Path, problem{violation, "correct the resource", refusedByServer})
 		}
 		return true
 	}
@@ -88,7 +88,7 @@ func checkUse(s *subject, use crd.Use, declare string) bool {
 // checkProviderTyping reports valid values that the provider's own types cannot hold.
 func checkProviderTyping(s *subject, use crd.Use, declare string) {
 	if use.Vanishes() {
-		s.report(Warning, use.Path, problem{"the CRD names none of this entry's keys, so kubernetes_manifest loses the whole entry", declare, inconsistent})
+		s.report(s.errorIfTyped(), use.Path, problem{"the CRD names none of this entry's keys, so kubernetes_manifest loses the whole entry", declare, inconsistent})
 	}
 	number, err := strconv.Atoi(use.Value.Value)
 	if err != nil || use.Dynamic || !tree.IsString(use.Value) || crd.Type(use.Schema) != "int-or-string" {
@@ -97,7 +97,7 @@ func checkProviderTyping(s *subject, use crd.Use, declare string) {
 	p := problem{message: "kubernetes_manifest sends this text as an integer", remedy: "if the operator needs text, use " + unlimitedTypeFlag}
 	switch {
 	case strconv.Itoa(number) != use.Value.Value:
-		s.report(Warning, use.Path, p.with(inconsistent))
+		s.report(s.errorIfTyped(), use.Path, p.with(inconsistent))
 	case strings.Contains(tree.Text(use.Schema, "pattern"), "[KMGTPE]i"): // a quantity, which means the same
 		s.report(Info, use.Path, p)
 	default:

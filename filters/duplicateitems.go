@@ -84,7 +84,7 @@ func mendList(s *subject, path tree.Path, parent, list *tree.Node, field shape.F
 			continue
 		}
 		if !s.forTerraform {
-			s.report(Warning, path.Index(i), problem{"the list has two items for " + key + ", which server-side apply refuses", "remove one", duplicateEntries})
+			s.invalid(path.Index(i), problem{"the list has two items for " + key + ", which server-side apply refuses", "remove one", duplicateEntries})
 			continue
 		}
 		dropped, message := i, "the list has two items for "+key+", and one is dropped"

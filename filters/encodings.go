@@ -42,7 +42,7 @@ func reencode(s *subject, v *shape.Value) {
 	}
 	typed := reflect.New(v.Shape.Type).Interface()
 	if json.Unmarshal(tree.JSON(v.Node), typed) != nil {
-		s.report(Warning, v.Path, problem{"the value is not valid " + form, "correct it", refusedByServer})
+		s.invalid(v.Path, problem{"the value is not valid " + form, "correct it", refusedByServer})
 		return
 	}
 	encoded, _ := json.Marshal(typed) // what was just decoded can be encoded

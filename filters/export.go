@@ -2,6 +2,7 @@ package filters
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -9,12 +10,19 @@ import (
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 )
 
-// isExport reports whether an object was read from a cluster. A creation time
-// alone is no sign, since vendors leave those in manifests that they generate.
+// isExport reports whether an object was read from a cluster. Vendors leave single fields in the
+// manifests that they generate, so it takes two, of which one names something in that cluster.
 func isExport(root *tree.Node) bool {
-	metadata := tree.Get(root, "metadata")
-	return tree.Text(metadata, "uid") != "" || tree.Text(metadata, "resourceVersion") != "" ||
-		tree.Text(metadata, "selfLink") != "" || tree.Len(tree.Get(metadata, "managedFields")) > 0
+	count := func(fields ...string) (set int) {
+		for _, field := range fields {
+			if value := tree.Get(root, "metadata", field); tree.Text(value) != "" || tree.Len(value) > 0 {
+				set++
+			}
+		}
+		return set
+	}
+	strong := count("uid", "managedFields", "ownerReferences")
+	return strong > 0 && strong+count("resourceVersion", "selfLink", "creationTimestamp") > 1
 }
 
 var assigned = problem{message: "the cluster that the object was exported from assigned this", remedy: "remove it"}
@@ -42,6 +50,9 @@ const (
 	boundByController = "pv.kubernetes.io/bound-by-controller"
 	tokenSecretType   = "kubernetes.io/service-account-token"
 )
+
+// generatedSuffix matches what the server appends to a generateName. It has no vowels, so it is no word.
+var generatedSuffix = regexp.MustCompile(`^[b-df-hj-np-tv-z0-9]{5}$`)
 
 func removeAssigned(s *subject) {
 	for _, path := range append(assignedPaths(s), "metadata.ownerReferences", "metadata.finalizers") {
@@ -74,7 +85,7 @@ func assignedPaths(s *subject) []string {
 	case "ServiceAccount":
 		var paths []string
 		for i, secret := range slices.Backward(tree.Items(tree.Get(s.root, "secrets"))) {
-			if strings.HasPrefix(tree.Text(secret, "name"), s.id.Name+"-token-") {
+			if suffix, found := strings.CutPrefix(tree.Text(secret, "name"), s.id.Name+"-token-"); found && generatedSuffix.MatchString(suffix) {
 				paths = append(paths, fmt.Sprintf("secrets[%d]", i))
 			}
 		}

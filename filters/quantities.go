@@ -43,7 +43,7 @@ func (f Quantities) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 func canonicalizeQuantity(s *subject, v *shape.Value) {
 	quantity, err := parseQuantity(v.Node.Value)
 	if err != nil {
-		s.report(Warning, v.Path, problem{"the value is not a quantity", "write it like 500m, 2 or 1Gi", refusedByServer})
+		s.invalid(v.Path, problem{"the value is not a quantity", "write it like 500m, 2 or 1Gi", refusedByServer})
 		return
 	}
 	if v.Parent.Name == "ResourceList" {

@@ -19,7 +19,7 @@ func (replacement) Reason() string {
 
 func (f replacement) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 	return f.context.each(f, nodes, func(s *subject) {
-		s.facts.Replaceable = s.brief.Target.Blocks && !s.facts.Shared && s.isBuiltIn() && !builtin.HoldsState(s.id.GroupKind())
+		s.facts.Replaceable = s.brief.Target.Blocks && !s.facts.Shared && s.isBuiltIn() && !builtin.HoldsState(s.id.GroupKind()) && !builtin.MarkedToKeep(s.root)
 		if s.facts.Replaceable && immutable.Has(s.root) {
 			s.fixed(nil, problem{message: "the object has fields that no update can change", remedy: "replace it when one does"})
 		}

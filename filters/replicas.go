@@ -40,20 +40,40 @@ func (f replicas) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 		}
 	}
 	var index crd.Index
-	if len(scaled) > 0 {
+	if len(scaled)+len(r.ledger.Brief.Computed) > 0 {
 		index = r.index()
 	}
+	byUser := r.countsComputedByUser(index)
 	r.each(func(s *subject) {
 		path := countPath(s, index)
 		switch {
 		case !s.forTerraform || path == nil:
 		case scaled[scaleTarget{s.id.Kind, s.id.Namespace, s.id.Name}] || scaled[scaleTarget{s.id.Kind, "", s.id.Name}]:
 			leaveToAutoscaler(s, path)
+		case byUser[s]:
+			leaveToAutoscaler(s, path)
 		case writeDefaultCount(s):
 			s.tolerate(path, "the vendor leaves the count to whatever scales the workload")
 		}
 	})
 	return r.finish(), nil
+}
+
+// countsComputedByUser returns the objects whose count the user calls computed, where the resource type would send it all the same.
+func (r *run) countsComputedByUser(index crd.Index) map[*subject]bool {
+	found := map[*subject]bool{}
+	selected := map[string][]bool{} // by path
+	for i, s := range r.subjects {
+		if len(r.ledger.Brief.Computed) == 0 || s.limits.ComparesResult {
+			continue
+		}
+		path := countPath(s, index).String()
+		if selected[path] == nil {
+			selected[path] = r.selected(r.ledger.Brief.Computed[path])
+		}
+		found[s] = selected[path][i]
+	}
+	return found
 }
 
 // countPath returns where an object has its count, or nil.
@@ -93,6 +113,7 @@ func leaveToAutoscaler(s *subject, path tree.Path) {
 			remedy:  "expect one replica until the autoscaler acts, at the install and if it has never scaled the workload",
 		})
 		count[0].Remove()
+		s.facts.LeftToOthers = append(s.facts.LeftToOthers, path)
 	case len(count) > 0 || s.brief.Target.Settings && writeDefaultCount(s):
 		s.tolerate(path, "an autoscaler sets this workload's count")
 		s.facts.Frozen = append(s.facts.Frozen, path)

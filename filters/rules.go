@@ -34,12 +34,13 @@ func All(c *Context, s Settings) []Rule {
 		RemovedAPIs{Context: c, KubeVersion: s.KubeVersion},
 		Namespace{Context: c, Namespace: s.Namespace},
 		DuplicateObjects{Context: c},
+		hooks{c}, // many of which have no name
 		Names{Context: c},
 		installedVersion{c, s.KubeVersion},
-		Status{Context: c, Mode: s.Status}, // before ServerFields removes the signs of a cluster export
+		Status{Context: c, Mode: s.Status}, // these two before ServerFields removes the signs of a cluster export
+		CABundle{Context: c},
 		ServerFields{Context: c},
 		StringData{Context: c},
-		CABundle{Context: c},
 		OverwrittenFields{Context: c},
 		ZeroValues{Context: c},
 		Quantities{Context: c},

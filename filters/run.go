@@ -7,6 +7,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/vendorize/vendorize/internal/kube/crd"
+	"github.com/vendorize/vendorize/internal/kube/selection"
 	"github.com/vendorize/vendorize/internal/manifest/decode"
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
@@ -96,6 +97,14 @@ func (r *run) ids() []object.ID {
 		ids[i] = s.id
 	}
 	return ids
+}
+
+// selected reports, for each object, whether one of the selectors matches it.
+func (r *run) selected(selectors []object.Selector) []bool {
+	if len(selectors) == 0 {
+		return make([]bool, len(r.subjects))
+	}
+	return selection.Scopes{Definitions: r.index()}.NewFinder(r.ids()).FindAny(selectors)
 }
 
 // each visits the objects in parallel, so visit must change its own subject only.

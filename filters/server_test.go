@@ -64,7 +64,7 @@ func TestCABundle(t *testing.T) {
 	testRule(t, filters.CABundle{}, []row{
 		{name: "newline", in: service("{caBundle: Cg==}"), out: service("{}"), findings: "info spec.caBundle differ"},
 		{name: "variable", in: service("{caBundle: '${CA}'}"), out: service("{}"), findings: "warning spec.caBundle reject"},
-		{name: "real", in: service("{caBundle: LS0tLS1CRUdJTg==}") + widget("spec: {caBundle: Cg==}")},
+		{name: "damaged", in: service("{caBundle: LS0tLS1CRUdJTg==}") + widget("spec: {caBundle: Cg==}"), findings: "warning spec.caBundle"},
 	})
 }
 

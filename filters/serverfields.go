@@ -7,6 +7,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/vendorize/vendorize/internal/kube/crd"
+	"github.com/vendorize/vendorize/internal/manifest/decode"
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/shape"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
@@ -45,7 +46,7 @@ func (f ServerFields) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 		if isExport(s.root) {
 			removeAssigned(s)
 		}
-		s.removeAnnotations(isLastApplied, problem{message: "the annotation records an earlier apply", remedy: "remove it"})
+		s.removeAnnotations(func(key string) bool { return isLastApplied(s.root, key) }, problem{message: "the annotation records an earlier apply", remedy: "remove it"})
 		for field, value := range tree.Fields(tree.Get(s.root, "metadata")) {
 			if result, listed := serverMetadata[field]; listed {
 				s.fixed(tree.NewPath("metadata", field), setByServer.with(unlessNull(value, result)))
@@ -71,9 +72,20 @@ func unlessNull(value *tree.Node, result outcome) outcome {
 	return result
 }
 
-func isLastApplied(annotation string) bool {
-	return strings.HasSuffix(annotation, "/last-applied-configuration") || strings.HasSuffix(annotation, "/last-applied") ||
-		strings.HasPrefix(annotation, "kapp.k14s.io/original") || annotation == "objectset.rio.cattle.io/applied"
+const kubectlLastApplied = "kubectl.kubernetes.io/last-applied-configuration"
+
+// isLastApplied knows the common tools' annotations by name, and any other's by the copy of the object that it holds.
+func isLastApplied(root *tree.Node, annotation string) bool {
+	switch annotation {
+	case kubectlLastApplied, "banzaicloud.com/last-applied", "objectset.rio.cattle.io/applied",
+		"kapp.k14s.io/original", "kapp.k14s.io/original-diff", "kapp.k14s.io/original-diff-md5":
+		return true
+	}
+	if !strings.HasSuffix(annotation, "/last-applied-configuration") && !strings.HasSuffix(annotation, "/last-applied") {
+		return false
+	}
+	applied, _ := decode.JSON(object.Annotation(root, annotation).Value)
+	return tree.IsMap(applied) && (tree.Len(applied) == 0 || tree.Get(applied, "spec") != nil || tree.Get(applied, "metadata") != nil || tree.Get(applied, "kind") != nil)
 }
 
 func removeNestedServerFields(s *subject) {

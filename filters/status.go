@@ -53,10 +53,10 @@ func (f Status) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 		return nil, fmt.Errorf("unknown status mode %q", mode)
 	}
 	return f.Context.eachWithCRDs(f, nodes, func(s *subject, index crd.Index) {
-		if mode != StatusKeep {
-			stripClaimStatus(s)
-		}
 		version := index.VersionOf(s.id)
+		if mode != StatusKeep {
+			stripClaimStatus(s, version)
+		}
 		ignored := s.isBuiltIn() || version != nil && version.StatusSubresource
 		if status := tree.Get(s.root, "status"); status != nil {
 			settleStatus(s, status, mode, ignored, version != nil)
@@ -85,7 +85,7 @@ func settleStatus(s *subject, status *tree.Node, mode StatusMode, ignored, known
 		relocate(s, status, Info, problem{"the object has a status", "set it after the object is created", forbiddenStatus})
 	case ignored:
 		strip("the server ignores a status that comes with this object")
-	case !known && isExport(s.root):
+	case !known && (isExport(s.root) || tree.Text(s.root, "metadata", "uid") != ""):
 		s.changed(statusPath, problem{
 			"the status was exported from a cluster and is stripped, though its CRD is unknown",
 			"pass the CRD with --with, or use --status relocate if the status is input",

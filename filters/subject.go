@@ -104,6 +104,16 @@ func (s *subject) errorIfTyped() Severity {
 	return Warning
 }
 
+// invalid records what the server or the provider is certain to refuse. Terraform would stop halfway, so there it is an error.
+func (s *subject) invalid(path tree.Path, p problem) {
+	severity := Warning
+	// Only a typed resource converts a value that the server would refuse.
+	if s.forTerraform && (p.outcome != harmless || !s.limits.Typed) {
+		severity = Error
+	}
+	s.report(severity, path, p)
+}
+
 func (s *subject) place() string {
 	return fmt.Sprintf("%s:%d", cmp.Or(s.file, "input"), s.root.Line)
 }

@@ -66,7 +66,7 @@ func settleLargeNumber(s *subject, path tree.Path, n *tree.Node) bool {
 		s.fixed(path, problem{"the server rounds this bound", "write " + stored, inconsistent})
 		n.Value = stored
 	case notInt64 != nil:
-		s.report(Warning, path, problem{"kubernetes_manifest cannot send a number past 64 bits", "use " + unlimitedTypeFlag, inexactInteger})
+		s.report(s.errorIfTyped(), path, problem{"kubernetes_manifest cannot send a number past 64 bits", "use " + unlimitedTypeFlag, inexactInteger})
 	}
 	return false
 }

@@ -42,7 +42,7 @@ Terraform spells it (HTTP, git, S3, GCS). The format follows the output's extens
 	flags.StringVar(&spec.FieldManager, "field-manager", "", "`NAME` of the field manager")
 	flags.BoolVar(&spec.ForceConflicts, "force-conflicts", false, "take over fields that another manager owns")
 	flags.StringArrayVar(&spec.Computed, "computed", nil, "`SELECTOR:PATH` of a field that something else may change (repeatable)")
-	flags.BoolVar(&spec.PreventDestroy, "prevent-destroy", false, "guard CRDs, Namespaces and resources that a change would replace")
+	flags.BoolVar(&spec.PreventDestroy, "prevent-destroy", false, "guard the objects that hold data")
 	flags.StringVar((*string)(&spec.Import), "import", "", "write import blocks; for a child module, --import=`module.NAME`")
 	flags.Lookup("import").NoOptDefVal = "true"
 	addFindingFlags(cmd, &spec)

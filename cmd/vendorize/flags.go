@@ -32,6 +32,7 @@ func addRuleFlags(cmd *cobra.Command, spec *config.Spec) {
 		names = append(names, rule.Name)
 	}
 	complete(cmd, "skip", names)
+	cmd.Flags().StringArrayVar(&spec.KeepHook, "keep-hook", nil, "keep the hook that `SELECTOR` matches, although it does not run at an install (repeatable)")
 }
 
 // addRewriteFlags adds the flags that choose how objects are changed.
@@ -48,7 +49,7 @@ func addFindingFlags(cmd *cobra.Command, spec *config.Spec) {
 }
 
 func addConsentFlags(cmd *cobra.Command, spec *config.Spec) {
-	cmd.Flags().StringArrayVar(&spec.AllowRemoval, "allow-removal", nil, "let a regeneration drop the CRD or Namespace that `SELECTOR` matches (repeatable)")
+	cmd.Flags().StringArrayVar(&spec.AllowRemoval, "allow-removal", nil, "let a regeneration drop what `SELECTOR` matches, although it holds data (repeatable)")
 	cmd.Flags().StringArrayVar(&spec.Accept, "accept", nil, "say that you have taken the steps that a refusal named for what `SELECTOR` matches (repeatable)")
 }
 

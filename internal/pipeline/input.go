@@ -18,6 +18,8 @@ type Input struct {
 	Sources, With []fetch.Source
 	// PatchFiles holds the content of each file that a patch names.
 	PatchFiles map[string][]byte
+	// Generated names the files in source folders that were passed over as earlier output.
+	Generated []string
 	// Items are settled objects that an orchestrator passed in, and will take back.
 	Items        []*tree.Node
 	Orchestrated bool

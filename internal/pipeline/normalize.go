@@ -42,11 +42,7 @@ func Normalize(in Input, target facts.Target) (*Normalized, error) {
 	if err != nil {
 		return nil, err
 	}
-	_, importing := in.Spec.Imports()
-	n.ledger = facts.NewLedger(facts.Brief{
-		Target: target, TypeOf: policy.New(in.Spec, target).TypeOf,
-		Memory: in.Memory, Importing: importing,
-	})
+	n.ledger = facts.NewLedger(policy.New(in.Spec, target).Brief(in.Memory))
 	shared := &filters.Context{Ledger: n.ledger}
 	shared.With = n.wrap(shared, references)
 	nodes := n.wrap(shared, edited)

@@ -88,7 +88,7 @@ func TestEveryFormatReadsBackWhatItWrote(t *testing.T) {
 				if err != nil {
 					t.Fatal(err)
 				}
-				for _, o := range objects {
+				for _, o := range objects.Objects {
 					keys = append(keys, o.ID.Key())
 				}
 			}

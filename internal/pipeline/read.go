@@ -33,7 +33,13 @@ func (r *reader) decoderOf(file fetch.File) *decode.Decoder {
 
 // read returns the objects to emit and those to learn from, and reports all the files that cannot be read.
 func read(in Input, notes *report.Notes) (objects, references []*tree.Node, err error) {
-	r := &reader{listed: decode.Decoder{KeepStrings: true}, notes: notes}
+	maxBytes, _ := in.Spec.MaxBytes()
+	maxValues := max(decode.DefaultMaxValues, maxBytes/(fetch.DefaultMaxBytes/decode.DefaultMaxValues))
+	r := &reader{plain: decode.Decoder{MaxValues: maxValues}, listed: decode.Decoder{KeepStrings: true, MaxValues: maxValues}, notes: notes}
+	for _, name := range in.Generated {
+		notes.Add(filters.Warning, report.RuleSources, nil, "the file is skipped, since vendorize generated it",
+			"keep output outside the source folder; to read this file, name it directly").Position.File = name
+	}
 	objects, err = r.decode(in.Sources)
 	references, withErr := r.decode(in.With)
 	if err := errors.Join(err, withErr); err != nil {

@@ -8,6 +8,10 @@ import (
 
 // Generate plans the input against what its destination remembers, and renders it.
 func Generate(in pipeline.Input, destination *output.Destination) (output.Pending, report.Report, error) {
+	in, err := destination.KeepApart(in)
+	if err != nil {
+		return nil, report.Report{}, err
+	}
 	in.Memory = destination.Memory()
 	p, findings, err := pipeline.Run(in, in.Spec.Target())
 	if err != nil {

@@ -12,10 +12,16 @@ import (
 	"github.com/vendorize/vendorize/internal/terraform/memory"
 )
 
-// review prints what moving the pins changes. Failing to compare is no reason not to move them.
+// review prints what an update changes. Failing to compare is no reason not to move the pins, since the guards do not rely on it.
 func (r *runner) review(ctx context.Context, b config.Bundle, next pipeline.Input, remembered memory.Memory) error {
 	next.Memory = remembered
-	result, err := r.compare(ctx, b, next)
+	var result *review.Review
+	var err error
+	if len(remembered.Objects) > 0 {
+		result, err = review.Regeneration(next)
+	} else {
+		result, err = r.compareWithPins(ctx, b, next)
+	}
 	if err != nil {
 		_, err = fmt.Fprintf(r.Stderr, "%s: no review was possible: %v\n", b.Metadata.Name, err)
 		return err
@@ -24,11 +30,12 @@ func (r *runner) review(ctx context.Context, b config.Bundle, next pipeline.Inpu
 	return result.Write(r.Stdout, r.ReviewFormat)
 }
 
-func (r *runner) compare(ctx context.Context, b config.Bundle, next pipeline.Input) (*review.Review, error) {
+// compareWithPins is for an output that is not there to be read back.
+func (r *runner) compareWithPins(ctx context.Context, b config.Bundle, next pipeline.Input) (*review.Review, error) {
 	spec := b.Spec
 	var anyPinned bool
 	if spec.Sources, anyPinned = r.pinnedSources(b); !anyPinned {
-		return nil, errors.New("the lock has no earlier pin for it; to compare local files, use `vendorize diff`")
+		return nil, errors.New("there is no earlier output, and the lock has no earlier pin")
 	}
 	spec.With = nil
 	old, err := pipeline.Fetch(ctx, r.Client, spec, r.pinned.PinsFor(b.Metadata.Name))

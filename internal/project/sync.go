@@ -88,8 +88,10 @@ func (r *runner) bundle(ctx context.Context, b config.Bundle) error {
 	if err != nil {
 		return err
 	}
+	if err := destination.RecallFile(); err != nil {
+		return err
+	}
 	if r.Mode == Update {
-		destination.RecallFile()
 		if err := r.review(ctx, b, *input, destination.Memory()); err != nil {
 			return err
 		}

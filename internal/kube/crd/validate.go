@@ -69,8 +69,9 @@ func sizeOf(value *tree.Node) (size float64, typeName string) {
 // Required returns the keys that a resource must set, which leaves out those with a default.
 func Required(schema *tree.Node) []string {
 	var keys []string
+	property := tree.Lookup(Properties(schema))
 	for _, key := range tree.Items(tree.Get(schema, "required")) {
-		if tree.Get(schema, keyProperties, key.Value, "default") == nil {
+		if tree.Get(property(key.Value), "default") == nil {
 			keys = append(keys, key.Value)
 		}
 	}

@@ -4,6 +4,7 @@ package decode
 
 import (
 	"fmt"
+	"math"
 	"sync/atomic"
 
 	"github.com/vendorize/vendorize/internal/manifest/tree"
@@ -49,8 +50,10 @@ type Decoder struct {
 	// KeepStrings reads plain yes, no, on and off as strings, as kyaml does.
 	// It is for text that kyaml wrote.
 	KeepStrings bool
+	// MaxValues replaces [DefaultMaxValues].
+	MaxValues int64
 
-	aliasBytes atomic.Int64
+	aliasBytes, values atomic.Int64
 }
 
 // Documents returns the file's top-level values, without the empty ones.
@@ -98,6 +101,9 @@ func (d *Decoder) documents(source text) ([]Document, *Error) {
 }
 
 func (d *Decoder) chunk(c chunk, lossy bool) ([]Document, *Error) {
+	if err := d.admit(estimateValues(c.data), c.line); err != nil {
+		return nil, err
+	}
 	roots, err := c.parse()
 	if err != nil {
 		return nil, err
@@ -117,7 +123,7 @@ func (d *Decoder) chunk(c chunk, lossy bool) ([]Document, *Error) {
 
 // Settle makes a plain tree, in place, of a node that kyaml read or built.
 func Settle(root *tree.Node) error {
-	s := settler{decoder: &Decoder{KeepStrings: true}}
+	s := settler{decoder: &Decoder{KeepStrings: true, MaxValues: math.MaxInt64}}
 	if err := s.document(root); err != nil {
 		return fmt.Errorf("line %d: %s", err.Line, err.Cause)
 	}

@@ -19,12 +19,17 @@ type settler struct {
 	lineOffset int
 	lossy      bool
 	duplicates []Duplicate
+	values     int64
 	// anchored holds each anchor once it is settled.
 	anchored map[*tree.Node]*tree.Node
 }
 
 func (s *settler) document(root *tree.Node) (err *Error) {
 	tree.FromRoot(func(path tree.Path) { err = s.node(path, root) })
+	if err == nil {
+		err = s.decoder.admit(s.values, root.Line)
+	}
+	s.decoder.values.Add(s.values)
 	return err
 }
 
@@ -33,6 +38,7 @@ func (s *settler) node(path tree.Path, n *tree.Node) *Error {
 	if len(path) > MaxDepth {
 		return tooDeep(n.Line)
 	}
+	s.values += int64(max(1, len(path)-freeDepth))
 	if n.Kind == yaml.AliasNode {
 		return s.alias(path, n)
 	}
@@ -84,6 +90,7 @@ func (s *settler) copy(n *tree.Node, depth, line int) (*tree.Node, *Error) {
 	if s.decoder.aliasBytes.Add(int64(nodeBytes+len(n.Value))) > maxAliasBytes {
 		return nil, errorAt(line, "alias expansion is over the limit of %d MiB", maxAliasBytes>>20)
 	}
+	s.values += int64(max(1, depth-freeDepth))
 	c := &tree.Node{Kind: n.Kind, Style: n.Style, Tag: n.Tag, Value: n.Value, Line: n.Line, Content: slices.Clone(n.Content)}
 	for i, child := range n.Content {
 		var err *Error

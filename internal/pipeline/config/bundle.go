@@ -42,8 +42,9 @@ type Spec struct {
 	KubeVersion       Scalar   `json:"kubeVersion" doc:"The target cluster's version. Put it in quotes."`
 	Include           []string `json:"include" doc:"Selectors of the objects to keep."`
 	Exclude           []string `json:"exclude" doc:"Selectors of the objects to leave out."`
-	AllowRemoval      []string `json:"allowRemoval" doc:"Selectors of CRDs and Namespaces that a regeneration may drop or replace."`
+	AllowRemoval      []string `json:"allowRemoval" doc:"Selectors of the objects that a regeneration may drop although they hold data."`
 	Accept            []string `json:"accept" doc:"Selectors of the objects for which you have taken the steps that a refusal named."`
+	KeepHook          []string `json:"keepHook" doc:"Selectors of the hooks to keep although they do not run at an install."`
 	Status            string   `json:"status" enum:"auto,strip,relocate,keep" doc:"What becomes of status."`
 	Schemaless        string   `json:"schemaless" enum:"annotate,declare,ignore" doc:"What becomes of the open parts of CRDs."`
 	Skip              []string `json:"skip" doc:"Rules to turn off."`
@@ -54,7 +55,7 @@ type Spec struct {
 	FieldManager   string     `json:"fieldManager" doc:"The field manager for server-side apply."`
 	ForceConflicts bool       `json:"forceConflicts" doc:"Take over fields that another manager owns."`
 	Computed       []string   `json:"computed" doc:"SELECTOR:PATH of fields that something else may change."`
-	PreventDestroy bool       `json:"preventDestroy" doc:"Guard CRDs, Namespaces and resources that a change would replace."`
+	PreventDestroy bool       `json:"preventDestroy" doc:"Guard the objects that hold data."`
 	Import         Scalar     `json:"import" doc:"true, or module.NAME for a child module: write import blocks."`
 	ResourceType   string     `json:"resourceType" oneOf:"resourceTypes" doc:"The Terraform resource type."`
 	Objects        []Override `json:"objects" doc:"Settings for selected objects."`
@@ -75,6 +76,14 @@ type Override struct {
 	ForceConflicts *bool    `json:"forceConflicts" doc:"Take over fields that another manager owns."`
 	Computed       []string `json:"computed" doc:"Paths that something else may change."`
 	Wait           *Wait    `json:"wait" doc:"What Terraform waits for. Set one of its keys."`
+	Timeouts       Timeouts `json:"timeouts" doc:"How long Terraform may take, waits included."`
+}
+
+// Timeouts are durations, such as 30m.
+type Timeouts struct {
+	Create string `json:"create" doc:"A duration, such as 30m. The default is 10m."`
+	Update string `json:"update"`
+	Delete string `json:"delete"`
 }
 
 // Wait is what Terraform waits for after it applies an object.

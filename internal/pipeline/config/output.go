@@ -52,7 +52,7 @@ func (s *Spec) CheckOutput() error {
 	_, splits := chosen.(format.FolderWriter)
 	module, imports := s.Imports()
 	perObject := slices.ContainsFunc(s.Overrides(), func(o Override) bool {
-		return o.Address != "" || o.FieldManager != "" || o.ForceConflicts != nil || len(o.Computed) > 0 || o.Wait != nil
+		return o.Address != "" || o.FieldManager != "" || o.ForceConflicts != nil || len(o.Computed) > 0 || o.Wait != nil || o.Timeouts != Timeouts{}
 	})
 	forTerraform := perObject || imports || s.Provider != "" || s.FieldManager != "" || s.ForceConflicts || s.PreventDestroy || s.ResourceType != ""
 	switch {

@@ -17,7 +17,7 @@ type Rule struct {
 // Rules returns every rule, in the order in which they run.
 func Rules() []Rule {
 	rules := []Rule{
-		{report.RuleSources, "Reports a file in a folder that is skipped because it is no manifest, a source with no objects, a kustomization that is not built, and a remote base that the lock does not pin."},
+		{report.RuleSources, "Reports a file in a folder that is skipped because it is no manifest or is earlier output, a source with no objects, a kustomization that is not built, and a remote base that the lock does not pin."},
 		{report.RuleDuplicateKey, "Reports a key that a map sets twice to different values. The last one counts, as with kubectl."},
 	}
 	for _, rule := range filters.All(nil, filters.Settings{}) {
@@ -27,11 +27,11 @@ func Rules() []Rule {
 		Rule{report.RuleOverrides, "Reports what `patches`, `objects` and `--computed` changed, and a selector or path in them that matches nothing."},
 		Rule{report.RuleAddress, "Reports objects whose Terraform addresses would collide, and which therefore get a suffix made from their identity."},
 		Rule{report.RuleImport, "Refuses to write an import block for a schemaless resource, which `kubernetes_manifest` would destroy and recreate. A resource that may still be schemaless in the cluster gets `prevent_destroy` while it is imported."},
-		Rule{report.RuleStateless, "Warns of what an output cannot carry: declared keys where there is no folder to remember them, and statuses and per-object settings in `map` and `external`."},
+		Rule{report.RuleStateless, "Warns of what an output cannot carry: declared keys where there is no folder to remember them, statuses and per-object settings in `map` and `external`, and the source of a provider that flat output needs."},
 		Rule{report.RuleHandover, "Keeps an object whose `apiVersion` or CRD changes. It moves the object to a new address with `removed` and `import` blocks, or refuses the regeneration and gives the commands that keep it. Only `--accept` turns it off."},
 		Rule{report.RuleUnprepared, "Warns when an object changes whose installed form has no defaults written out, as in output of an earlier vendorize. Such an update may fail or keep old values."},
 		Rule{report.RuleImmutable, "Refuses a regeneration that changes an immutable field of an object that holds data or an IP address, and gives the steps that keep them. Only `--accept` turns it off."},
-		Rule{report.RuleRemoval, "Refuses a regeneration that would drop a CRD or a Namespace, since destroying one destroys all that is in it. Only `--allow-removal` turns it off."},
+		Rule{report.RuleRemoval, "Refuses a regeneration that would drop an object that holds data: a CRD, a Namespace, a claim, a volume, a Secret, a StatefulSet that deletes its claims, a custom resource, or an object that its vendor has marked to be kept. A Secret that is only renamed by a content hash may go. Only `--allow-removal` turns it off."},
 	)
 }
 

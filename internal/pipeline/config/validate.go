@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	quantity "k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/util/validation"
@@ -58,6 +59,7 @@ func (s *Spec) Validate() []Fault {
 	addEach(&f, "exclude", s.Exclude, object.ParseSelector)
 	addEach(&f, "allowRemoval", s.AllowRemoval, object.ParseSelector)
 	addEach(&f, "accept", s.Accept, object.ParseSelector)
+	addEach(&f, "keepHook", s.KeepHook, object.ParseSelector)
 	addEach(&f, "computed", s.Computed, parseComputed)
 	addEach(&f, "skip", s.Skip, checkRule)
 	if s.KubeVersion != "" {
@@ -89,6 +91,10 @@ func (o Override) validate(f *faults, key string) {
 	addEach(f, key+".computed", o.Computed, parseField)
 	f.require(key+".address", o.Address == "" || tree.IsIdentifier(o.Address),
 		"%q is not a Terraform resource name: use letters, digits, _ and -, and leave out the resource type", o.Address)
+	for field, value := range reflect.ValueOf(o.Timeouts).Fields() {
+		duration, _ := time.ParseDuration(value.String())
+		f.require(key+".timeouts."+field.Tag.Get("json"), value.String() == "" || duration > 0, "%q is not a duration, such as 30m", value.String())
+	}
 	if o.Wait == nil {
 		return
 	}

@@ -31,6 +31,7 @@ func (e Editor) Apply(roots []*tree.Node) ([]*tree.Node, error) {
 		return roots, nil
 	}
 	scopes := selection.Scopes{Definitions: crd.NewIndex(slices.Concat(e.References, roots)), Namespace: e.Spec.Namespace}
+	all, copied := newTargets(roots), 0
 	for i, entry := range e.Spec.Patches {
 		name, text := fmt.Sprintf("patches[%d]", i), []byte(entry.Patch)
 		if entry.Path != "" {
@@ -41,34 +42,38 @@ func (e Editor) Apply(roots []*tree.Node) ([]*tree.Node, error) {
 			return nil, err
 		}
 		for _, p := range patches {
-			if roots, err = e.applyPatch(name, p, roots, scopes); err != nil {
+			if err = e.applyPatch(name, p, all, scopes, &copied); err != nil {
 				return nil, err
 			}
 		}
 	}
+	roots = all.remaining()
 	return roots, e.removePaths(roots, scopes)
 }
 
-func (e Editor) applyPatch(name string, p patch, roots []*tree.Node, scopes selection.Scopes) ([]*tree.Node, error) {
-	var kept []*tree.Node
+func (e Editor) applyPatch(name string, p patch, all *targets, scopes selection.Scopes, copied *int) error {
 	matched := false
-	for _, root := range roots {
+	for _, i := range all.candidates(p.target.Name) {
+		root := all.roots[i]
+		if root == nil {
+			continue
+		}
 		matches, err := p.matches(root, scopes)
 		exists := true
 		if matches {
 			matched = true
 			e.Notes.Add(filters.Info, report.RuleOverrides, root, name+" selects the object", "apply the patch").Fixed = true
-			exists, err = p.apply(root)
+			exists, err = p.apply(root, copied)
 		}
 		if err != nil {
-			return nil, fmt.Errorf("%s: cannot patch %s: %w", name, object.Identify(root), err)
+			return fmt.Errorf("%s: cannot patch %s: %w", name, object.Identify(root), err)
 		}
-		if exists {
-			kept = append(kept, root)
+		if all.index(i); !exists {
+			all.roots[i] = nil
 		}
 	}
 	if !matched {
-		return nil, fmt.Errorf("%s: the patch matches no object; the vendor may have renamed or removed its target", name)
+		return fmt.Errorf("%s: the patch matches no object; the vendor may have renamed or removed its target", name)
 	}
-	return kept, nil
+	return nil
 }

@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"regexp"
 
-	jsonpatch "gopkg.in/evanphx/json-patch.v4"
-	"sigs.k8s.io/kustomize/api/filters/patchstrategicmerge"
 	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/kustomize/kyaml/resid"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -61,6 +59,9 @@ func newPatch(body *tree.Node, target *config.PatchTarget) (patch, error) {
 		p.target = config.PatchTarget{Group: quote(id.GroupKind().Group), Kind: quote(id.Kind), Name: quote(id.Name), Namespace: quote(id.Namespace)}
 	}
 	t := p.target
+	if _, err := regexp.Compile(t.Name); err != nil {
+		return p, err
+	}
 	var err error
 	p.selector, err = types.NewSelectorRegex(&types.Selector{
 		ResId: resid.ResId{Gvk: resid.Gvk{Group: t.Group, Version: t.Version, Kind: t.Kind}, Name: t.Name, Namespace: t.Namespace},
@@ -86,12 +87,13 @@ func (p patch) matches(root *tree.Node, scopes selection.Scopes) (bool, error) {
 }
 
 // apply patches an object in place, and reports whether it still exists.
-func (p patch) apply(root *tree.Node) (exists bool, err error) {
-	apply := p.merge
+func (p patch) apply(root *tree.Node, copied *int) (exists bool, err error) {
+	var patched *tree.Node
 	if tree.IsList(p.body) {
-		apply = p.operate
+		patched, err = p.operate(root, copied)
+	} else {
+		patched, err = p.merge(root)
 	}
-	patched, err := apply(root)
 	if err != nil || patched == nil {
 		return false, err
 	}
@@ -100,35 +102,4 @@ func (p patch) apply(root *tree.Node) (exists bool, err error) {
 	}
 	graft(root, patched)
 	return true, nil
-}
-
-func (p patch) merge(root *tree.Node) (*tree.Node, error) {
-	// As in kustomize, a patch cannot rename its target, whatever it calls itself.
-	body := tree.Clone(p.body)
-	tree.Set(body, "apiVersion", tree.String(tree.Text(root, "apiVersion")))
-	tree.Set(body, "kind", tree.String(tree.Text(root, "kind")))
-	tree.Delete(tree.Get(body, "metadata"), "name")
-	tree.Delete(tree.Get(body, "metadata"), "namespace")
-	merged, err := patchstrategicmerge.Filter{Patch: yaml.NewRNode(body)}.Filter([]*yaml.RNode{yaml.NewRNode(tree.Clone(root))})
-	if err != nil || len(merged) == 0 || tree.Len(merged[0].YNode()) == 0 {
-		return nil, err
-	}
-	return merged[0].YNode(), nil
-}
-
-// operate does not use kustomize's filter, whose way through JSON turns dates into timestamps.
-func (p patch) operate(root *tree.Node) (*tree.Node, error) {
-	operations, err := jsonpatch.DecodePatch(tree.JSON(p.body))
-	if err != nil {
-		return nil, err
-	}
-	text, err := operations.Apply(tree.JSON(root))
-	if err != nil {
-		return nil, err
-	}
-	patched, _ := decode.JSON(string(text))
-	if !tree.IsMap(patched) {
-		return nil, errors.New("the result is not an object")
-	}
-	return patched, nil
 }

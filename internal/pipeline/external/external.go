@@ -30,10 +30,11 @@ type Result struct {
 
 // settings are named as the arguments of the default resource type that they are for.
 type settings struct {
-	ComputedFields []string       `json:"computed_fields,omitempty"`
-	FieldManager   string         `json:"field_manager,omitempty"`
-	ForceConflicts bool           `json:"force_conflicts,omitempty"`
-	Wait           *resource.Wait `json:"wait,omitempty"`
+	ComputedFields []string          `json:"computed_fields,omitempty"`
+	FieldManager   string            `json:"field_manager,omitempty"`
+	ForceConflicts bool              `json:"force_conflicts,omitempty"`
+	Wait           *resource.Wait    `json:"wait,omitempty"`
+	Timeouts       resource.Timeouts `json:"timeouts,omitzero"`
 }
 
 // Answer runs the pipeline for a query.
@@ -71,7 +72,7 @@ func newResult(p *plan.Plan, findings report.Report) Result {
 	needed := map[string]settings{}
 	for _, r := range p.Objects {
 		if !r.IsZero() {
-			needed[r.ID.Key()] = settings{r.ComputedFields(), r.FieldManager, r.ForceConflicts, r.Wait}
+			needed[r.ID.Key()] = settings{r.ComputedFields(), r.FieldManager, r.ForceConflicts, r.Wait, r.Timeouts}
 		}
 	}
 	warnings := []string{}

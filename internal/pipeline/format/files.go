@@ -5,11 +5,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/vendorize/vendorize/internal/manifest/decode"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 	"github.com/vendorize/vendorize/internal/pipeline/plan"
 	"github.com/vendorize/vendorize/internal/support/parallel"
-	"github.com/vendorize/vendorize/internal/terraform/memory"
 )
 
 // File is a file to write. Within a folder, its path has forward slashes.
@@ -42,14 +40,4 @@ func roots(objects []*plan.Object) []*tree.Node {
 		roots[i] = o.Root
 	}
 	return roots
-}
-
-// readManifests reads back a file of plain manifests.
-func readManifests(file File) ([]memory.Object, error) {
-	documents, err := new(decode.Decoder).Objects(file.Path, file.Data)
-	var objects []memory.Object
-	for _, document := range documents {
-		objects = append(objects, memory.Of(memory.Written{Manifest: document.Root}))
-	}
-	return objects, err
 }

@@ -8,7 +8,6 @@ import (
 
 	"github.com/vendorize/vendorize/internal/pipeline/plan"
 	"github.com/vendorize/vendorize/internal/terraform/facts"
-	"github.com/vendorize/vendorize/internal/terraform/memory"
 )
 
 // Format is an output format. It is a [FileWriter], a [FolderWriter] or both.
@@ -19,7 +18,7 @@ type Format interface {
 	// Target says what it can carry.
 	Target() facts.Target
 	// Read returns the objects in a file that it wrote.
-	Read(file File) ([]memory.Object, error)
+	Read(file File) (Contents, error)
 }
 
 // FileWriter is a format that can write one file.

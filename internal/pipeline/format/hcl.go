@@ -5,8 +5,6 @@ import (
 
 	"github.com/vendorize/vendorize/internal/pipeline/plan"
 	"github.com/vendorize/vendorize/internal/terraform/facts"
-	"github.com/vendorize/vendorize/internal/terraform/hcl"
-	"github.com/vendorize/vendorize/internal/terraform/memory"
 	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
 
@@ -21,7 +19,7 @@ func (hclFormat) Target() facts.Target {
 	return facts.Target{Terraform: true, Settings: true, Blocks: true}
 }
 
-func (hclFormat) Read(file File) ([]memory.Object, error) { return readBlocks(file) }
+func (hclFormat) Read(file File) (Contents, error) { return readBlocks(file) }
 
 func (hclFormat) File(p *plan.Plan) []byte {
 	resources := make([]*resource.Resource, len(p.Objects))
@@ -29,14 +27,21 @@ func (hclFormat) File(p *plan.Plan) []byte {
 		resources[i] = &o.Resource
 	}
 	out := resource.Blocks(resources...)
-	for _, file := range append(kubectlVariables("", p.Objects), stateFiles(p)...) {
+	for _, file := range slices.Concat(kubectlVariables("", p.Objects), stateFiles(p), flatVersions(p)) {
 		out = append(append(out, '\n'), file.Data...)
 	}
 	return out
 }
 
 func (hclFormat) Folder(p *plan.Plan) []File {
-	return slices.Concat(resourceFiles("", p.Objects), kubectlVariables("", p.Objects), stateFiles(p))
+	return slices.Concat(resourceFiles("", p.Objects), kubectlVariables("", p.Objects), stateFiles(p), flatVersions(p))
+}
+
+func flatVersions(p *plan.Plan) []File {
+	if !p.NamesProviders {
+		return nil
+	}
+	return []File{{"required-providers.tf", versions(p, p.TerraformVersion(), "")}}
 }
 
 func resourceFiles(folder string, objects []*plan.Object) []File {
@@ -53,21 +58,4 @@ func kubectlVariables(folder string, objects []*plan.Object) []File {
 		return nil
 	}
 	return []File{{folder + "kubectl.tf", []byte(resource.KubectlVariables)}}
-}
-
-func readBlocks(file File) ([]memory.Object, error) {
-	blocks, err := hcl.Read(file.Path, file.Data)
-	var objects []memory.Object
-	triggers := resource.Triggers(blocks)
-	for _, block := range blocks {
-		if block.Type != "resource" || len(block.Labels) != 2 {
-			continue
-		}
-		if t := resource.TypeNamed(block.Labels[0]); t != nil {
-			o := memory.Of(t.ReadBack(block.Arguments))
-			o.ResourceType, o.Name, o.Trigger = t.Name(), block.Labels[1], triggers[block.Labels[1]]
-			objects = append(objects, o)
-		}
-	}
-	return objects, err
 }

@@ -4,7 +4,6 @@ import (
 	"github.com/vendorize/vendorize/internal/manifest/emit"
 	"github.com/vendorize/vendorize/internal/pipeline/plan"
 	"github.com/vendorize/vendorize/internal/terraform/facts"
-	"github.com/vendorize/vendorize/internal/terraform/memory"
 )
 
 // jsonFormat is a List, or a folder of manifests.
@@ -16,7 +15,7 @@ func (jsonFormat) Extensions() []string { return []string{".json"} }
 
 func (jsonFormat) Target() facts.Target { return facts.Target{} }
 
-func (jsonFormat) Read(file File) ([]memory.Object, error) { return readManifests(file) }
+func (jsonFormat) Read(file File) (Contents, error) { return readManifests(file) }
 
 func (jsonFormat) File(p *plan.Plan) []byte { return emit.JSONList(roots(p.Objects)) }
 

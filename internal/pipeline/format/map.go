@@ -23,15 +23,15 @@ func (mapFormat) File(p *plan.Plan) []byte {
 	return emit.JSON(tree.Map(tree.Field{Key: "crds", Value: ByKey(first)}, tree.Field{Key: "resources", Value: ByKey(rest)}))
 }
 
-func (mapFormat) Read(file File) ([]memory.Object, error) {
+func (mapFormat) Read(file File) (Contents, error) {
 	documents, err := new(decode.Decoder).Documents(file.Path, file.Data)
-	var objects []memory.Object
+	contents := Contents{HasResources: hasResources(file.Data)}
 	for _, document := range documents {
 		for _, match := range tree.Find(document.Root, tree.NewPath().Any().Any()) {
-			objects = append(objects, memory.Of(memory.Written{Manifest: match.Value}))
+			contents.Objects = append(contents.Objects, memory.Of(memory.Written{Manifest: match.Value}))
 		}
 	}
-	return objects, err
+	return contents, err
 }
 
 // ByKey returns a map of the objects' manifests, ready for for_each.

@@ -7,13 +7,9 @@ import (
 	"github.com/vendorize/vendorize/internal/pipeline/plan"
 	"github.com/vendorize/vendorize/internal/terraform/facts"
 	"github.com/vendorize/vendorize/internal/terraform/hcl"
-	"github.com/vendorize/vendorize/internal/terraform/memory"
 )
 
-const (
-	firstStageFolder = "crds/"
-	oldestTerraform  = ">= 1.5"
-)
+const firstStageFolder = "crds/"
 
 // moduleFormat is a Terraform module, with a nested one for Namespaces and CRDs.
 type moduleFormat struct{}
@@ -26,14 +22,10 @@ func (moduleFormat) Target() facts.Target {
 	return facts.Target{Terraform: true, Settings: true, Blocks: true, Staged: true}
 }
 
-func (moduleFormat) Read(file File) ([]memory.Object, error) { return readBlocks(file) }
+func (moduleFormat) Read(file File) (Contents, error) { return readBlocks(file) }
 
 func (moduleFormat) Folder(p *plan.Plan) []File {
 	first, rest := p.Stages()
-	terraformVersion := oldestTerraform
-	if len(p.Removed) > 0 {
-		terraformVersion = ">= 1.7" // which brought removed blocks
-	}
 	return slices.Concat(
 		resourceFiles(firstStageFolder, first),
 		kubectlVariables(firstStageFolder, first),
@@ -41,8 +33,8 @@ func (moduleFormat) Folder(p *plan.Plan) []File {
 		kubectlVariables("", p.Objects), // the root passes them on to the first stage
 		stateFiles(p),
 		[]File{
-			{firstStageFolder + "versions.tf", versions(p, oldestTerraform, "")},
-			{"versions.tf", versions(p, terraformVersion, p.ProviderAlias)},
+			{firstStageFolder + "versions.tf", versions(p, plan.OldestTerraform, "")},
+			{"versions.tf", versions(p, p.TerraformVersion(), p.ProviderAlias)},
 			{"crds.tf", firstStageCall(p, runsKubectl(first))},
 			{"README.md", readme(p)},
 		},
@@ -54,8 +46,7 @@ func versions(p *plan.Plan, terraformVersion, alias string) []byte {
 	w.Block("terraform", func() {
 		w.Attribute("required_version", tree.String(terraformVersion))
 		w.Block("required_providers", func() {
-			for _, t := range p.Types() {
-				provider := t.Provider()
+			for _, provider := range p.Providers() {
 				requirement := tree.Texts("source", provider.Source, "version", provider.Version)
 				if alias != "" {
 					tree.Append(requirement, "configuration_aliases", tree.List(hcl.Expression(provider.Name+"."+alias)))

@@ -37,7 +37,7 @@ func readme(p *plan.Plan) []byte {
 	} else if p.Import {
 		paragraph("`%s` adopts the existing objects. Apply once, then regenerate without `--import`.", importsFile(p))
 	}
-	if !p.Import && len(awaitingImport(p)) > 0 {
+	if !p.Import && len(p.Imports()) > 0 {
 		paragraph("Some objects have a new `apiVersion`, and so a new address. If your state has them, copy `%s`\n"+
 			"into the root module before you apply, and delete the copy afterwards. A new install needs no such step.", plan.HandoverFile)
 	}

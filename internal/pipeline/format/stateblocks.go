@@ -1,8 +1,6 @@
 package format
 
 import (
-	"slices"
-
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 	"github.com/vendorize/vendorize/internal/pipeline/plan"
 	"github.com/vendorize/vendorize/internal/terraform/hcl"
@@ -20,16 +18,12 @@ func stateFiles(p *plan.Plan) []File {
 	}
 	if p.Import {
 		files = append(files, File{importsFile(p), importBlocks(p, p.Objects, "These blocks adopt objects that exist already. Remove them after one apply.")})
-	} else if awaiting := awaitingImport(p); len(awaiting) > 0 {
+	} else if awaiting := p.Imports(); len(awaiting) > 0 {
 		files = append(files, File{plan.HandoverFile, importBlocks(p, awaiting,
 			"Copy these blocks into a root module whose state has the objects, apply once, and delete the copy.",
 			"If the objects are in a child module, put its address, such as module.NAME, before each address here.")})
 	}
 	return files
-}
-
-func awaitingImport(p *plan.Plan) []*plan.Object {
-	return slices.DeleteFunc(slices.Clone(p.Objects), func(o *plan.Object) bool { return !o.AwaitsImport })
 }
 
 func movedBlocks(moves []plan.Move) []byte {
@@ -70,7 +64,11 @@ func importBlocks(p *plan.Plan, objects []*plan.Object, comments ...string) []by
 	for _, o := range objects {
 		to := resource.InModule(p.ImportModule, o.FullAddress())
 		w.Block("import", func() {
-			w.Attributes(tree.Map(tree.Field{Key: "to", Value: hcl.Expression(to)}, tree.Field{Key: "id", Value: tree.String(o.Type.ImportID(o.ID))}))
+			name := tree.Field{Key: "id", Value: tree.String(o.Type.ImportID(o.ID))}
+			if identity := o.ImportIdentity(); identity != nil {
+				name = tree.Field{Key: "identity", Value: identity}
+			}
+			w.Attributes(tree.Map(tree.Field{Key: "to", Value: hcl.Expression(to)}, name))
 		})
 	}
 	return w.Bytes()

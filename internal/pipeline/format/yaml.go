@@ -5,7 +5,6 @@ import (
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 	"github.com/vendorize/vendorize/internal/pipeline/plan"
 	"github.com/vendorize/vendorize/internal/terraform/facts"
-	"github.com/vendorize/vendorize/internal/terraform/memory"
 )
 
 // yamlFormat is a stream of manifests, or a folder of them with a kustomization.
@@ -17,7 +16,7 @@ func (yamlFormat) Extensions() []string { return []string{".yaml", ".yml"} }
 
 func (yamlFormat) Target() facts.Target { return facts.Target{} }
 
-func (yamlFormat) Read(file File) ([]memory.Object, error) { return readManifests(file) }
+func (yamlFormat) Read(file File) (Contents, error) { return readManifests(file) }
 
 func (yamlFormat) File(p *plan.Plan) []byte { return emit.YAMLStream(roots(p.Objects)) }
 

@@ -1,12 +1,13 @@
 package plan
 
 import (
-	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/vendorize/vendorize/internal/kube/builtin"
 	"github.com/vendorize/vendorize/internal/manifest/object"
+	"github.com/vendorize/vendorize/internal/manifest/tree"
 	"github.com/vendorize/vendorize/internal/support/parallel"
 	"github.com/vendorize/vendorize/internal/terraform/memory"
 	"github.com/vendorize/vendorize/internal/terraform/resource"
@@ -14,11 +15,12 @@ import (
 
 // forget takes addresses out of Terraform's state while their objects stay in the cluster: those of the
 // objects that the rules disowned, and those that a handover leaves. A folder does so until the user accepts
-// that it is done. Any other output cannot know what the state holds, and does so for all that is disowned.
+// that it is done. A single file keeps the blocks that it has. Standard output cannot know what the state holds,
+// and forgets all that is disowned.
 func (p *Plan) forget(in Input) {
 	for _, id := range in.Disowned {
-		if before := in.Memory.Object(id); !p.Target.Folder {
-			p.leaving = append(p.leaving, memory.Object{ID: id, ResourceType: in.TypeOf(id).Name(), Name: cmp.Or(before.Name, baseName(id))})
+		if before := in.Memory.Object(id); !in.Memory.Lasts && id.Name != "" {
+			p.leaving = append(p.leaving, memory.Object{ID: id, ResourceType: in.TypeOf(id).Name(), Name: baseName(id)})
 		} else if before.Name != "" {
 			p.leaving = append(p.leaving, before)
 		}
@@ -34,7 +36,12 @@ func (p *Plan) forget(in Input) {
 		inUse[move.From] = true
 	}
 	for _, o := range p.Objects {
-		inUse[o.FullAddress()] = len(pending) > 0
+		inUse[o.FullAddress()] = true
+	}
+	for _, address := range in.Memory.Removed {
+		if t, name, _ := strings.Cut(address, "."); tree.IsIdentifier(t) && tree.IsIdentifier(name) && !inUse[address] {
+			p.Removed, inUse[address] = append(p.Removed, address), true
+		}
 	}
 	keys := slices.Sorted(maps.Keys(pending))
 	accepted := p.selects(p.Accept, parallel.Map(keys, func(key string) object.ID { return pending[key].ID }))

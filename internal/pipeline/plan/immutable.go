@@ -111,7 +111,7 @@ func (o *Object) noteRefusedUpdate(changed []tree.Path, accepted bool, notes *re
 	var remedy string
 	switch {
 	case !o.HoldsState():
-		remedy = "run " + terraform("apply", "-replace="+o.address()) + childModuleAdvice
+		remedy = "run " + terraform("apply", "-replace="+o.address()) + ", which " + o.ReplacementCost() + childModuleAdvice
 	case accepted:
 		remedy = "unless you have done so: " + o.RecreationSteps(changed)
 	default:

@@ -9,6 +9,10 @@ import (
 // guardImport keeps an import from destroying a resource: a typed one is
 // replaced if it is imported while the cluster's CRD is schemaless.
 func (in Input) guardImport(o *Object, notes *report.Notes) {
+	if in.Import && o.ImportIdentity() != nil {
+		notes.Add(filters.Warning, report.RuleImport, o.Root, "no import id can hold a name with = or a comma, so the object is imported by its identity",
+			"apply with Terraform 1.12 or later, and version 2.38 or later of the provider").Fixed = true
+	}
 	if !in.Import || !o.limits().Typed || !o.IsCustom() {
 		return
 	}

@@ -37,6 +37,10 @@ type Plan struct {
 	Memory memory.Memory
 	// Refusals are the changes that need the user's steps, whether accepted or not.
 	Refusals []Refusal
+	// Removals are the objects that hold data and are dropped, whether allowed or not.
+	Removals []Removal
+	// NamesProviders reports whether flat output needs a required_providers block of its own.
+	NamesProviders bool
 
 	byKey map[string]*Object
 	// leaving holds the addresses that this run takes out of the state.
@@ -137,6 +141,9 @@ func New(in Input, notes *report.Notes) (*Plan, error) {
 		p.forget(in)
 		p.noteTakeovers(notes)
 	}
+	if p.Target.Blocks && !p.Target.Staged {
+		p.requireProviders(in.Memory, notes)
+	}
 	p.noteWhatIsNotCarried(notes)
 	return p, nil
 }
@@ -152,7 +159,7 @@ func (in Input) newObject(entry Entry, file string) *Object {
 	}
 	o.needsSettings = len(entry.Facts.Computed) > 0 || !entry.Settings.IsZero()
 	o.Computed = slices.Concat(entry.Facts.Computed, entry.Facts.Tolerated, entry.Settings.Computed)
-	o.PreventDestroy = in.PreventDestroy && (o.ReplacedOnChange() || LossOf(o.ID).Guarded)
+	o.PreventDestroy = in.PreventDestroy && (o.ReplacedOnChange() || LossOf(o.ID, o.Root) != "")
 	if in.Target.Blocks {
 		o.Status, o.Frozen, o.Shared = entry.Facts.Status, entry.Facts.Frozen, entry.Facts.Shared
 	}
@@ -176,6 +183,11 @@ func (p *Plan) selects(selectors []object.Selector, ids []object.ID) []bool {
 		return make([]bool, len(ids))
 	}
 	return selection.Scopes{Definitions: p.Definitions}.NewFinder(ids).FindAny(selectors)
+}
+
+// HasOrMayDrop reports whether an object is in the plan, or the user allows it to go.
+func (p *Plan) HasOrMayDrop(id object.ID) bool {
+	return p.byKey[id.Key()] != nil || p.selects(p.AllowRemoval, []object.ID{id})[0]
 }
 
 // Types returns the resource types that the plan uses.

@@ -11,7 +11,7 @@ import (
 
 // HoldsState reports whether replacing the object can lose stored data or an address. Any custom resource may.
 func (o *Object) HoldsState() bool {
-	return o.IsCustom() || builtin.HoldsState(o.ID.GroupKind())
+	return o.IsCustom() || builtin.HoldsState(o.ID.GroupKind()) || builtin.MarkedToKeep(o.Root)
 }
 
 // state names what replacing the object puts at risk.
@@ -25,6 +25,9 @@ func (o *Object) state() string {
 		return "all of its resources"
 	case "Secret":
 		return "any values that the cluster added to it"
+	}
+	if !o.IsCustom() && !builtin.HoldsState(o.ID.GroupKind()) {
+		return "what its vendor has marked to be kept"
 	}
 	return "the data behind it"
 }
@@ -69,4 +72,12 @@ func (o *Object) RecreationSteps(changed []tree.Path) string {
 		return backUp + "; run " + o.kubectl("delete")
 	}
 	return backUp + ", and back up the data behind it as its vendor advises; run " + o.kubectl("delete")
+}
+
+// ReplacementCost completes the sentence "replacing it ...", for an object that holds no data.
+func (o *Object) ReplacementCost() string {
+	if o.Stage == object.StageWorkloads {
+		return "ends its running pods and loses no stored data"
+	}
+	return "leaves the cluster without it for a moment and loses no stored data"
 }

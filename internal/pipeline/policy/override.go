@@ -3,7 +3,7 @@ package policy
 import (
 	"cmp"
 	"fmt"
-	"strings"
+	"slices"
 
 	"github.com/vendorize/vendorize/filters"
 	"github.com/vendorize/vendorize/internal/kube/crd"
@@ -29,8 +29,9 @@ func applyOverride(override config.Override, selected []*plan.Entry, definitions
 			entry.Settings.ForceConflicts = *override.ForceConflicts
 		}
 		if override.Wait != nil {
-			entry.Settings.Wait = resolveWait(*override.Wait, entry.ID, definitions)
+			entry.Settings.Wait = resolveWait(*override.Wait, entry, definitions, notes)
 		}
+		applyTimeouts(override.Timeouts, entry, notes)
 	}
 	for _, text := range override.Computed {
 		found := false
@@ -47,8 +48,8 @@ func applyOverride(override config.Override, selected []*plan.Entry, definitions
 // addComputed expands wildcards, which Terraform does not take, and reports whether the object has the path.
 func addComputed(entry *plan.Entry, pattern tree.Path, definitions crd.Index, notes *report.Notes) bool {
 	matches := tree.Find(entry.Root, pattern)
-	found := len(matches) > 0
-	if !found && !pattern.HasWildcard() {
+	found := len(matches) > 0 || slices.ContainsFunc(entry.Facts.LeftToOthers, func(p tree.Path) bool { return p.String() == pattern.String() })
+	if len(matches) == 0 && !pattern.HasWildcard() {
 		matches = []tree.Match{{Path: pattern}}
 	}
 	for _, match := range matches {
@@ -79,15 +80,21 @@ func nameable(path tree.Path, id object.ID, notes *report.Notes) tree.Path {
 	return whole
 }
 
-func resolveWait(wait config.Wait, id object.ID, definitions crd.Index) *resource.Wait {
-	resolved := &resource.Wait{Rollout: wait.Rollout, Fields: map[string]string{}}
-	for path, pattern := range wait.Fields {
-		resolved.Fields[resource.Traversal(tree.MustParsePath(path), id, definitions.VersionOf(id)).String()] = string(pattern)
+// checkComputedIsNotSent reports a computed field that the resource type only hides from plans, and sends at every update.
+func checkComputedIsNotSent(entry plan.Entry, notes *report.Notes) {
+	if entry.Type == nil || entry.Type.Limits().ComparesResult {
+		return
 	}
-	for _, condition := range wait.Conditions {
-		// YAML reads a bare True as a boolean, which is then spelt in lower case.
-		state := strings.NewReplacer("true", "True", "false", "False").Replace(cmp.Or(string(condition.Status), "True"))
-		resolved.Conditions = append(resolved.Conditions, resource.Condition{Type: condition.Type, Status: state})
+	for _, path := range entry.Settings.Computed {
+		for _, match := range tree.Find(entry.Root, path) {
+			severity, effect := filters.Error, "which fails once something else has changed it"
+			if entry.Settings.ForceConflicts {
+				severity, effect = filters.Warning, "which undoes what something else has changed"
+			} else if tree.IsMap(match.Value) { // to which others may add
+				severity = filters.Warning
+			}
+			notes.Add(severity, report.RuleOverrides, entry.Root, entry.Type.Name()+" sends a computed field's value at every update, "+effect,
+				"take the field out with objects[].remove, let the vendor's value win with --force-conflicts, or use "+resource.DefaultType().Name()).Path = path.String()
+		}
 	}
-	return resolved
 }

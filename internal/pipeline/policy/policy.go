@@ -14,6 +14,7 @@ import (
 	"github.com/vendorize/vendorize/internal/pipeline/report"
 	"github.com/vendorize/vendorize/internal/support/parallel"
 	"github.com/vendorize/vendorize/internal/terraform/facts"
+	"github.com/vendorize/vendorize/internal/terraform/memory"
 	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
 
@@ -35,6 +36,21 @@ func New(spec config.Spec, target facts.Target) Policy {
 
 // TypeOf returns an object's resource type, or nil if the target is not Terraform.
 func (p Policy) TypeOf(object.ID) resource.Type { return p.chosen }
+
+// Brief returns the choices that the rules need.
+func (p Policy) Brief(remembered memory.Memory) facts.Brief {
+	brief := facts.Brief{Target: p.target, TypeOf: p.TypeOf, Memory: remembered, Computed: map[string][]object.Selector{}}
+	_, brief.Importing = p.spec.Imports()
+	brief.KeptHooks, _ = object.ParseSelectors(p.spec.KeepHook)
+	for _, override := range p.spec.Overrides() {
+		selector, _ := object.ParseSelector(override.Select)
+		for _, text := range override.Computed {
+			path := tree.MustParsePath(text).String()
+			brief.Computed[path] = append(brief.Computed[path], selector)
+		}
+	}
+	return brief
+}
 
 // Options returns the choices that hold for the whole output.
 func (p Policy) Options() plan.Options {
@@ -68,6 +84,9 @@ func (p Policy) Entries(roots []*tree.Node, ledger *facts.Ledger, definitions cr
 		if err := applyOverride(override, selected, definitions, notes); err != nil {
 			return nil, err
 		}
+	}
+	for _, entry := range entries {
+		checkComputedIsNotSent(entry, notes)
 	}
 	return entries, nil
 }

@@ -34,7 +34,7 @@ func compare(folder string, stored, next record, files []format.File) (*update, 
 	}
 	current := parallel.Map(files, func(file format.File) bool { return holds(u.path(file.Path), file.Data) })
 	for i, file := range files {
-		ours := unclaimed[file.Path]
+		ours := unclaimed[file.Path] || file.Path == attributesFile // which keeps the user's lines
 		delete(unclaimed, file.Path)
 		u.next.Files = append(u.next.Files, file.Path)
 		if current[i] {

@@ -3,6 +3,7 @@
 package output
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"github.com/vendorize/vendorize/internal/pipeline/config"
 	"github.com/vendorize/vendorize/internal/pipeline/format"
 	"github.com/vendorize/vendorize/internal/pipeline/plan"
+	"github.com/vendorize/vendorize/internal/terraform/memory"
 	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
 
@@ -20,29 +22,50 @@ type Destination struct {
 	format   format.Format
 	isFolder bool
 	stored   record
+	// dir is where the spec's paths resolve.
+	dir        string
+	neighbours memory.Neighbours
+	// amongSources marks a file that lies in a source folder.
+	amongSources bool
 }
 
 // Open finds a valid spec's destination, given the spec's folder, and refuses one that holds another kind of output.
 func Open(spec config.Spec, dir string) (*Destination, error) {
-	d := &Destination{format: spec.OutputFormat(), isFolder: spec.WritesFolder()}
+	d := &Destination{format: spec.OutputFormat(), isFolder: spec.WritesFolder(), dir: dir}
 	if spec.WritesStdout() {
 		return d, nil
 	}
-	if d.path = config.Resolve(dir, spec.Output); !d.isFolder {
-		if spec.Target().Terraform {
-			d.RecallFile()
-		}
-		return d, checkUnclaimed(d.path)
+	d.path = config.Resolve(dir, spec.Output)
+	open := d.openFile
+	if d.isFolder {
+		open = d.openFolder
 	}
-	var err error
+	err := open()
+	if target := spec.Target(); target.Blocks && !target.Staged {
+		d.readNeighbours()
+	}
+	return d, err
+}
+
+func (d *Destination) openFile() error {
+	if folder := (claims{}).folderOf(d.path); folder != "" {
+		return fmt.Errorf("%s is part of the output in %s; regenerate that folder, or choose another file", d.path, folder)
+	}
+	if d.format.Target().Terraform || format.ForFile(d.path).Target().Terraform {
+		return d.RecallFile()
+	}
+	return nil
+}
+
+func (d *Destination) openFolder() (err error) {
 	if d.stored, err = readRecord(d.path); err == nil && d.stored.Format != "" && d.stored.Format != d.format.Name() {
 		err = fmt.Errorf("%s holds output in the format %s, not %s; over it, %s", d.path, d.stored.Format, d.format.Name(), newFolderAdvice)
 	}
 	d.recallFolder()
-	return d, err
+	return err
 }
 
-const newFolderAdvice = "Terraform or a GitOps tool could destroy every object; write to a new folder, and move the state there"
+const newFolderAdvice = "Terraform or a GitOps tool could destroy every object; write to a new place, and move the state there"
 
 // Pending is output that is not written yet.
 type Pending interface {
@@ -53,30 +76,23 @@ type Pending interface {
 
 // Prepare renders a plan, and refuses one that would harm what the destination holds.
 func (d *Destination) Prepare(p *plan.Plan) (Pending, error) {
-	if !d.isFolder {
-		return pendingFile{d.path, d.format.(format.FileWriter).File(p)}, nil
-	}
 	for _, before := range d.stored.Objects {
-		if types := p.Types(); before.ResourceType != "" && !slices.Contains(types, resource.TypeNamed(before.ResourceType)) {
+		if types := p.Types(); before.ResourceType != "" && len(types) > 0 && !slices.Contains(types, resource.TypeNamed(before.ResourceType)) {
 			return nil, fmt.Errorf("%s holds the resource type %s, not %s; over it, %s", d.path, before.ResourceType, types[0].Name(), newFolderAdvice)
 		}
 	}
-	return compare(d.path, d.stored, record{Format: d.format.Name(), Memory: p.Memory}, d.format.(format.FolderWriter).Folder(p))
-}
-
-type pendingFile format.File
-
-func (f pendingFile) Stale() []string {
-	if holds(f.Path, f.Data) {
-		return nil
+	if d.isFolder {
+		files := d.format.(format.FolderWriter).Folder(p)
+		files = append(files, format.File{Path: attributesFile, Data: withAttributes(d.path, folderPatterns(files))})
+		return compare(d.path, d.stored, record{Format: d.format.Name(), Memory: p.Memory}, files)
 	}
-	return []string{f.Path}
-}
-
-func (f pendingFile) Write(stdout io.Writer) error {
-	if f.Path == "" {
-		_, err := stdout.Write(f.Data)
-		return err
+	file := format.File{Path: d.path, Data: d.format.(format.FileWriter).File(p)}
+	pending := single{file, p.Target.Blocks && bytes.Contains(file.Data, []byte("= <<-"))}
+	if !d.amongSources || len(pending.changes()) == 0 {
+		return pending, nil
 	}
-	return WriteFile(f.Path, f.Data)
+	if d.format.Name() == "yaml" {
+		pending.Data = append([]byte(generatedMark), file.Data...)
+	}
+	return pending, d.checkGenerated(p)
 }

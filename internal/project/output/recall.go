@@ -1,12 +1,17 @@
 package output
 
 import (
+	"bytes"
+	"fmt"
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
+	"github.com/vendorize/vendorize/internal/manifest/tree"
 	"github.com/vendorize/vendorize/internal/pipeline/format"
 	"github.com/vendorize/vendorize/internal/terraform/memory"
 )
@@ -14,32 +19,46 @@ import (
 // Memory returns what the destination held when it was opened.
 func (d *Destination) Memory() memory.Memory {
 	remembered := d.stored.Memory
-	remembered.Lasts = d.path != ""
+	remembered.Lasts, remembered.Neighbours = d.path != "", d.neighbours
 	return remembered
 }
 
-// read returns the objects in a file. One that is missing or broken is overwritten, and tells nothing.
-func (d *Destination) read(path string) []memory.Object {
+// readRegular returns nothing for a file that is missing, or that is a device or a pipe.
+func readRegular(path string) []byte {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 		return nil
 	}
 	data, _ := os.ReadFile(path)
-	objects, _ := d.format.Read(format.File{Path: path, Data: data})
-	return objects
+	return data
 }
 
-// RecallFile reads a single file back, which Open does only for Terraform's formats.
-// Its addresses follow from its objects alone, so they are not remembered.
-func (d *Destination) RecallFile() {
+// RecallFile reads a single file back, which Open does only for Terraform's formats. It
+// refuses a file whose resources would leave Terraform's configuration without a guard seeing them.
+func (d *Destination) RecallFile() error {
 	if d.isFolder || d.stored.Objects != nil {
-		return
+		return nil
 	}
-	d.stored.Objects = map[string]memory.Object{}
-	for _, o := range d.read(d.path) {
-		if o.Name = ""; o.ID.Name != "" {
+	contents, err := d.format.Read(format.File{Path: d.path, Data: readRegular(d.path)})
+	switch {
+	case err != nil && contents.HasResources:
+		return fmt.Errorf("the earlier output cannot be read, so nothing shows what overwriting it would destroy; restore it from version control, or delete it: %w", err)
+	case len(contents.Foreign) > 0:
+		return fmt.Errorf("%s holds %s, which vendorize did not write and Terraform would destroy; move that to another file", d.path, contents.Foreign[0])
+	}
+	d.stored.Objects, d.stored.Removed = map[string]memory.Object{}, contents.Removed
+	uses := map[string]int{}
+	for _, o := range contents.Objects {
+		uses[strings.ToLower(o.Name)]++
+	}
+	for _, o := range contents.Objects {
+		if uses[strings.ToLower(o.Name)] > 1 || !tree.IsIdentifier(o.Name) { // as tfk8s can write, and Terraform never applied
+			o.Name, o.FormerNames = "", nil
+		}
+		if o.ID.Name != "" {
 			d.stored.Objects[o.ID.Key()] = o
 		}
 	}
+	return nil
 }
 
 // recallFolder lets each object be read back from its file when it is needed, since most never are.
@@ -51,7 +70,8 @@ func (d *Destination) recallFolder() {
 	for key, o := range d.stored.Objects {
 		file := filepath.Join(d.path, filepath.FromSlash(files[format.FileName(o.Name, "")]))
 		o.Read = sync.OnceValue(func() memory.Written {
-			for _, found := range d.read(file) {
+			contents, _ := d.format.Read(format.File{Path: file, Data: readRegular(file)}) // the record still names the object of a broken file
+			for _, found := range contents.Objects {
 				if found.ID.Key() == key {
 					return found.Written()
 				}
@@ -59,5 +79,26 @@ func (d *Destination) recallFolder() {
 			return memory.Written{}
 		})
 		d.stored.Objects[key] = o
+	}
+}
+
+var requiredProviders = regexp.MustCompile(`(?m)^[^#/\n]*\brequired_providers"?\s*[:{]`)
+
+// readNeighbours looks at the user's files in the Terraform module that flat output is a part of.
+func (d *Destination) readNeighbours() {
+	folder, own := d.path, d.stored.Files
+	if !d.isFolder {
+		folder, own = filepath.Dir(d.path), []string{filepath.Base(d.path)}
+	}
+	entries, _ := os.ReadDir(folder) // a folder that is still to be made has none
+	for _, entry := range entries {
+		name := entry.Name()
+		if extension := path.Ext(strings.TrimSuffix(name, ".json")); extension != ".tf" && extension != ".tofu" || slices.Contains(own, name) {
+			continue
+		}
+		if data := readRegular(filepath.Join(folder, name)); bytes.Contains(data, []byte("required_providers")) && requiredProviders.Match(data) {
+			d.neighbours.ProvidersFile = name
+			d.neighbours.Providers += string(data)
+		}
 	}
 }

@@ -49,7 +49,7 @@ func readRecord(folder string) (record, error) {
 		return record{}, err
 	}
 	for _, name := range r.Files {
-		if !filepath.IsLocal(name) || !slices.Contains([]string{".tf", ".yaml", ".json", ".md"}, path.Ext(name)) {
+		if !filepath.IsLocal(name) || !slices.Contains([]string{".tf", ".yaml", ".json", ".md", attributesFile}, path.Ext(name)) {
 			return record{}, fmt.Errorf("%s lists %q, which vendorize cannot have written; restore the file from version control", file, name)
 		}
 	}
@@ -69,17 +69,6 @@ func readRecord(folder string) (record, error) {
 	}
 	r.Unprepared = r.FormatVersion == 1
 	return r, nil
-}
-
-// checkUnclaimed returns an error if a file is part of an output folder, whose files lie at most one level down.
-func checkUnclaimed(file string) error {
-	for _, folder := range []string{filepath.Dir(file), filepath.Dir(filepath.Dir(file))} {
-		r, _ := readRecord(folder) // a record that cannot be read is an error for its own folder only
-		if name, err := filepath.Rel(folder, file); err == nil && slices.Contains(r.Files, filepath.ToSlash(name)) {
-			return fmt.Errorf("%s is part of the output in %s; regenerate that folder, or choose another file", file, folder)
-		}
-	}
-	return nil
 }
 
 func (s record) file() format.File {

@@ -14,8 +14,8 @@ import (
 
 const updatedInPlace = "updated in place: "
 
-// object compares the two releases of an object, one of which may be nil.
-func (c *comparison) object(old, next *plan.Object) {
+// object compares the two releases of an object, one of which may be nil. loss is what destroying it would cost.
+func (c *comparison) object(old, next *plan.Object, loss string) {
 	transition, id := plan.Between(old, next), cmp.Or(next, old).ID
 	if transition.Action == plan.Keep {
 		return
@@ -24,7 +24,7 @@ func (c *comparison) object(old, next *plan.Object) {
 	note := func(level Level, changeType, message string) {
 		c.add(Change{Level: level, Type: changeType, Object: id, Message: message})
 	}
-	switch loss := plan.LossOf(id).Effect; {
+	switch {
 	case transition.Action == plan.Create:
 		note(Info, typeAdded, "added")
 	case transition.Action == plan.Destroy && loss != "":
@@ -34,7 +34,7 @@ func (c *comparison) object(old, next *plan.Object) {
 	case next.HandedOver:
 		note(Breaking, typeNeedsImport, fmt.Sprintf("its apiVersion goes from %s to %s: it keeps its data, and you must import it to a new address", old.ID.APIVersion, id.APIVersion))
 	case transition.Cause == plan.Schemaless:
-		note(Breaking, typeReplaced, "changed, and it is schemaless: Terraform will replace it, unless you use --schemaless declare")
+		note(Breaking, typeReplaced, "changed, and it is schemaless: Terraform will replace it, which can lose the data behind it, unless you use --schemaless declare")
 	case id.GroupKind() != object.CRD: // whose changes are told below
 		c.fields(old, next, transition)
 	}
@@ -50,9 +50,9 @@ func (c *comparison) fields(old, next *plan.Object, transition plan.Transition) 
 		how, transition.Immutable = "changed: ", nil
 		c.add(Change{Level: Warning, Type: typeReplaced, Object: next.ID, Message: "changed: Terraform will replace it, so it runs again"})
 	case transition.Action == plan.Replace:
-		effect = "Terraform will replace the object"
+		effect = "Terraform will replace the object, which " + next.ReplacementCost()
 	case !next.HoldsState():
-		effect = "the update will be refused, so the object needs `terraform apply -replace`"
+		effect = "the update will be refused, so the object needs `terraform apply -replace`, which " + next.ReplacementCost()
 	}
 	for _, path := range transition.Immutable {
 		how = "changed: "

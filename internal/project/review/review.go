@@ -10,9 +10,7 @@ import (
 	"github.com/vendorize/vendorize/internal/kube/crd"
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
-	"github.com/vendorize/vendorize/internal/pipeline"
 	"github.com/vendorize/vendorize/internal/pipeline/plan"
-	"github.com/vendorize/vendorize/internal/terraform/facts"
 )
 
 // Level says how dangerous a change is.
@@ -71,33 +69,18 @@ type changeKey struct {
 	path, message string
 }
 
-// Upgrade plans both inputs as a Terraform module, the second after the first, and reviews the difference.
-func Upgrade(before, after pipeline.Input) (*Review, error) {
-	target := facts.Target{Terraform: true, Settings: true, Blocks: true, Staged: true, Folder: true}
-	before.Memory.Lasts = true
-	old, err := pipeline.RunAllowingNone(before, target)
-	if err != nil {
-		return nil, err
-	}
-	after.Memory = old.Memory
-	next, err := pipeline.RunAllowingNone(after, target)
-	if err != nil {
-		return nil, err
-	}
-	if len(old.Objects)+len(next.Objects) == 0 {
-		return nil, pipeline.ErrNothingLeft
-	}
-	return compare(old, next), nil
-}
-
 func compare(old, next *plan.Plan) *Review {
 	c := comparison{Review: Review{Changes: []Change{}, Plan: []Step{}}, seen: map[changeKey]int{}}
 	oldObjects, newObjects := byKey(old.Objects), byKey(next.Objects)
+	losses := map[string]string{}
+	for _, removal := range next.Removals {
+		losses[removal.ID.Key()] = removal.Loss
+	}
 	all := maps.Clone(oldObjects)
 	maps.Copy(all, newObjects)
 	for _, key := range slices.Sorted(maps.Keys(all)) {
 		if _, stays := next.Memory.Forgotten[key]; !stays || newObjects[key] != nil {
-			c.object(oldObjects[key], newObjects[key])
+			c.object(oldObjects[key], newObjects[key], losses[key])
 		}
 	}
 	for _, refusal := range next.Refusals {

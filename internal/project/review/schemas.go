@@ -69,10 +69,11 @@ func (s *schemaComparison) schemas(path tree.Path, old, next *tree.Node) {
 
 func (s *schemaComparison) fields(path tree.Path, old, next *tree.Node) {
 	before, after := crd.Properties(old), crd.Properties(next)
+	had, has := tree.Lookup(before), tree.Lookup(after)
 	for key, schema := range tree.Fields(before) {
 		switch {
-		case tree.Get(after, key) != nil:
-			s.schemas(path.Key(key), schema, tree.Get(after, key))
+		case has(key) != nil:
+			s.schemas(path.Key(key), schema, has(key))
 		case alwaysKept(path.Key(key)), crd.IsDynamic(next) && crd.IsOpen(next):
 		case crd.IsOpen(next) || crd.Elements(next) != nil:
 			s.note(Warning, typeFieldRemoved, path.Key(key), "field removed from the schema, though the server still keeps it")
@@ -81,7 +82,7 @@ func (s *schemaComparison) fields(path tree.Path, old, next *tree.Node) {
 		}
 	}
 	for key := range tree.Fields(after) {
-		if tree.Get(before, key) == nil && !alwaysKept(path.Key(key)) {
+		if had(key) == nil && !alwaysKept(path.Key(key)) {
 			s.added = append(s.added, path.Key(key).String())
 		}
 	}
@@ -97,9 +98,9 @@ func (s *schemaComparison) fields(path tree.Path, old, next *tree.Node) {
 func alwaysKept(path tree.Path) bool { return crd.IsObjectKey(path[:1].Last()) }
 
 func (s *schemaComparison) constraints(path tree.Path, old, next *tree.Node) {
-	for _, key := range crd.Required(next) {
-		if !slices.Contains(crd.Required(old), key) && !alwaysKept(path.Key(key)) {
-			s.note(Breaking, typeRequired, path.Key(key), "newly required")
+	for _, key := range missingFrom(tree.Strings(crd.Required(old)...), tree.Strings(crd.Required(next)...)).Content {
+		if !alwaysKept(path.Key(key.Value)) {
+			s.note(Breaking, typeRequired, path.Key(key.Value), "newly required")
 		}
 	}
 	before, after := tree.Get(old, "enum"), tree.Get(next, "enum")
@@ -151,9 +152,12 @@ func celRules(schema *tree.Node) *tree.Node {
 
 // missingFrom returns the items of wanted that the list lacks.
 func missingFrom(list, wanted *tree.Node) *tree.Node {
-	missing := tree.List()
+	has, missing := map[string]bool{}, tree.List()
+	for _, item := range tree.Items(list) {
+		has[tree.Digest(item)] = true
+	}
 	for _, item := range tree.Items(wanted) {
-		if !slices.ContainsFunc(tree.Items(list), func(n *tree.Node) bool { return tree.Equal(n, item) }) {
+		if !has[tree.Digest(item)] {
 			missing.Content = append(missing.Content, item)
 		}
 	}

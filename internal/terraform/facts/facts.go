@@ -33,6 +33,9 @@ type Brief struct {
 	Memory memory.Memory
 	// Importing reports whether the objects exist already, in a form that is not known.
 	Importing bool
+	KeptHooks []object.Selector
+	// Computed holds, by path, the objects in which the user says that something else changes it.
+	Computed map[string][]object.Selector
 }
 
 // Object is what the rules found out about one object.
@@ -41,6 +44,8 @@ type Object struct {
 	Computed []tree.Path
 	// Tolerated holds those at which it may come to have them. They are computed where the output can say so.
 	Tolerated []tree.Path
+	// LeftToOthers holds the paths that were removed, so that they are never sent.
+	LeftToOthers []tree.Path
 	// Frozen holds the paths at which a later release's value must not be sent.
 	Frozen []tree.Path
 	// Digest changes whenever the object does. It is empty for an object that holds secrets.

@@ -1,6 +1,8 @@
 package hcl
 
 import (
+	"bytes"
+
 	hashicorp "github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
@@ -19,6 +21,7 @@ type Block struct {
 
 // Read returns the blocks of a file.
 func Read(file string, data []byte) ([]Block, error) {
+	data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")) // which only a checkout can have put there
 	parsed, diagnostics := hclsyntax.ParseConfig(data, file, hashicorp.InitialPos)
 	if diagnostics.HasErrors() {
 		return nil, diagnostics

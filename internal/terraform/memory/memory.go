@@ -19,10 +19,19 @@ type Memory struct {
 	// Forgotten holds, by key, the objects for which Terraform is told to take addresses out of its state.
 	Forgotten map[string]Forgotten `json:"forgotten,omitempty"`
 
+	// Removed holds the addresses of a single file's removed blocks.
+	Removed    []string   `json:"-"`
+	Neighbours Neighbours `json:"-"`
 	// Lasts reports whether the next run will know of this one's output, as it does not of standard output.
 	Lasts bool `json:"-"`
 	// Unprepared marks output from before vendorize wrote defaults, digests and triggers.
 	Unprepared bool `json:"-"`
+}
+
+// Neighbours is what the user's own files beside flat output say about providers.
+type Neighbours struct {
+	// ProvidersFile names a file with a required_providers block, and Providers is the text of all such files.
+	ProvidersFile, Providers string
 }
 
 // Object is an object that is in the output.
@@ -36,7 +45,9 @@ type Object struct {
 	// Digest spares reading the manifest of an object that has not changed. A Secret has none.
 	Digest string `json:"digest,omitempty"`
 	// Trigger is the value whose change makes Terraform replace it.
-	Trigger  string   `json:"trigger,omitempty"`
+	Trigger string `json:"trigger,omitempty"`
+	// Guarded marks one that holds data, in case its file is lost.
+	Guarded  bool     `json:"guarded,omitempty"`
 	Takeover Takeover `json:"takeover,omitzero"`
 	// Read returns what was written for it. It is nil if that is not known.
 	Read func() Written `json:"-"`

@@ -1,7 +1,11 @@
 package resource
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
+	"strings"
+	"time"
 
 	"github.com/vendorize/vendorize/internal/manifest/emit"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
@@ -84,4 +88,25 @@ func appendNew(list []string, paths []tree.Path, textOf func(tree.Path) string) 
 		}
 	}
 	return list
+}
+
+func (t Timeouts) write(w *hcl.Writer) {
+	arguments := tree.Texts("create", t.Create, "update", t.Update, "delete", t.Delete)
+	if tree.DeleteFunc(arguments, func(_ string, value *tree.Node) bool { return value.Value == "" }); tree.Len(arguments) > 0 {
+		w.Block("timeouts", func() { w.Attributes(arguments) })
+	}
+}
+
+// longest returns the longest of some valid durations, which may be empty.
+func longest(durations ...string) string {
+	return slices.MaxFunc(durations, func(a, b string) int {
+		first, _ := time.ParseDuration(a)
+		second, _ := time.ParseDuration(b)
+		return cmp.Compare(first, second)
+	})
+}
+
+// IsHelper reports whether a resource block is one that serves another.
+func IsHelper(resourceType, name string) bool {
+	return resourceType == "terraform_data" && (strings.HasSuffix(name, triggerSuffix) || strings.HasSuffix(name, statusSuffix))
 }

@@ -21,10 +21,19 @@ type kubectlManifest struct{}
 func (kubectlManifest) Name() string { return "kubectl_manifest" }
 
 func (kubectlManifest) Provider() Provider {
-	return Provider{Name: "kubectl", Source: "alekc/kubectl", Version: ">= 2.1.0"}
+	// In earlier releases a wait can hang.
+	return Provider{Name: "kubectl", Source: "alekc/kubectl", Version: ">= 2.1.3"}
 }
 
-func (kubectlManifest) Limits() Limits { return Limits{} }
+func (kubectlManifest) Limits() Limits { return Limits{FixedDeleteTimeout: true} }
+
+// CanWaitFor is false for a key with a dot, at which the provider splits the path.
+func (kubectlManifest) CanWaitFor(path tree.Path) bool {
+	return !slices.ContainsFunc(path, func(step tree.Step) bool {
+		key, _ := step.Key()
+		return strings.Contains(key, ".")
+	})
+}
 
 func (kubectlManifest) ImportID(id object.ID) string {
 	if id.Namespace == "" {
@@ -61,6 +70,7 @@ func (kubectlManifest) writeArguments(w *hcl.Writer, r *Resource) {
 	}
 	w.Gap()
 	w.Attributes(arguments)
+	Timeouts{Create: longest(r.Timeouts.Create, r.Timeouts.Update)}.write(w) // which also bounds an update
 	if len(wait.Fields)+len(wait.Conditions) == 0 {
 		return
 	}

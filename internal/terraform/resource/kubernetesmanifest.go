@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
@@ -30,6 +31,23 @@ func (kubernetesManifest) ImportID(id object.ID) string {
 		return fmt.Sprintf("apiVersion=%s,kind=%s,name=%s", id.APIVersion, id.Kind, id.Name)
 	}
 	return fmt.Sprintf("apiVersion=%s,kind=%s,namespace=%s,name=%s", id.APIVersion, id.Kind, id.Namespace, id.Name)
+}
+
+func (kubernetesManifest) CanWaitFor(path tree.Path) bool { return path.IsTraversal() }
+
+// IdentityProviderVersion is the first provider that imports by identity.
+const IdentityProviderVersion = ">= 2.38.0"
+
+// ImportIdentity returns what names the object in an import block where no id can, and otherwise nil.
+func (r *Resource) ImportIdentity() *tree.Node {
+	if r.Type != (kubernetesManifest{}) || !strings.ContainsAny(r.ID.Name, "=,") {
+		return nil
+	}
+	identity := tree.Texts("api_version", r.ID.APIVersion, "kind", r.ID.Kind, "name", r.ID.Name)
+	if r.ID.Namespace != "" {
+		tree.Append(identity, "namespace", tree.String(r.ID.Namespace))
+	}
+	return identity
 }
 
 func (kubernetesManifest) ReadBack(arguments *tree.Node) memory.Written {
@@ -68,7 +86,7 @@ func (kubernetesManifest) writeArguments(w *hcl.Writer, r *Resource) {
 	if manager := r.managerArguments("name"); tree.Len(manager) > 0 {
 		w.Block("field_manager", func() { w.Attributes(manager) })
 	}
-	if r.Wait == nil {
+	if r.Timeouts.write(w); r.Wait == nil {
 		return
 	}
 	w.Block("wait", func() {

@@ -41,11 +41,19 @@ type Settings struct {
 	FieldManager   string
 	ForceConflicts bool
 	Wait           *Wait
+	Timeouts       Timeouts
+}
+
+// Timeouts are durations as Go spells them, or empty for the provider's own. Their JSON form is a promise of the data source.
+type Timeouts struct {
+	Create string `json:"create,omitempty"`
+	Update string `json:"update,omitempty"`
+	Delete string `json:"delete,omitempty"`
 }
 
 // IsZero reports whether the resource needs no more than its manifest.
 func (s Settings) IsZero() bool {
-	return len(s.Computed) == 0 && s.FieldManager == "" && !s.ForceConflicts && s.Wait == nil
+	return len(s.Computed) == 0 && s.FieldManager == "" && !s.ForceConflicts && s.Wait == nil && s.Timeouts == Timeouts{}
 }
 
 // Wait is what Terraform waits for after it applies an object. Its JSON form is a promise of the data source.

@@ -17,6 +17,8 @@ type Type interface {
 	Limits() Limits
 	// ImportID names a live object in an import block.
 	ImportID(object.ID) string
+	// CanWaitFor reports whether a wait can name a traversal.
+	CanWaitFor(tree.Path) bool
 	// ReadBack returns what the arguments of one of its blocks say.
 	ReadBack(arguments *tree.Node) memory.Written
 
@@ -47,9 +49,10 @@ type Limits struct {
 	// live object, and pairs list items by their position.
 	ResendsValues bool
 	// OnlyCreates: it fails on an object that exists already.
-	OnlyCreates   bool
-	RejectsStatus bool
-	PrintsSecrets bool
+	OnlyCreates        bool
+	RejectsStatus      bool
+	PrintsSecrets      bool
+	FixedDeleteTimeout bool
 }
 
 // Types returns every type, the default first.
@@ -76,6 +79,4 @@ func TypeNamed(name string) Type {
 }
 
 // UnlimitedType returns the type to advise for an object that another cannot handle.
-func UnlimitedType() Type {
-	return types[slices.IndexFunc(types, func(t Type) bool { return t.Limits() == Limits{} })]
-}
+func UnlimitedType() Type { return kubectlManifest{} }

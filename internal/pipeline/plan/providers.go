@@ -1,0 +1,67 @@
+package plan
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/vendorize/vendorize/filters"
+	"github.com/vendorize/vendorize/internal/pipeline/report"
+	"github.com/vendorize/vendorize/internal/terraform/memory"
+	"github.com/vendorize/vendorize/internal/terraform/resource"
+)
+
+// requireProviders has flat output name the providers that Terraform would not find by itself.
+// A module may have only one required_providers block, so one of the user's must name them instead.
+func (p *Plan) requireProviders(remembered memory.Memory, notes *report.Notes) {
+	for _, provider := range p.Providers() {
+		if strings.HasPrefix(provider.Source, "hashicorp/") || strings.Contains(remembered.Neighbours.Providers, "/"+provider.Name+`"`) {
+			continue
+		}
+		line := fmt.Sprintf("`%s = { source = %q, version = %q }`", provider.Name, provider.Source, provider.Version)
+		wrong := "Terraform would look for the provider hashicorp/" + provider.Name + ", which does not exist"
+		switch file := remembered.Neighbours.ProvidersFile; {
+		case file != "":
+			notes.Add(filters.Error, report.RuleStateless, nil, wrong+", since "+file+" does not require "+provider.Source, "add "+line+" to its required_providers")
+		case remembered.Lasts:
+			p.NamesProviders = true
+		default:
+			notes.Add(filters.Warning, report.RuleStateless, nil, "unless your module requires "+provider.Source+", "+wrong, "put "+line+" in its required_providers, or write a file with --output")
+		}
+	}
+}
+
+// Providers returns the providers that the plan uses, each with the version that it needs.
+func (p *Plan) Providers() []resource.Provider {
+	var providers []resource.Provider
+	for _, t := range p.Types() {
+		provider := t.Provider()
+		if slices.ContainsFunc(p.Imports(), func(o *Object) bool { return o.Type == t && o.ImportIdentity() != nil }) {
+			provider.Version = resource.IdentityProviderVersion
+		}
+		providers = append(providers, provider)
+	}
+	return providers
+}
+
+// TerraformVersion returns the constraint for the oldest Terraform that understands the output.
+func (p *Plan) TerraformVersion() string {
+	switch {
+	case slices.ContainsFunc(p.Imports(), func(o *Object) bool { return o.ImportIdentity() != nil }):
+		return ">= 1.12"
+	case len(p.Removed) > 0:
+		return ">= 1.7"
+	}
+	return OldestTerraform
+}
+
+// OldestTerraform is the first that has import blocks.
+const OldestTerraform = ">= 1.5"
+
+// Imports returns the objects that get import blocks.
+func (p *Plan) Imports() []*Object {
+	if p.Import {
+		return p.Objects
+	}
+	return slices.DeleteFunc(slices.Clone(p.Objects), func(o *Object) bool { return !o.AwaitsImport })
+}

@@ -1,0 +1,145 @@
+package output
+
+import (
+	"bytes"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/vendorize/vendorize/fetch"
+	"github.com/vendorize/vendorize/internal/manifest/object"
+	"github.com/vendorize/vendorize/internal/pipeline"
+	"github.com/vendorize/vendorize/internal/pipeline/config"
+	"github.com/vendorize/vendorize/internal/pipeline/format"
+	"github.com/vendorize/vendorize/internal/pipeline/plan"
+	"github.com/vendorize/vendorize/internal/terraform/resource"
+)
+
+// generatedMark starts a YAML file that was written into a source folder, where it must not be taken for a source.
+const generatedMark = "# vendorize generated this file from the files around it. Regenerate it instead of editing it.\n"
+
+// KeepApart returns the input without the generated files that its folders held, and refuses a destination that is an input.
+func (d *Destination) KeepApart(in pipeline.Input) (pipeline.Input, error) {
+	dir := d.dir
+	named := slices.Concat(in.Spec.Sources, in.Spec.With, slices.Collect(maps.Keys(in.PatchFiles)))
+	claims := claims{}
+	for _, sources := range []*[]fetch.Source{&in.Sources, &in.With} {
+		*sources = slices.Clone(*sources)
+		for i, source := range *sources {
+			if source.Pin.Digest != "" {
+				continue
+			}
+			(*sources)[i].Files = slices.DeleteFunc(slices.Clone(source.Files), func(file fetch.File) bool {
+				if !file.InFolder || file.Listed {
+					named = append(named, file.Name)
+					return false
+				}
+				path := config.Resolve(dir, file.Name)
+				folder := claims.folderOf(path)
+				generated := hasMark(file.Data) || folder != "" && !isAmong(folder, in.Spec.Sources, dir) && !isAmong(folder, in.Spec.With, dir)
+				if generated {
+					in.Generated = append(in.Generated, file.Name)
+				}
+				return generated
+			})
+		}
+	}
+	if d.path == "" {
+		return in, nil
+	}
+	for _, name := range named {
+		if d.overwrites(config.Resolve(dir, name), claims) {
+			return in, fmt.Errorf("the output %s would overwrite the input %s; write it somewhere else", d.path, name)
+		}
+	}
+	for folder := filepath.Dir(absolute(d.path)); !d.isFolder && folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
+		d.amongSources = d.amongSources || isAmong(folder, slices.Concat(in.Spec.Sources, in.Spec.With), dir)
+	}
+	return in, nil
+}
+
+func hasMark(data []byte) bool {
+	return bytes.HasPrefix(data, []byte(strings.TrimSpace(generatedMark)))
+}
+
+func (d *Destination) overwrites(input string, claims claims) bool {
+	if !d.isFolder {
+		return sameFile(input, d.path)
+	}
+	// A folder of Terraform's files holds no manifests, so it may be a source too.
+	return !d.format.Target().Blocks && sameFile(input, d.path) || sameFile(claims.folderOf(input), d.path)
+}
+
+// checkGenerated refuses a file in a source folder unless vendorize wrote it. One without the mark
+// must be laid out as vendorize writes, and hold only objects that the sources still give.
+func (d *Destination) checkGenerated(p *plan.Plan) error {
+	data := bytes.ReplaceAll(readRegular(d.path), []byte("\r\n"), []byte("\n"))
+	written := format.ForFile(d.path)
+	contents, _ := written.Read(format.File{Path: d.path, Data: data})
+	if hasMark(data) || len(contents.Objects) == 0 || written.Target().Terraform {
+		return nil
+	}
+	var earlier plan.Plan
+	var own []object.ID
+	for _, o := range contents.Objects {
+		earlier.Objects = append(earlier.Objects, &plan.Object{Resource: resource.Resource{Root: o.Written().Manifest}})
+		if !p.HasOrMayDrop(o.ID) {
+			own = append(own, o.ID)
+		}
+	}
+	// JSON can have no mark, and nobody writes it in this layout by hand.
+	lacksNothing := len(own) == 0 || written.Name() == "json" && len(own) < len(contents.Objects)
+	if lacksNothing && bytes.Equal(written.(format.FileWriter).File(&earlier), data) {
+		return nil
+	}
+	what := "may have been written by hand"
+	if len(own) > 0 {
+		what = "holds " + own[0].String() + ", which no other source has"
+	}
+	return fmt.Errorf("%s lies in a source folder and %s; write the output somewhere else, or delete the file if vendorize wrote it", d.path, what)
+}
+
+// claims remembers which files each folder's record lists.
+type claims map[string]map[string]bool
+
+// folderOf returns the output folder that a file is part of, or "". Its files lie at most two levels down.
+func (c claims) folderOf(file string) string {
+	folder := file
+	for range 3 {
+		folder = filepath.Dir(folder)
+		if c[folder] == nil {
+			c[folder] = map[string]bool{}
+			r, _ := readRecord(folder) // a record that cannot be read is an error for its own folder only
+			for _, name := range r.Files {
+				c[folder][name] = true
+			}
+		}
+		if name, err := filepath.Rel(folder, file); err == nil && c[folder][filepath.ToSlash(name)] {
+			return folder
+		}
+	}
+	return ""
+}
+
+func isAmong(path string, names []string, dir string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return sameFile(path, config.Resolve(dir, name)) })
+}
+
+func sameFile(a, b string) bool {
+	first, err := os.Stat(a)
+	if err != nil || !first.IsDir() && !first.Mode().IsRegular() {
+		return false
+	}
+	second, err := os.Stat(b)
+	return err == nil && os.SameFile(first, second)
+}
+
+func absolute(path string) string {
+	if absolute, err := filepath.Abs(path); err == nil {
+		return absolute
+	}
+	return path
+}
