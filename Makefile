@@ -71,7 +71,7 @@ $(LINT)/installed:
 
 $(STACK)/installed:
 	scripts/install-tools.sh $(STACK) terraform=1.15 opentofu=1.11 terraform-provider-kubernetes=3.1 \
-		terraform-provider-external terraform-provider-kubectl=2.1 kubernetes-server=1.34 kubernetes-client=1.34 \
+		terraform-provider-external terraform-provider-kubectl=2.1 terraform-provider-helm=3.1 kubernetes-server=1.34 kubernetes-client=1.34 \
 		etcd=3.4 kustomize=5.8 go-yq=4
 
 # The oldest server whose defaults are written when no version is given.

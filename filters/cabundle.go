@@ -36,7 +36,7 @@ func (f CABundle) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 	return f.Context.each(f, nodes, func(s *subject) {
 		for _, path := range caBundlePaths[s.id.GroupKind().Group] {
 			for _, match := range tree.Find(s.root, tree.MustParsePath(path)) {
-				if !keepsBundle(s, match) {
+				if !tree.IsUnknown(match.Value) && !keepsBundle(s, match) {
 					match.Remove()
 				}
 			}

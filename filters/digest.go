@@ -6,6 +6,8 @@ import (
 	"github.com/vendorize/vendorize/internal/kube/crd"
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/support/parallel"
+	"github.com/vendorize/vendorize/internal/terraform/hcl"
 )
 
 // digest makes an object's annotations change whenever the object does.
@@ -26,10 +28,21 @@ func (f digest) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 		}
 		object.RemoveAnnotation(s.root, object.DigestAnnotation) // from a cluster export
 		s.facts.Digest = tree.Digest(s.root)
-		if s.limits.ComparesResult && takesDigest(s, index) && object.SetAnnotation(s.root, object.DigestAnnotation, s.facts.Digest) {
+		if annotations := tree.Get(s.root, "metadata", "annotations"); s.limits.ComparesResult && tree.IsUnknown(annotations) && takesDigest(s, index) {
+			tree.Replace(annotations, hcl.Expressionf("merge(%s, %s)", annotations, tree.MapOf(object.DigestAnnotation, digestOf(s))))
+		} else if s.limits.ComparesResult && takesDigest(s, index) && object.SetAnnotation(s.root, object.DigestAnnotation, s.facts.Digest) {
+			tree.Replace(object.Annotation(s.root, object.DigestAnnotation), digestOf(s))
 			s.fixed(digestPath, problem{message: "the cluster may change the object's annotations during an update", remedy: "add a digest that changes with the object"})
 		}
 	})
+}
+
+// digestOf follows the object's variables too. None is sensitive, outside a Secret.
+func digestOf(s *subject) *tree.Node {
+	if len(s.facts.Variables) == 0 {
+		return tree.String(s.facts.Digest)
+	}
+	return hcl.Expressionf("substr(sha256(jsonencode([%s, %s])), 0, 24)", tree.String(s.facts.Digest), tree.List(parallel.Map(s.facts.Variables, hcl.Variable)...))
 }
 
 var digestPath = annotationPath(object.DigestAnnotation)

@@ -96,7 +96,7 @@ func respellable(root *tree.Node, version *crd.Version) []tree.Path {
 		if vanishes && use.Dynamic && len(untyped) > 0 {
 			path = untyped // whose type would change with the key
 		}
-		if path = resource.Nameable(path); len(path) > 0 && (vanishes || use.MayBeRespelt()) && !slices.ContainsFunc(paths, path.HasPrefix) {
+		if path = resource.Nameable(path); len(path) > 0 && (vanishes || use.MayBeRespelt() || tree.IsUnknown(use.Value)) && !slices.ContainsFunc(paths, path.HasPrefix) {
 			paths = append(paths, path)
 		}
 		return true

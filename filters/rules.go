@@ -40,6 +40,7 @@ func All(c *Context, s Settings) []Rule {
 		Status{Context: c, Mode: s.Status}, // these two before ServerFields removes the signs of a cluster export
 		CABundle{Context: c},
 		ServerFields{Context: c},
+		variables{c}, // before the rules that wrap them, or write the defaults that depend on them
 		StringData{Context: c},
 		OverwrittenFields{Context: c},
 		ZeroValues{Context: c},
@@ -70,6 +71,7 @@ func All(c *Context, s Settings) []Rule {
 		featureGates{c, s.KubeVersion},
 		replacement{c},
 		statusStep{c},
+		typeLimits{c},
 		digest{c}, // last, so that it covers every change
 	}
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
 
 // SecretsInPlans reports Secrets that Terraform will print.
@@ -15,17 +16,16 @@ func (SecretsInPlans) Name() string { return "secret-in-plan" }
 
 // Reason implements [Rule].
 func (SecretsInPlans) Reason() string {
-	return "Warns of a Secret with data in output for `kubernetes_manifest`, which prints it in plans and stores " +
-		"it in state."
+	return "Warns of a Secret with data in output for `kubernetes_manifest` or `helm_release`, which print it in plans."
 }
 
 // Filter implements [kio.Filter].
 func (f SecretsInPlans) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 	return f.Context.each(f, nodes, func(s *subject) {
-		if s.limits.PrintsSecrets && s.is(object.Secret) && tree.Len(tree.Get(s.root, "data")) > 0 {
+		if s.limits.PrintsSecrets && s.is(object.Secret) && (tree.Len(tree.Get(s.root, "data")) > 0 || tree.IsUnknown(tree.Get(s.root, "data"))) {
 			s.report(Warning, tree.NewPath("data"), problem{
-				message: "kubernetes_manifest prints a Secret's data in plans, and stores it in state",
-				remedy:  "leave it out with --exclude Secret, and manage it with kubernetes_secret_v1 or a secrets operator",
+				message: s.brief.TypeOf(s.id).Name() + " prints a Secret's data in plans, and stores it in state",
+				remedy:  "use --secret-type " + resource.SecretType().Name() + ", or leave it out with --exclude Secret and manage it with a secrets operator",
 			})
 		}
 	})

@@ -132,7 +132,7 @@ func readRelocated(s *subject, ignored bool) {
 	case !valid:
 		s.report(Error, path, problem{message: "the relocated status is not valid JSON", remedy: "correct or remove the annotation"})
 	case s.forTerraform && !s.limits.RejectsStatus && !ignored:
-		s.fixed(path, problem{message: "kubectl_manifest can send this status with the object", remedy: "keep it in the body"})
+		s.fixed(path, problem{message: "its resource type can send this status with the object", remedy: "keep it in the body"})
 		object.RemoveAnnotation(s.root, object.StatusAnnotation)
 		tree.Set(s.root, "status", status)
 	}

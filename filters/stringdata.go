@@ -7,6 +7,7 @@ import (
 
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/terraform/hcl"
 )
 
 // StringData moves a Secret's stringData into its data.
@@ -25,12 +26,20 @@ func (StringData) Reason() string {
 func (f StringData) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 	return f.Context.each(f, nodes, func(s *subject) {
 		plain := tree.Get(s.root, "stringData")
+		if s.is(object.Secret) && (tree.IsUnknown(plain) || plain != nil && tree.IsUnknown(tree.Get(s.root, "data"))) {
+			encoded := hcl.Expressionf("{ for key, value in %s : key => base64encode(value) }", tree.Delete(s.root, "stringData"))
+			if data := tree.Get(s.root, "data"); !tree.IsAbsent(data) {
+				encoded = hcl.Expressionf("merge(%s, %s)", data, encoded)
+			}
+			tree.Set(s.root, "data", encoded)
+			return
+		}
 		if !s.is(object.Secret) || !tree.IsMap(plain) || tree.Len(plain) == 0 {
 			return
 		}
 		path := tree.NewPath("stringData")
 		for key, value := range tree.Fields(plain) {
-			if !tree.IsString(value) && !tree.IsNull(value) {
+			if !tree.IsString(value) && !tree.IsNull(value) && !tree.IsUnknown(value) {
 				s.report(Error, path.Key(key), problem{"YAML reads the value as " + tree.TypeName(value) + ", and a Secret takes only text", "put it in quotes", inconsistent})
 				return
 			}
@@ -41,6 +50,10 @@ func (f StringData) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 		}
 		s.fixed(path, problem{"the server moves stringData into data", "encode it into data", inconsistent})
 		for _, value := range tree.Fields(plain) {
+			if tree.IsUnknown(value) {
+				tree.Replace(value, hcl.Expressionf("base64encode(%s)", value))
+				continue
+			}
 			tree.Replace(value, tree.String(base64.StdEncoding.EncodeToString([]byte(tree.Text(value)))))
 		}
 		if tree.IsAbsent(data) {

@@ -4,6 +4,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/vendorize/vendorize/internal/kube/crd"
+	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
 
 // TwoStages reports resources that are planned together with their CRD.
@@ -24,19 +25,20 @@ func (TwoStages) Reason() string {
 
 // Filter implements [kio.Filter].
 func (f TwoStages) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
-	if f.Staged {
-		return nodes, nil
-	}
 	r, err := f.Context.start(f, nodes)
 	if err != nil {
 		return nil, err
 	}
 	index := crd.NewIndex(r.emittedCRDs())
 	r.each(func(s *subject) {
-		if s.limits.Typed && index[s.id.GroupKind()] != nil {
+		switch {
+		case !s.limits.Typed || index[s.id.GroupKind()] == nil:
+		case f.Staged && s.brief.Target.Blocks:
+			s.report(Info, apiVersionPath, problem{message: "the resource needs two applies, the first with -target for its CRD", remedy: "for one apply use " + resource.OneApplyAdvice()})
+		case !f.Staged:
 			s.report(Warning, apiVersionPath, problem{
 				"the resource cannot be planned until its CRD, which is in this bundle too, has been applied",
-				"use --format module, or apply the CRDs first with -target",
+				"for one apply use " + resource.OneApplyAdvice() + "; or use --format module, or apply the CRDs first with -target",
 				outcome{text: unknownKind.text},
 			})
 		}

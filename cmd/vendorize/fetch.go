@@ -38,7 +38,11 @@ Terraform spells it (HTTP, git, S3, GCS). The format follows the output's extens
 	addInputFlags(cmd, &spec)
 	addRuleFlags(cmd, &spec)
 	addRewriteFlags(cmd, &spec)
-	flags.StringVar(&spec.Provider, "provider", "", "`ALIAS` of the Terraform provider configuration")
+	flags.Func("provider", "`ALIAS` of the providers' configurations, or PROVIDER.ALIAS for one (repeatable)", func(alias string) error {
+		spec.Provider = strings.Trim(spec.Provider+","+alias, ",")
+		return nil
+	})
+	flags.BoolVar(&spec.Wait, "wait", false, "wait for workloads to roll out before what needs them is created")
 	flags.StringVar(&spec.FieldManager, "field-manager", "", "`NAME` of the field manager")
 	flags.BoolVar(&spec.ForceConflicts, "force-conflicts", false, "take over fields that another manager owns")
 	flags.StringArrayVar(&spec.Computed, "computed", nil, "`SELECTOR:PATH` of a field that something else may change (repeatable)")

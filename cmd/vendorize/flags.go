@@ -40,6 +40,9 @@ func addRewriteFlags(cmd *cobra.Command, spec *config.Spec) {
 	addChoice(cmd, &spec.Status, "Status", "what becomes of status")
 	addChoice(cmd, &spec.Schemaless, "Schemaless", "what becomes of the open parts of CRDs")
 	addChoice(cmd, &spec.ResourceType, "ResourceType", "Terraform resource type")
+	addChoice(cmd, &spec.CRDType, "CRDType", "resource type for CRDs")
+	addChoice(cmd, &spec.CustomResourceType, "CustomResourceType", "resource type for custom resources")
+	addChoice(cmd, &spec.SecretType, "SecretType", "resource type for Secrets")
 	cmd.Flags().BoolVar(&spec.StripDescriptions, "strip-descriptions", false, "drop schema descriptions from CRDs")
 }
 

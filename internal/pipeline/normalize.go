@@ -12,6 +12,7 @@ import (
 	"github.com/vendorize/vendorize/internal/pipeline/policy"
 	"github.com/vendorize/vendorize/internal/pipeline/report"
 	"github.com/vendorize/vendorize/internal/terraform/facts"
+	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
 
 // Normalized is a bundle's objects after the rules. No later stage changes them.
@@ -22,7 +23,8 @@ type Normalized struct {
 	References []*tree.Node
 	Findings   []filters.Finding
 
-	ledger *facts.Ledger
+	ledger    *facts.Ledger
+	variables []resource.Variable
 	// notes has the findings that are not the rules', which come first.
 	notes report.Notes
 }
@@ -38,11 +40,13 @@ func Normalize(in Input, target facts.Target) (*Normalized, error) {
 	if err != nil {
 		return nil, err
 	}
-	edited, err := edit.Editor{Spec: in.Spec, PatchFiles: in.PatchFiles, References: references, Notes: &n.notes}.Apply(objects)
+	variables := edit.NewVariables(in.Spec, target.Blocks && in.Spec.Target().Blocks)
+	edited, err := edit.Editor{Variables: variables, Spec: in.Spec, PatchFiles: in.PatchFiles, References: references, Notes: &n.notes}.Apply(objects)
 	if err != nil {
 		return nil, err
 	}
-	n.ledger = facts.NewLedger(policy.New(in.Spec, target).Brief(in.Memory))
+	n.ledger = facts.NewLedger(policy.New(in.Spec, target).Brief(in.Memory, variables.Declared()))
+	n.variables = variables.Declared()
 	shared := &filters.Context{Ledger: n.ledger}
 	shared.With = n.wrap(shared, references)
 	nodes := n.wrap(shared, edited)

@@ -8,7 +8,7 @@ import (
 
 // stateful holds the kinds whose objects have more than their manifests could bring back.
 var stateful = []string{
-	"CustomResourceDefinition", "Namespace", "PersistentVolume", "PersistentVolumeClaim", "ResourceClaim", "Secret", "Service", "StatefulSet",
+	"CustomResourceDefinition", "Namespace", "Node", "PersistentVolume", "PersistentVolumeClaim", "ResourceClaim", "Secret", "Service", "StatefulSet", "VolumeAttachment",
 }
 
 // HoldsState reports whether replacing an object of a built-in kind can lose stored data, an allocation or an IP address.

@@ -99,3 +99,15 @@ func walkUse(at Use, visit func(Use) bool) {
 		walkUse(use, visit)
 	}
 }
+
+// SchemaAt returns the schema of the value at a path into a resource, or nil if there is none.
+func SchemaAt(schema *tree.Node, path tree.Path) *tree.Node {
+	for _, step := range path {
+		if key, isKey := step.Key(); isKey && tree.Get(schema, keyProperties, key) != nil {
+			schema = tree.Get(schema, keyProperties, key)
+		} else {
+			schema = Elements(schema)
+		}
+	}
+	return schema
+}

@@ -13,6 +13,9 @@ import (
 
 // Fits reports whether a value has the JSON type that its schema asks for.
 func Fits(schema, value *tree.Node) bool {
+	if tree.IsUnknown(value) {
+		return true
+	}
 	switch want, have := Type(schema), tree.TypeName(value); want {
 	case "", have:
 		return true
@@ -81,7 +84,7 @@ func Required(schema *tree.Node) []string {
 // Violations returns the constraints that the value itself breaks, without
 // quoting it. Formats, junctors and CEL rules are left to the server.
 func (u Use) Violations() []string {
-	if u.Schema == nil || tree.IsNull(u.Value) {
+	if u.Schema == nil || tree.IsNull(u.Value) || tree.IsUnknown(u.Value) {
 		return nil
 	}
 	var broken []string

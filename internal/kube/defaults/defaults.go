@@ -23,7 +23,7 @@ func Fill(root *tree.Node, release builtin.Release) int {
 		}
 		f := fields{node: n, shape: s, release: release, count: &count}
 		f.setAll(constants()[s.Name])
-		if fill := dependent[s.Name]; fill != nil {
+		if fill := dependent[s.Name]; fill != nil && !f.isSteeredByUnknown() {
 			fill(f)
 		}
 		// The server returns these with their zero values. A missing spec is left for it to refuse.

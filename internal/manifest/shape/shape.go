@@ -199,6 +199,20 @@ func (s *Shape) Child(key string) *Shape {
 	return s.Fields[key].Shape
 }
 
+// At returns the shape of the value at a path, or nil if it is unknown.
+func (s *Shape) At(path tree.Path) *Shape {
+	for _, step := range path {
+		if s == nil {
+			return nil
+		} else if key, isKey := step.Key(); isKey {
+			s = s.Child(key)
+		} else {
+			s = s.Elem
+		}
+	}
+	return s
+}
+
 // AsTraversal returns a path as Terraform spells it, with the keys of maps in brackets.
 func (s *Shape) AsTraversal(path tree.Path) tree.Path {
 	var traversal tree.Path

@@ -35,7 +35,7 @@ const (
 	Drop Action = true
 )
 
-// Walk visits all that is below root, children before their parent.
+// Walk visits all that is below root, children before their parent, apart from unknown values in known fields.
 func Walk(root *tree.Node, s *Shape, visit func(*Value) Action) {
 	w := walker{visit: visit}
 	tree.FromRoot(func(path tree.Path) { w.children(root, s, path, false) })
@@ -74,6 +74,9 @@ func (w *walker) children(n *tree.Node, s *Shape, path tree.Path, inCollection b
 }
 
 func (w *walker) value(n *tree.Node, field Field, parent *Shape, path tree.Path, inCollection bool) Action {
+	if tree.IsUnknown(n) && field.Shape != nil {
+		return Keep
+	}
 	s := field.Shape.choose(n)
 	w.children(n, s, path, inCollection)
 	w.current = Value{Node: n, Path: path, Shape: s, Parent: parent, OmitsZero: field.OmitsZero, InCollection: inCollection}

@@ -16,6 +16,8 @@ func appendJSON(out []byte, n *Node, depth int) []byte {
 	switch {
 	case IsString(n):
 		return appendJSONString(out, n.Value)
+	case IsUnknown(n):
+		return appendJSONString(out, "${"+n.Value+"}")
 	case IsAbsent(n):
 		return append(out, "null"...)
 	case IsScalar(n):

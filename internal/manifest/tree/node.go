@@ -23,6 +23,8 @@ const (
 	TagNull   = "!!null"
 	TagMap    = "!!map"
 	TagList   = "!!seq"
+	// TagUnknown marks a scalar whose text is an expression, for a value of any type that only Terraform will know.
+	TagUnknown = "!unknown"
 )
 
 // String returns a new string node.
@@ -90,6 +92,9 @@ func IsString(n *Node) bool { return IsScalar(n) && n.Tag == TagString }
 
 // IsNumber reports whether n is an integer or a float.
 func IsNumber(n *Node) bool { return IsScalar(n) && (n.Tag == TagInt || n.Tag == TagFloat) }
+
+// IsUnknown reports whether n stands for a value that is not known yet.
+func IsUnknown(n *Node) bool { return IsScalar(n) && n.Tag == TagUnknown }
 
 // IsNull reports whether n is an explicit null.
 func IsNull(n *Node) bool { return IsScalar(n) && n.Tag == TagNull }

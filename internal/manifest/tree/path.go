@@ -15,12 +15,14 @@ const (
 	stepEntry          // a key that is always written in brackets
 	stepIndex
 	stepAny
+	stepWhere // the items of a list whose key has a value
 )
 
 // Step is one key, index or wildcard of a Path.
 type Step struct {
 	kind  stepKind
 	key   string
+	value string
 	index int
 }
 
@@ -31,7 +33,8 @@ func (s Step) Key() (string, bool) { return s.key, s.kind == stepKey || s.kind =
 func (s Step) Index() int { return s.index }
 
 // Path is a place in an object, written a.b[0]["x.y"], with [*] for every item
-// or key and . for the root. Extending a path may reuse its storage, which lets
+// or key, [name=a] for the items that have that value, and . for the root.
+// Extending a path may reuse its storage, which lets
 // a walk run without allocating: clone one that is to be kept.
 type Path []Step
 
@@ -75,13 +78,15 @@ func (p Path) Last() string {
 	return p[len(p)-1].key
 }
 
-// HasWildcard reports whether p holds a [*].
-func (p Path) HasWildcard() bool { return slices.Contains(p, Step{kind: stepAny}) }
+// HasWildcard reports whether p holds a [*] or a [key=value].
+func (p Path) HasWildcard() bool {
+	return slices.ContainsFunc(p, func(s Step) bool { return s.kind == stepAny || s.kind == stepWhere })
+}
 
 // IsTraversal reports whether Terraform would read p's text as the same steps.
 // It takes a key in brackets for a map's, which an object's attribute never matches.
 func (p Path) IsTraversal() bool {
-	return !slices.ContainsFunc(p, func(s Step) bool { return s.kind == stepAny || s.kind == stepKey && !IsIdentifier(s.key) })
+	return !slices.ContainsFunc(p, func(s Step) bool { return s.kind >= stepAny || s.kind == stepKey && !IsIdentifier(s.key) })
 }
 
 // AboveEntries returns p up to its first key of a map type.
@@ -106,6 +111,8 @@ func (p Path) String() string {
 		switch {
 		case s.kind == stepAny:
 			b.WriteString("[*]")
+		case s.kind == stepWhere:
+			b.WriteString("[" + s.key + "=" + s.value + "]")
 		case s.kind == stepIndex:
 			b.WriteString("[" + strconv.Itoa(s.index) + "]")
 		case s.kind == stepEntry || !IsIdentifier(s.key):
@@ -134,7 +141,7 @@ func IsIdentifier(key string) bool {
 
 // ParsePath reads the form that String writes. A leading dot is allowed.
 func ParsePath(text string) (Path, error) {
-	invalid := fmt.Errorf(`%q is not a path: write it like spec.ports[0].name, spec.items[*] or metadata.labels["a.b/c"]`, text)
+	invalid := fmt.Errorf(`%q is not a path: write it like spec.ports[0].name, spec.items[*], spec.containers[name=app] or metadata.labels["a.b/c"]`, text)
 	if text == "" {
 		return nil, invalid
 	}
@@ -166,6 +173,9 @@ func cutStep(path Path, text string) (_ Path, rest string, ok bool) {
 	inside, rest, ok = strings.Cut(inside, "]")
 	if inside == "*" {
 		return path.Any(), rest, ok
+	}
+	if key, value, picks := strings.Cut(inside, "="); picks {
+		return append(path, Step{kind: stepWhere, key: key, value: strings.Trim(value, `"'`)}), rest, ok && IsIdentifier(key)
 	}
 	i, err := strconv.Atoi(inside)
 	return path.Index(i), rest, ok && err == nil && i >= 0

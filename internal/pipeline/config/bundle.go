@@ -51,14 +51,19 @@ type Spec struct {
 	StripDescriptions bool     `json:"stripDescriptions" doc:"Drop schema descriptions from CRDs."`
 	Patches           []Patch  `json:"patches" doc:"Kustomize-style patches, applied before the rules."`
 
-	Provider       string     `json:"provider" doc:"The alias of the Terraform provider configuration."`
-	FieldManager   string     `json:"fieldManager" doc:"The field manager for server-side apply."`
-	ForceConflicts bool       `json:"forceConflicts" doc:"Take over fields that another manager owns."`
-	Computed       []string   `json:"computed" doc:"SELECTOR:PATH of fields that something else may change."`
-	PreventDestroy bool       `json:"preventDestroy" doc:"Guard the objects that hold data."`
-	Import         Scalar     `json:"import" doc:"true, or module.NAME for a child module: write import blocks."`
-	ResourceType   string     `json:"resourceType" oneOf:"resourceTypes" doc:"The Terraform resource type."`
-	Objects        []Override `json:"objects" doc:"Settings for selected objects."`
+	Provider           string              `json:"provider" doc:"The alias of the providers' configurations, or PROVIDER.ALIAS for each, with commas between."`
+	FieldManager       string              `json:"fieldManager" doc:"The field manager for server-side apply."`
+	ForceConflicts     bool                `json:"forceConflicts" doc:"Take over fields that another manager owns."`
+	Computed           []string            `json:"computed" doc:"SELECTOR:PATH of fields that something else may change."`
+	PreventDestroy     bool                `json:"preventDestroy" doc:"Guard the objects that hold data."`
+	Import             Scalar              `json:"import" doc:"true, or module.NAME for a child module: write import blocks."`
+	ResourceType       string              `json:"resourceType" oneOf:"resourceTypes" doc:"The Terraform resource type."`
+	CRDType            string              `json:"crdType" oneOf:"resourceTypes" doc:"The resource type for CRDs."`
+	CustomResourceType string              `json:"customResourceType" oneOf:"resourceTypes" doc:"The resource type for custom resources."`
+	SecretType         string              `json:"secretType" oneOf:"allResourceTypes" doc:"The resource type for Secrets."`
+	Wait               bool                `json:"wait" doc:"Wait for workloads to roll out before what needs them is created."`
+	Variables          map[string]Variable `json:"variables" doc:"The module's input variables."`
+	Objects            []Override          `json:"objects" doc:"Settings for selected objects."`
 
 	Report string `json:"report" enum:"text,json" doc:"The form of the findings."`
 	FailOn string `json:"failOn" enum:"error,warning" doc:"The severity at which a run fails."`
@@ -71,6 +76,7 @@ type Scalar string
 type Override struct {
 	Select         string   `json:"select" doc:"KIND[.GROUP][/[NAMESPACE/]NAME], with globs."`
 	Remove         []string `json:"remove" doc:"Paths to remove, before the rules run."`
+	ResourceType   string   `json:"resourceType" oneOf:"allResourceTypes" doc:"The Terraform resource type of the selected objects."`
 	Address        string   `json:"address" doc:"The Terraform resource name of the one selected object."`
 	FieldManager   string   `json:"fieldManager" doc:"The field manager for server-side apply."`
 	ForceConflicts *bool    `json:"forceConflicts" doc:"Take over fields that another manager owns."`

@@ -35,6 +35,8 @@ func jsonSchema(s *shape.Shape) *tree.Node {
 	switch {
 	case s.Type == reflect.TypeFor[Scalar]():
 		tree.Set(schema, "type", tree.Strings("string", "number", "boolean"))
+	case s.Kind == shape.Opaque:
+		return tree.Map()
 	case s.Kind == shape.List:
 		tree.Append(schema, "items", jsonSchema(s.Elem))
 	case s.Kind == shape.Map:

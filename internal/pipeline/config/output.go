@@ -54,7 +54,7 @@ func (s *Spec) CheckOutput() error {
 	perObject := slices.ContainsFunc(s.Overrides(), func(o Override) bool {
 		return o.Address != "" || o.FieldManager != "" || o.ForceConflicts != nil || len(o.Computed) > 0 || o.Wait != nil || o.Timeouts != Timeouts{}
 	})
-	forTerraform := perObject || imports || s.Provider != "" || s.FieldManager != "" || s.ForceConflicts || s.PreventDestroy || s.ResourceType != ""
+	forTerraform := perObject || imports || s.Provider != "" || s.FieldManager != "" || s.ForceConflicts || s.PreventDestroy || s.ResourceType != "" || s.ChoosesTypes() || s.Wait
 	switch {
 	case s.Split && !splits:
 		return fmt.Errorf("--split does not go with --format %s, which is one file", chosen.Name())
@@ -66,8 +66,8 @@ func (s *Spec) CheckOutput() error {
 		return fmt.Errorf("the output is a path, not a format; use --format %s, or write ./%[1]s for a file of that name", s.Output)
 	case forTerraform && !target.Terraform:
 		return fmt.Errorf("settings for Terraform, such as --provider and --computed, have no effect on %s; choose --format hcl or module", chosen.Name())
-	case !target.Blocks && (imports || s.Provider != "" || s.PreventDestroy):
-		return fmt.Errorf("--import, --provider and --prevent-destroy need --format hcl or module, since a %s has no blocks", chosen.Name())
+	case !target.Blocks && (imports || s.Provider != "" || s.PreventDestroy || s.Wait):
+		return fmt.Errorf("--import, --provider, --wait and --prevent-destroy need --format hcl or module, since a %s has no blocks", chosen.Name())
 	case module != "" && !s.WritesFolder():
 		return errors.New("--import=module.NAME writes a second file; use --format module or --split")
 	}

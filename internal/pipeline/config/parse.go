@@ -49,6 +49,9 @@ func FromNode(file string, root *tree.Node) (Bundle, error) {
 		}
 	}
 	var errs []error
+	if len(faults) == 0 {
+		errs = bundle.Spec.referenceFaults(file, root)
+	}
 	for _, fault := range faults {
 		errs = append(errs, fmt.Errorf("%s: %s: %w", place(file, tree.LineAt(root, tree.MustParsePath(fault.Key))), fault.Key, fault.Err))
 	}
@@ -96,7 +99,7 @@ func conform(root *tree.Node, s *shape.Shape) (faults []Fault) {
 		switch {
 		case v.Shape == nil:
 			err = unknownKey(v.Path.Last(), v.Parent)
-		case tree.IsNull(v.Node) && v.IsField():
+		case tree.IsNull(v.Node) && (v.IsField() || v.Shape.Type == reflect.TypeFor[Variable]()):
 		case v.Shape.Type == reflect.TypeFor[Scalar]() && tree.Text(v.Node) != "":
 			v.Node.Tag = tree.TagString
 		case !v.Shape.Accepts(v.Node):

@@ -48,7 +48,7 @@ func TestValuesAsPeopleWriteThem(t *testing.T) {
 	}
 	spec := bundles[0].Spec
 	size, _ := spec.MaxBytes()
-	got := fmt.Sprintln(spec.KubeVersion, spec.Import, size, spec.ProviderAlias(), spec.Overrides()[0].Select, spec.Overrides()[0].Computed)
+	got := fmt.Sprintln(spec.KubeVersion, spec.Import, size, spec.ProviderAliases()["kubernetes"], spec.Overrides()[0].Select, spec.Overrides()[0].Computed)
 	if got != "1.30 true 1048576 prod ClusterRole/system:a:b [metadata.labels[\"x:y\"]]\n" {
 		t.Error(got)
 	}

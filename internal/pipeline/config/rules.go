@@ -40,6 +40,8 @@ func checkRule(name string) (Rule, error) {
 	switch i := slices.IndexFunc(rules, func(r Rule) bool { return r.Name == name }); {
 	case i < 0:
 		return Rule{}, fmt.Errorf("there is no rule %q; `vendorize rules` lists them", name)
+	case name == report.RuleVariables:
+		return Rule{}, fmt.Errorf("the rule %q cannot be skipped, since it keeps sensitive values out of plans", name)
 	case name == report.RuleRemoval:
 		return Rule{}, fmt.Errorf("the rule %q cannot be skipped; name the objects with --allow-removal", name)
 	case name == report.RuleImmutable || name == report.RuleHandover:

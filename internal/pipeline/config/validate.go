@@ -70,7 +70,9 @@ func (s *Spec) Validate() []Fault {
 	f.add("maxSize", err)
 	f.require("namespace", s.Namespace == "" || len(validation.IsDNS1123Label(s.Namespace)) == 0,
 		"%q is not a namespace name: use lower-case letters, digits and hyphens", s.Namespace)
-	f.require("provider", s.Provider == "" || tree.IsIdentifier(s.ProviderAlias()), "%q is not a provider alias, such as prod or kubernetes.prod", s.Provider)
+	f.require("provider", !slices.ContainsFunc(slices.Collect(maps.Values(s.ProviderAliases())), func(alias string) bool { return !tree.IsIdentifier(alias) }),
+		"%q is not a provider alias, such as prod or kubernetes.prod", s.Provider)
+	s.validateVariables(&f)
 	if module, _ := s.Imports(); module != "" {
 		valid := regexp.MustCompile(`^(\.module\.[A-Za-z_][\w-]*(\[(\d+|"[\w .:/-]*")\])?)+$`).MatchString("." + module)
 		f.require("import", valid, "%q is not a module address, such as module.calico", module)
@@ -87,6 +89,7 @@ func (s *Spec) Validate() []Fault {
 func (o Override) validate(f *faults, key string) {
 	_, err := object.ParseSelector(o.Select)
 	f.add(key+".select", err)
+	f.require(key+".resourceType", o.ResourceType == "" || resource.TypeNamed(o.ResourceType) != nil, "%q is not one of %s", o.ResourceType, strings.Join(resource.TypeNames(), ", "))
 	addEach(f, key+".remove", o.Remove, parseField)
 	addEach(f, key+".computed", o.Computed, parseField)
 	f.require(key+".address", o.Address == "" || tree.IsIdentifier(o.Address),
@@ -123,6 +126,8 @@ func Choices(field reflect.StructField) []string {
 	case "formats":
 		return format.Names()
 	case "resourceTypes":
+		return slices.DeleteFunc(resource.TypeNames(), func(name string) bool { return resource.TypeNamed(name).Limits().OnlySecrets })
+	case "allResourceTypes":
 		return resource.TypeNames()
 	}
 	return nil
@@ -155,15 +160,6 @@ func (s *Spec) Overrides() []Override {
 		overrides = append(overrides, override)
 	}
 	return append(overrides, s.Objects...)
-}
-
-// ProviderAlias returns the alias, which may be written with its provider's name as tfk8s has it.
-func (s *Spec) ProviderAlias() string {
-	name, alias, _ := strings.Cut(s.Provider, ".")
-	if alias != "" && slices.ContainsFunc(resource.Types(), func(t resource.Type) bool { return t.Provider().Name == name }) {
-		return alias
-	}
-	return s.Provider
 }
 
 // MaxBytes returns the size limit, or zero for the default.

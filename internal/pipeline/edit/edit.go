@@ -22,12 +22,13 @@ type Editor struct {
 	PatchFiles map[string][]byte
 	// References are the objects that are read and not emitted. Their CRDs tell scopes.
 	References []*tree.Node
+	Variables  *Variables
 	Notes      *report.Notes
 }
 
 // Apply edits the objects in place, and returns those that still exist.
 func (e Editor) Apply(roots []*tree.Node) ([]*tree.Node, error) {
-	if len(e.Spec.Patches)+len(e.Spec.Objects) == 0 {
+	if len(e.Spec.Patches)+len(e.Spec.Objects)+len(e.Spec.Variables) == 0 {
 		return roots, nil
 	}
 	scopes := selection.Scopes{Definitions: crd.NewIndex(slices.Concat(e.References, roots)), Namespace: e.Spec.Namespace}
@@ -42,13 +43,22 @@ func (e Editor) Apply(roots []*tree.Node) ([]*tree.Node, error) {
 			return nil, err
 		}
 		for _, p := range patches {
+			if err := e.Variables.markPatch(name, p.body); err != nil {
+				return nil, err
+			}
+			p.isVariable = e.Variables.isToken
 			if err = e.applyPatch(name, p, all, scopes, &copied); err != nil {
 				return nil, err
 			}
 		}
 	}
 	roots = all.remaining()
-	return roots, e.removePaths(roots, scopes)
+	if err := e.removePaths(roots, scopes); err != nil {
+		return nil, err
+	}
+	e.Variables.setTargets(roots, scopes, e.Notes)
+	e.Variables.resolve(roots, e.Notes)
+	return roots, nil
 }
 
 func (e Editor) applyPatch(name string, p patch, all *targets, scopes selection.Scopes, copied *int) error {

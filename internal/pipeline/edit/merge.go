@@ -31,7 +31,7 @@ func (p patch) merge(root *tree.Node) (*tree.Node, error) {
 		tree.Set(n, "apiVersion", tree.String(current.APIVersion))
 		tree.Set(n, "kind", tree.String(id.Kind))
 	}
-	var cover shield
+	cover := shield{isVariable: p.isVariable}
 	cover.hide(target, body, builtin.Shape(current))
 	merged, err := patchstrategicmerge.Filter{Patch: yaml.NewRNode(body)}.Filter([]*yaml.RNode{yaml.NewRNode(target)})
 	if err != nil { // whose text quotes the values
@@ -49,7 +49,8 @@ func (p patch) merge(root *tree.Node) (*tree.Node, error) {
 // shield keeps from kyaml the parts of an object that a patch does not mention. It would merge
 // them with nothing, which drops nulls and list items that look alike to it.
 type shield struct {
-	hidden []*tree.Node
+	hidden     []*tree.Node
+	isVariable func(*tree.Node) bool
 	// clash says where the patch has another type than the object.
 	clash string
 }
@@ -74,6 +75,8 @@ func (s *shield) hide(target, patch *tree.Node, of *shape.Shape) {
 			s.hidden = append(s.hidden, &original)
 			tree.Replace(value, tree.String(hiddenPrefix+strconv.Itoa(len(s.hidden)-1)))
 		case tree.IsAbsent(patched) || tree.IsNull(value):
+		case s.isVariable(patched), s.isVariable(value): // which may stand for any type
+			tree.Replace(value, tree.Clone(patched))
 		case patched.Kind != value.Kind:
 			s.clash = fmt.Sprintf("the patch gives %q the type %s, and the object gives it %s", key, tree.TypeName(patched), tree.TypeName(value))
 		case tree.IsList(value) && field.MergeKey != "":

@@ -24,6 +24,7 @@ type patch struct {
 	selector *types.SelectorRegex
 	// namesItself marks a patch whose target is its own kind and name.
 	namesItself bool
+	isVariable  func(*tree.Node) bool
 }
 
 // parsePatches reads the patches in a text. The target may be nil.

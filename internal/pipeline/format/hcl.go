@@ -1,9 +1,11 @@
 package format
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/vendorize/vendorize/internal/pipeline/plan"
+	"github.com/vendorize/vendorize/internal/support/parallel"
 	"github.com/vendorize/vendorize/internal/terraform/facts"
 	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
@@ -27,25 +29,33 @@ func (hclFormat) File(p *plan.Plan) []byte {
 		resources[i] = &o.Resource
 	}
 	out := resource.Blocks(resources...)
-	for _, file := range slices.Concat(kubectlVariables("", p.Objects), stateFiles(p), flatVersions(p)) {
+	for _, file := range slices.Concat(variableFiles("", p.Variables), kubectlVariables("", p.Objects), stateFiles(p), flatVersions(p)) {
 		out = append(append(out, '\n'), file.Data...)
 	}
 	return out
 }
 
 func (hclFormat) Folder(p *plan.Plan) []File {
-	return slices.Concat(resourceFiles("", p.Objects), kubectlVariables("", p.Objects), stateFiles(p), flatVersions(p))
+	return slices.Concat(resourceFiles("", p.Objects), variableFiles("", p.Variables), kubectlVariables("", p.Objects), stateFiles(p), flatVersions(p))
 }
 
 func flatVersions(p *plan.Plan) []File {
 	if !p.NamesProviders {
 		return nil
 	}
-	return []File{{"required-providers.tf", versions(p, p.TerraformVersion(), "")}}
+	return []File{{"required-providers.tf", versions(p.Providers(), p.TerraformVersion(), nil)}}
 }
 
 func resourceFiles(folder string, objects []*plan.Object) []File {
-	return fileForEach(objects, folder, ".tf", func(o *plan.Object) []byte { return resource.Blocks(&o.Resource) })
+	files := fileForEach(objects, folder, ".tf", func(o *plan.Object) []byte { return resource.Blocks(&o.Resource) })
+	charts := map[string][]byte{}
+	for _, chart := range parallel.Map(objects, func(o *plan.Object) map[string][]byte { return o.ChartFiles() }) {
+		maps.Copy(charts, chart)
+	}
+	for _, path := range slices.Sorted(maps.Keys(charts)) {
+		files = append(files, File{folder + path, charts[path]})
+	}
+	return files
 }
 
 func runsKubectl(objects []*plan.Object) bool {

@@ -2,11 +2,13 @@ package format
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 	"github.com/vendorize/vendorize/internal/pipeline/plan"
 	"github.com/vendorize/vendorize/internal/terraform/facts"
 	"github.com/vendorize/vendorize/internal/terraform/hcl"
+	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
 
 const firstStageFolder = "crds/"
@@ -28,27 +30,30 @@ func (moduleFormat) Folder(p *plan.Plan) []File {
 	first, rest := p.Stages()
 	return slices.Concat(
 		resourceFiles(firstStageFolder, first),
+		variableFiles(firstStageFolder, p.VariablesOf(first)),
 		kubectlVariables(firstStageFolder, first),
 		resourceFiles("", rest),
+		variableFiles("", p.Variables),
 		kubectlVariables("", p.Objects), // the root passes them on to the first stage
+		outputFiles(p),
 		stateFiles(p),
 		[]File{
-			{firstStageFolder + "versions.tf", versions(p, plan.OldestTerraform, "")},
-			{"versions.tf", versions(p, p.TerraformVersion(), p.ProviderAlias)},
-			{"crds.tf", firstStageCall(p, runsKubectl(first))},
+			{firstStageFolder + "versions.tf", versions(p.Providers(), plan.OldestTerraform, nil)},
+			{"versions.tf", versions(p.Providers(), p.TerraformVersion(), p.ProviderAliases)},
+			{"crds.tf", firstStageCall(p, first)},
 			{"README.md", readme(p)},
 		},
 	)
 }
 
-func versions(p *plan.Plan, terraformVersion, alias string) []byte {
+func versions(providers []resource.Provider, terraformVersion string, aliases map[string]string) []byte {
 	var w hcl.Writer
 	w.Block("terraform", func() {
 		w.Attribute("required_version", tree.String(terraformVersion))
 		w.Block("required_providers", func() {
-			for _, provider := range p.Providers() {
+			for _, provider := range providers {
 				requirement := tree.Texts("source", provider.Source, "version", provider.Version)
-				if alias != "" {
+				if alias := aliases[provider.Name]; alias != "" {
 					tree.Append(requirement, "configuration_aliases", tree.List(hcl.Expression(provider.Name+"."+alias)))
 				}
 				w.Attribute(provider.Name, requirement)
@@ -58,20 +63,23 @@ func versions(p *plan.Plan, terraformVersion, alias string) []byte {
 	return w.Bytes()
 }
 
-func firstStageCall(p *plan.Plan, withKubectl bool) []byte {
+func firstStageCall(p *plan.Plan, first []*plan.Object) []byte {
 	var w hcl.Writer
 	w.Block(`module "crds"`, func() {
 		w.Attribute("source", tree.String("./crds"))
-		if p.ProviderAlias != "" {
-			providers := tree.Map()
-			for _, t := range p.Types() {
-				tree.Set(providers, t.Provider().Name, hcl.Expression(t.Provider().Name+"."+p.ProviderAlias))
+		if len(p.ProviderAliases) > 0 {
+			passed := tree.Map()
+			for _, provider := range p.Providers() {
+				tree.Append(passed, provider.Name, hcl.Expression(strings.TrimSuffix(provider.Name+"."+p.ProviderAliases[provider.Name], ".")))
 			}
-			w.Attribute("providers", providers)
+			w.Attribute("providers", passed)
 		}
-		if withKubectl {
-			w.Attribute("kube_context", hcl.Expression("var.kube_context"))
-			w.Attribute("kubeconfig", hcl.Expression("var.kubeconfig"))
+		for _, variable := range p.VariablesOf(first) {
+			w.Attribute(variable.Name, hcl.Variable(variable.Name))
+		}
+		if runsKubectl(first) {
+			w.Attribute("kube_context", hcl.Variable("kube_context"))
+			w.Attribute("kubeconfig", hcl.Variable("kubeconfig"))
 		}
 	}, "Namespaces and CRDs, which must exist before the rest.")
 	return w.Bytes()

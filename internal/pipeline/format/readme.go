@@ -4,8 +4,11 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/vendorize/vendorize/internal/pipeline/plan"
+	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
 
 func readme(p *plan.Plan) []byte {
@@ -14,17 +17,18 @@ func readme(p *plan.Plan) []byte {
 	b.WriteString("# Vendored Kubernetes manifests\n")
 	paragraph("vendorize wrote this module. Regenerate it instead of editing it, and commit `.vendorize.json` with it.\n"+
 		"Files that you add, such as one that configures the `%s` provider, are left alone.", p.Types()[0].Provider().Name)
-	for _, t := range p.Types() {
-		if p.ProviderAlias != "" {
-			paragraph("It uses the provider configuration `%[1]s`. A caller passes that as `providers = { %[1]s = %[1]s }`.", t.Provider().Name+"."+p.ProviderAlias)
-		}
+	for _, name := range slices.Sorted(maps.Keys(p.ProviderAliases)) {
+		paragraph("It uses the provider configuration `%[1]s`. A caller passes that as `providers = { %[1]s = %[1]s }`.", name+"."+p.ProviderAliases[name])
+	}
+	if len(p.Variables) > 0 {
+		paragraph("It takes these variables:\n\n%s", variableTable(p.Variables))
 	}
 	const commands = "As %s:\n\n    terraform init\n    terraform apply -target=%s\n    terraform apply"
 	child := cmp.Or(p.ImportModule, "module.NAME")
 	paragraph(commands, "a root module", plan.FirstStageModule)
 	paragraph(commands, "the child module `"+child+"`", child+"."+plan.FirstStageModule)
 	if p.NeedsTwoApplies() {
-		paragraph("Terraform reads a custom resource's schema from the cluster, so the `-target` step is needed at the\nfirst install and whenever a file in `crds/` changes.")
+		paragraph("Terraform reads a custom resource's schema from the cluster, so the `-target` step is needed at the\nfirst install and whenever a file in `crds/` changes. To need one apply only, regenerate with\n`%s`.", resource.OneApplyAdvice())
 	} else {
 		paragraph("For this module the `-target` step is optional: one plain `terraform apply` is enough.")
 	}
@@ -32,13 +36,13 @@ func readme(p *plan.Plan) []byte {
 	if runsKubectl(p.Objects) {
 		paragraph("It sets the status of some objects with `kubectl`, which must be on the `PATH`. Set the variable\n`kube_context` to the context of the provider's cluster, and `kubeconfig` if its file is not the default one.")
 	}
-	if p.ImportModule != "" {
+	if p.ImportModule != "" && len(p.Imports()) > 0 {
 		paragraph("To adopt the existing objects, copy `%s` into the root module, apply once, and delete the copy.", importsFile(p))
-	} else if p.Import {
+	} else if p.Import && len(p.Imports()) > 0 {
 		paragraph("`%s` adopts the existing objects. Apply once, then regenerate without `--import`.", importsFile(p))
 	}
 	if !p.Import && len(p.Imports()) > 0 {
-		paragraph("Some objects have a new `apiVersion`, and so a new address. If your state has them, copy `%s`\n"+
+		paragraph("Some objects have a new `apiVersion` or resource type, and so a new address. If your state has them, copy `%s`\n"+
 			"into the root module before you apply, and delete the copy afterwards. A new install needs no such step.", plan.HandoverFile)
 	}
 	return b.Bytes()

@@ -16,8 +16,8 @@ func stateFiles(p *plan.Plan) []File {
 	if len(p.Removed) > 0 {
 		files = append(files, File{"removed.tf", removedBlocks(p.Removed)})
 	}
-	if p.Import {
-		files = append(files, File{importsFile(p), importBlocks(p, p.Objects, "These blocks adopt objects that exist already. Remove them after one apply.")})
+	if p.Import && len(p.Imports()) > 0 {
+		files = append(files, File{importsFile(p), importBlocks(p, p.Imports(), "These blocks adopt objects that exist already. Remove them after one apply.")})
 	} else if awaiting := p.Imports(); len(awaiting) > 0 {
 		files = append(files, File{plan.HandoverFile, importBlocks(p, awaiting,
 			"Copy these blocks into a root module whose state has the objects, apply once, and delete the copy.",

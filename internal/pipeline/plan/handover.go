@@ -46,6 +46,7 @@ func (p *Plan) followVersions(remembered memory.Memory, notes *report.Notes) {
 			p.refuseReimport(o, before, "apiVersion", "the cluster will not serve "+before.ID.APIVersion+", under which Terraform has the object, so no plan would work", nil)
 		case len(obstacles) > 0:
 			p.refuseReimport(o, before, obstacles[0].Path.String(), describeObstacle(obstacles[0]), obstacles)
+		case moves && o.limits().Releases: // which Helm updates in place
 		case moves && (!p.Target.Folder || !p.Target.Blocks || o.named || o.ReplacedOnChange()):
 			p.refuseReimport(o, before, "apiVersion", fmt.Sprintf("its apiVersion goes from %s to %s, for which Terraform would destroy and recreate it", before.ID.APIVersion, o.ID.APIVersion), nil)
 		case moves:
@@ -138,9 +139,13 @@ func (o *Object) takeOver(takeover memory.Takeover) {
 func (p *Plan) noteTakeovers(notes *report.Notes) {
 	for _, o := range p.Objects {
 		if o.AwaitsImport {
+			steps := "copy " + HandoverFile + " into each root module whose state has the object, apply, and delete the copy"
+			if o.limits().Adopts {
+				steps = "apply each root module whose state has the object"
+			}
 			notes.Add(filters.Warning, report.RuleHandover, o.Root,
-				"the object has a new apiVersion, for which Terraform would replace it, so it is handed over to the address "+o.FullAddress(),
-				fmt.Sprintf("copy %s into each root module whose state has the object, apply, and delete the copy; then regenerate with --accept %s", HandoverFile, shell.Quote(o.ID.String()))).Fixed = true
+				"the object has a new apiVersion or resource type, for which Terraform would replace it, so it is handed over to the address "+o.FullAddress(),
+				steps+"; then regenerate with --accept "+shell.Quote(o.ID.String())).Fixed = true
 		}
 		for _, path := range o.takeover.Computed {
 			finding := notes.Add(filters.Info, report.RuleHandover, o.Root,

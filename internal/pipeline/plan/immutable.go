@@ -82,14 +82,14 @@ func (p *Plan) followInstalled(remembered memory.Memory, notes *report.Notes) {
 	})
 	accepted := p.selects(p.Accept, parallel.Map(p.Objects, func(o *Object) object.ID { return o.ID }))
 	for i, o := range p.Objects {
-		if installed[i] == nil || o.ReplacedOnChange() {
+		if o.followVariables(notes); installed[i] == nil || o.ReplacedOnChange() {
 			continue
 		}
 		before := remembered.Objects[o.ID.Key()]
 		if changed := o.immutableChanges(installed[i]); len(changed) > 0 && (o.Trigger == "" || before.Trigger == "" || o.HandedOver) {
 			o.noteRefusedUpdate(changed, accepted[i], notes)
 		}
-		if o.limits().ResendsValues && (remembered.Unprepared || o.lacksDefaults(installed[i])) && o.differsFrom(installed[i]) {
+		if o.limits().ResendsValues && o.FormerType == "" && (remembered.Unprepared || o.lacksDefaults(installed[i])) && o.differsFrom(installed[i]) {
 			notes.Add(filters.Warning, report.RuleUnprepared, o.Root,
 				"the object changes, but its installed form lacks what makes an update exact, so the apply may fail or keep old values",
 				"regenerate from the sources that are installed, apply that, and only then regenerate from the new ones")

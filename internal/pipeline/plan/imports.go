@@ -13,6 +13,9 @@ func (in Input) guardImport(o *Object, notes *report.Notes) {
 		notes.Add(filters.Warning, report.RuleImport, o.Root, "no import id can hold a name with = or a comma, so the object is imported by its identity",
 			"apply with Terraform 1.12 or later, and version 2.38 or later of the provider").Fixed = true
 	}
+	if in.Import && o.isSealedSecret() {
+		o.refuseSealedSecret(report.RuleImport, notes)
+	}
 	if !in.Import || !o.limits().Typed || !o.IsCustom() {
 		return
 	}

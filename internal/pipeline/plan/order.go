@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/vendorize/vendorize/internal/manifest/object"
+	"github.com/vendorize/vendorize/internal/support/parallel"
 	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
 
@@ -90,4 +91,10 @@ func leaderOf(stage []*Object) *Object {
 		}
 	}
 	return leader
+}
+
+// LastStage returns the addresses of the objects that are applied after all the others.
+func LastStage(objects []*Object) []string {
+	stages := splitStages(objects)
+	return slices.Sorted(slices.Values(parallel.Map(stages[len(stages)-1], func(o *Object) string { return o.Address() })))
 }

@@ -29,6 +29,9 @@ type Plan struct {
 	// Definitions holds the CRDs that are at hand, in the output or not.
 	Definitions crd.Index
 	Options
+	Variables []resource.Variable
+	// HasOwnOutputs reports whether the user's files in the module leave no room for outputs.
+	HasOwnOutputs bool
 	// Moves chain each object's addresses, oldest first, so that no change of address destroys it.
 	Moves []Move
 	// Removed holds the addresses that leave the state while their objects stay.
@@ -58,7 +61,11 @@ type Object struct {
 	// HandedOver marks an object that this run gives a new address, and AwaitsImport one that the user may still have to import there.
 	HandedOver, AwaitsImport bool
 
-	takeover memory.Takeover
+	// FormerType names the resource type that this run hands it over from.
+	FormerType string
+
+	takeover         memory.Takeover
+	inheritedManager string
 	// named reports whether the user chose its name.
 	named       bool
 	digest      string
@@ -75,10 +82,12 @@ type Move struct{ From, To string }
 
 // Options hold for a whole output.
 type Options struct {
-	Target         facts.Target
-	ProviderAlias  string
-	PreventDestroy bool
-	Import         bool
+	Target facts.Target
+	// ProviderAliases is keyed by each provider's name, or by "" for all the others.
+	ProviderAliases map[string]string
+	Wait            bool
+	PreventDestroy  bool
+	Import          bool
 	// ImportModule is the address at which the output is a child module, if it is one.
 	ImportModule string
 	// Release is the cluster's, or zero.
@@ -100,6 +109,7 @@ type Entry struct {
 // Input is all that a plan follows from.
 type Input struct {
 	Entries     []Entry
+	Variables   []resource.Variable
 	References  []*tree.Node
 	Definitions crd.Index
 	// Declared holds the keys that the CRDs declare.
@@ -113,7 +123,7 @@ type Input struct {
 
 // New makes a plan, and notes what the user should know of it. It changes no object.
 func New(in Input, notes *report.Notes) (*Plan, error) {
-	p := &Plan{References: in.References, Definitions: in.Definitions, Options: in.Options}
+	p := &Plan{References: in.References, Definitions: in.Definitions, Options: in.Options, Variables: in.Variables, HasOwnOutputs: in.Memory.Neighbours.HasOutputs}
 	for _, entry := range in.Entries {
 		p.Objects = append(p.Objects, in.newObject(entry, notes.Files[entry.Root]))
 	}
@@ -130,16 +140,19 @@ func New(in Input, notes *report.Notes) (*Plan, error) {
 	}
 	p.guardRemovals(in.Memory, in.Disowned, notes)
 	if p.Target.Terraform {
-		p.followVersions(in.Memory, notes)
+		p.followVersions(p.followTypes(in.Memory, notes), notes)
 		p.followInstalled(in.Memory, notes)
 	}
 	p.Memory = p.remember(in.Declared)
 	if p.Target.Blocks {
-		p.waitForCRDs()
+		if p.waitForCRDs(); p.Wait {
+			p.waitForWorkloads(notes)
+		}
 		p.order()
 		p.move()
 		p.forget(in)
 		p.noteTakeovers(notes)
+		p.assignAliases(notes)
 	}
 	if p.Target.Blocks && !p.Target.Staged {
 		p.requireProviders(in.Memory, notes)
@@ -162,11 +175,9 @@ func (in Input) newObject(entry Entry, file string) *Object {
 	o.PreventDestroy = in.PreventDestroy && (o.ReplacedOnChange() || LossOf(o.ID, o.Root) != "")
 	if in.Target.Blocks {
 		o.Status, o.Frozen, o.Shared = entry.Facts.Status, entry.Facts.Frozen, entry.Facts.Shared
+		o.Variables, o.Conditional, o.Adopts = entry.Facts.Variables, entry.Facts.Conditional, in.Import
 	}
-	// A nested module is handed the aliased provider as its default.
-	if o.Module = in.moduleOf(o.Stage); o.Module == "" {
-		o.ProviderAlias = in.ProviderAlias
-	}
+	o.Module = in.moduleOf(o.Stage)
 	return o
 }
 

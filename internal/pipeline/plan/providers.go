@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -34,8 +35,14 @@ func (p *Plan) requireProviders(remembered memory.Memory, notes *report.Notes) {
 // Providers returns the providers that the plan uses, each with the version that it needs.
 func (p *Plan) Providers() []resource.Provider {
 	var providers []resource.Provider
-	for _, t := range p.Types() {
+	used := p.Types()
+	for _, t := range resource.Types() {
 		provider := t.Provider()
+		// Terraform reads an object once more before it forgets it.
+		isLeaving := slices.ContainsFunc(p.Removed, func(address string) bool { return strings.HasPrefix(address, t.Name()+".") })
+		if !slices.Contains(used, t) && !isLeaving || slices.ContainsFunc(providers, func(other resource.Provider) bool { return other.Name == provider.Name }) {
+			continue
+		}
 		if slices.ContainsFunc(p.Imports(), func(o *Object) bool { return o.Type == t && o.ImportIdentity() != nil }) {
 			provider.Version = resource.IdentityProviderVersion
 		}
@@ -60,8 +67,31 @@ const OldestTerraform = ">= 1.5"
 
 // Imports returns the objects that get import blocks.
 func (p *Plan) Imports() []*Object {
-	if p.Import {
-		return p.Objects
+	return slices.DeleteFunc(slices.Clone(p.Objects), func(o *Object) bool {
+		return !p.Import && (!o.AwaitsImport || o.limits().Adopts) || o.limits().Releases
+	})
+}
+
+// assignAliases settles each provider's configuration. A nested module is handed the aliased ones as its defaults.
+func (p *Plan) assignAliases(notes *report.Notes) {
+	given, providers := p.ProviderAliases, p.Providers()
+	p.ProviderAliases = map[string]string{}
+	for _, provider := range providers {
+		alias := cmp.Or(given[provider.Name], given[""])
+		for _, only := range given {
+			if len(given)+len(providers) == 2 { // whichever provider it is written with
+				alias = only
+			}
+		}
+		if alias != "" {
+			p.ProviderAliases[provider.Name] = alias
+		} else if len(given) > 0 {
+			notes.Add(filters.Warning, report.RuleOverrides, nil, "the provider "+provider.Name+" has no alias while another has, so it may reach another cluster", "add --provider "+provider.Name+".ALIAS")
+		}
 	}
-	return slices.DeleteFunc(slices.Clone(p.Objects), func(o *Object) bool { return !o.AwaitsImport })
+	for _, o := range p.Objects {
+		if o.Module == "" {
+			o.ProviderAlias = p.ProviderAliases[o.Type.Provider().Name]
+		}
+	}
 }

@@ -22,6 +22,9 @@ import (
 func (p *Plan) refuseReimport(o *Object, before memory.Object, path, message string, obstacles []crd.Obstacle) {
 	accept := "regenerate with --accept " + shell.Quote(before.ID.String())
 	steps := []string{"run " + terraform("state", "rm", p.installedAddress(before, o)), accept}
+	if t := resource.TypeNamed(before.ResourceType); t != nil && t.Limits().Releases {
+		steps = append(steps, "run "+forgetRelease(before.ID))
+	}
 	if o == nil {
 		steps = append(steps, "if the object is to go, run `"+shell.Join(append([]string{"kubectl"}, p.servedID(before.ID).KubectlArguments("delete")...))+"`")
 		p.Refusals = append(p.Refusals, Refusal{before.ID, path, message, strings.Join(steps, "; ")})
@@ -37,7 +40,10 @@ func (p *Plan) refuseReimport(o *Object, before memory.Object, path, message str
 	if patch := o.patchFor(obstacles); tree.Len(patch) > 0 {
 		steps, takeover.ForceConflicts = append(steps, "run "+o.kubectl("patch", "--type=merge", "-p", string(tree.JSON(patch)))), true
 	}
-	steps = append(steps, "run "+terraform("import", o.address(), o.Type.ImportID(o.ID)), "run "+terraform("apply"))
+	if o.Adopts = true; !o.limits().Releases {
+		steps = append(steps, "run "+terraform("import", o.address(), o.Type.ImportID(o.ID)))
+	}
+	steps = append(steps, "run "+terraform("apply"))
 	if p.Target.Folder {
 		o.takeOver(takeover)
 	}

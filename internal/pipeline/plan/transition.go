@@ -44,6 +44,8 @@ func Between(old, next *Object) Transition {
 		return Transition{Action: Create}
 	case next == nil:
 		return Transition{Action: Destroy}
+	case next.FormerType != "":
+		return Transition{Action: Update}
 	case tree.Equal(old.Root, next.Root) && reflect.DeepEqual(old.Settings, next.Settings):
 		return Transition{}
 	case tree.Equal(old.Root, next.Root):

@@ -82,7 +82,7 @@ func nameable(path tree.Path, id object.ID, notes *report.Notes) tree.Path {
 
 // checkComputedIsNotSent reports a computed field that the resource type only hides from plans, and sends at every update.
 func checkComputedIsNotSent(entry plan.Entry, notes *report.Notes) {
-	if entry.Type == nil || entry.Type.Limits().ComparesResult {
+	if entry.Type == nil || entry.Type.Limits().ComparesResult || entry.Type.Limits().OnlySecrets {
 		return
 	}
 	for _, path := range entry.Settings.Computed {

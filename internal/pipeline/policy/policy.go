@@ -2,8 +2,6 @@
 package policy
 
 import (
-	"cmp"
-
 	"github.com/vendorize/vendorize/internal/kube/builtin"
 	"github.com/vendorize/vendorize/internal/kube/crd"
 	"github.com/vendorize/vendorize/internal/kube/selection"
@@ -20,26 +18,23 @@ import (
 
 // Policy is the user's choices for one target.
 type Policy struct {
-	spec   config.Spec
-	target facts.Target
-	chosen resource.Type
+	spec        config.Spec
+	target      facts.Target
+	typeChoices map[string][]typeChoice
 }
 
 // New returns the policy of a valid spec.
 func New(spec config.Spec, target facts.Target) Policy {
-	p := Policy{spec: spec, target: target}
-	if target.Terraform {
-		p.chosen = cmp.Or(resource.TypeNamed(spec.ResourceType), resource.DefaultType())
-	}
-	return p
+	return Policy{spec: spec, target: target, typeChoices: indexTypeChoices(spec.Objects)}
 }
 
-// TypeOf returns an object's resource type, or nil if the target is not Terraform.
-func (p Policy) TypeOf(object.ID) resource.Type { return p.chosen }
-
 // Brief returns the choices that the rules need.
-func (p Policy) Brief(remembered memory.Memory) facts.Brief {
+func (p Policy) Brief(remembered memory.Memory, variables []resource.Variable) facts.Brief {
 	brief := facts.Brief{Target: p.target, TypeOf: p.TypeOf, Memory: remembered, Computed: map[string][]object.Selector{}}
+	brief.Variables = map[string]resource.Variable{}
+	for _, v := range variables {
+		brief.Variables[v.Name] = v
+	}
 	_, brief.Importing = p.spec.Imports()
 	brief.KeptHooks, _ = object.ParseSelectors(p.spec.KeepHook)
 	for _, override := range p.spec.Overrides() {
@@ -54,7 +49,7 @@ func (p Policy) Brief(remembered memory.Memory) facts.Brief {
 
 // Options returns the choices that hold for the whole output.
 func (p Policy) Options() plan.Options {
-	options := plan.Options{Target: p.target, ProviderAlias: p.spec.ProviderAlias(), PreventDestroy: p.spec.PreventDestroy}
+	options := plan.Options{Target: p.target, ProviderAliases: p.spec.ProviderAliases(), Wait: p.spec.Wait, PreventDestroy: p.spec.PreventDestroy}
 	options.ImportModule, options.Import = p.spec.Imports()
 	options.AllowRemoval, _ = object.ParseSelectors(p.spec.AllowRemoval)
 	options.Accept, _ = object.ParseSelectors(p.spec.Accept)
@@ -72,7 +67,7 @@ func (p Policy) Entries(roots []*tree.Node, ledger *facts.Ledger, definitions cr
 	}
 	overrides := p.spec.Overrides()
 	if len(overrides) == 0 || !p.target.Terraform && !p.target.Folder {
-		return entries, nil
+		return entries, p.checkTypes(entries, notes)
 	}
 	finder := selection.Scopes{Definitions: definitions, Namespace: p.spec.Namespace}.NewFinder(ids)
 	for _, override := range overrides {
@@ -88,5 +83,5 @@ func (p Policy) Entries(roots []*tree.Node, ledger *facts.Ledger, definitions cr
 	for _, entry := range entries {
 		checkComputedIsNotSent(entry, notes)
 	}
-	return entries, nil
+	return entries, p.checkTypes(entries, notes)
 }

@@ -19,6 +19,7 @@ const (
 	RuleHandover     = "handover"
 	RuleUnprepared   = "unprepared"
 	RuleImmutable    = "immutable"
+	RuleVariables    = "variables" // which the filter of that name shares
 	RuleRemoval      = "removal"
 )
 

@@ -38,6 +38,10 @@ func withAttributes(folder string, patterns []string) []byte {
 func folderPatterns(files []format.File) []string {
 	patterns := map[string]bool{"/" + recordFile: true}
 	for _, file := range files {
+		if folder, _, inChart := strings.Cut(file.Path, "charts/"); inChart {
+			patterns["/"+folder+"charts/**/*"+path.Ext(file.Path)] = true
+			continue
+		}
 		patterns[path.Join("/", path.Dir(file.Path), "*"+path.Ext(file.Path))] = true
 	}
 	return slices.Sorted(maps.Keys(patterns))

@@ -39,7 +39,7 @@ func (d *Destination) KeepApart(in pipeline.Input) (pipeline.Input, error) {
 				}
 				path := config.Resolve(dir, file.Name)
 				folder := claims.folderOf(path)
-				generated := hasMark(file.Data) || folder != "" && !isAmong(folder, in.Spec.Sources, dir) && !isAmong(folder, in.Spec.With, dir)
+				generated := hasMark(file.Data) || folder != "" && strings.Contains(filepath.ToSlash(path), "charts/") || folder != "" && !isAmong(folder, in.Spec.Sources, dir) && !isAmong(folder, in.Spec.With, dir)
 				if generated {
 					in.Generated = append(in.Generated, file.Name)
 				}
@@ -105,10 +105,10 @@ func (d *Destination) checkGenerated(p *plan.Plan) error {
 // claims remembers which files each folder's record lists.
 type claims map[string]map[string]bool
 
-// folderOf returns the output folder that a file is part of, or "". Its files lie at most two levels down.
+// folderOf returns the output folder that a file is part of, or "". Its files lie at most a few levels down.
 func (c claims) folderOf(file string) string {
 	folder := file
-	for range 3 {
+	for range 5 {
 		folder = filepath.Dir(folder)
 		if c[folder] == nil {
 			c[folder] = map[string]bool{}

@@ -6,13 +6,11 @@ import (
 	"bytes"
 	"fmt"
 	"io"
-	"slices"
 
 	"github.com/vendorize/vendorize/internal/pipeline/config"
 	"github.com/vendorize/vendorize/internal/pipeline/format"
 	"github.com/vendorize/vendorize/internal/pipeline/plan"
 	"github.com/vendorize/vendorize/internal/terraform/memory"
-	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
 
 // Destination is where a spec's output goes: standard output, a file or a folder.
@@ -41,7 +39,7 @@ func Open(spec config.Spec, dir string) (*Destination, error) {
 		open = d.openFolder
 	}
 	err := open()
-	if target := spec.Target(); target.Blocks && !target.Staged {
+	if spec.Target().Blocks {
 		d.readNeighbours()
 	}
 	return d, err
@@ -76,11 +74,6 @@ type Pending interface {
 
 // Prepare renders a plan, and refuses one that would harm what the destination holds.
 func (d *Destination) Prepare(p *plan.Plan) (Pending, error) {
-	for _, before := range d.stored.Objects {
-		if types := p.Types(); before.ResourceType != "" && len(types) > 0 && !slices.Contains(types, resource.TypeNamed(before.ResourceType)) {
-			return nil, fmt.Errorf("%s holds the resource type %s, not %s; over it, %s", d.path, before.ResourceType, types[0].Name(), newFolderAdvice)
-		}
-	}
 	if d.isFolder {
 		files := d.format.(format.FolderWriter).Folder(p)
 		files = append(files, format.File{Path: attributesFile, Data: withAttributes(d.path, folderPatterns(files))})

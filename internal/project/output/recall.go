@@ -14,6 +14,7 @@ import (
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 	"github.com/vendorize/vendorize/internal/pipeline/format"
 	"github.com/vendorize/vendorize/internal/terraform/memory"
+	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
 
 // Memory returns what the destination held when it was opened.
@@ -65,12 +66,16 @@ func (d *Destination) RecallFile() error {
 func (d *Destination) recallFolder() {
 	files := map[string]string{}
 	for _, file := range d.stored.Files {
-		files[strings.TrimSuffix(path.Base(file), path.Ext(file))] = file
+		if path.Base(file) == resource.ChartObjectFile {
+			files[path.Base(path.Dir(file))] = file
+		} else if name := strings.TrimSuffix(path.Base(file), path.Ext(file)); files[name] == "" {
+			files[name] = file
+		}
 	}
 	for key, o := range d.stored.Objects {
-		file := filepath.Join(d.path, filepath.FromSlash(files[format.FileName(o.Name, "")]))
+		file := filepath.Join(d.path, filepath.FromSlash(files[resource.FileName(o.Name, "")]))
 		o.Read = sync.OnceValue(func() memory.Written {
-			contents, _ := d.format.Read(format.File{Path: file, Data: readRegular(file)}) // the record still names the object of a broken file
+			contents, _ := format.ForFile(file).Read(format.File{Path: file, Data: readRegular(file)}) // the record still names the object of a broken file
 			for _, found := range contents.Objects {
 				if found.ID.Key() == key {
 					return found.Written()
@@ -84,7 +89,7 @@ func (d *Destination) recallFolder() {
 
 var requiredProviders = regexp.MustCompile(`(?m)^[^#/\n]*\brequired_providers"?\s*[:{]`)
 
-// readNeighbours looks at the user's files in the Terraform module that flat output is a part of.
+// readNeighbours looks at the user's files in the Terraform module that the output is a part of.
 func (d *Destination) readNeighbours() {
 	folder, own := d.path, d.stored.Files
 	if !d.isFolder {
@@ -96,7 +101,9 @@ func (d *Destination) readNeighbours() {
 		if extension := path.Ext(strings.TrimSuffix(name, ".json")); extension != ".tf" && extension != ".tofu" || slices.Contains(own, name) {
 			continue
 		}
-		if data := readRegular(filepath.Join(folder, name)); bytes.Contains(data, []byte("required_providers")) && requiredProviders.Match(data) {
+		data := readRegular(filepath.Join(folder, name))
+		d.neighbours.HasOutputs = d.neighbours.HasOutputs || name == "outputs.tf" || bytes.Contains(data, []byte(`output "names"`)) || bytes.Contains(data, []byte(`output "namespaces"`))
+		if bytes.Contains(data, []byte("required_providers")) && requiredProviders.Match(data) {
 			d.neighbours.ProvidersFile = name
 			d.neighbours.Providers += string(data)
 		}

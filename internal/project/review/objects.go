@@ -31,6 +31,8 @@ func (c *comparison) object(old, next *plan.Object, loss string) {
 		note(Breaking, typeRemoved, "removed: Terraform will destroy it, which "+loss)
 	case transition.Action == plan.Destroy:
 		note(Warning, typeRemoved, "removed: Terraform will destroy it")
+	case next.FormerType != "":
+		note(Warning, typeNeedsImport, "its resource type goes from "+next.FormerType+" to "+next.Type.Name()+": it keeps its data, and regenerating prints the steps")
 	case next.HandedOver:
 		note(Breaking, typeNeedsImport, fmt.Sprintf("its apiVersion goes from %s to %s: it keeps its data, and you must import it to a new address", old.ID.APIVersion, id.APIVersion))
 	case transition.Cause == plan.Schemaless:

@@ -33,6 +33,8 @@ type Brief struct {
 	Memory memory.Memory
 	// Importing reports whether the objects exist already, in a form that is not known.
 	Importing bool
+	// Variables are the output's, by name.
+	Variables map[string]resource.Variable
 	KeptHooks []object.Selector
 	// Computed holds, by path, the objects in which the user says that something else changes it.
 	Computed map[string][]object.Selector
@@ -46,6 +48,10 @@ type Object struct {
 	Tolerated []tree.Path
 	// LeftToOthers holds the paths that were removed, so that they are never sent.
 	LeftToOthers []tree.Path
+	// Conditional holds the paths that are computed for some values of a variable.
+	Conditional []resource.Conditional
+	// Variables names those that the object uses.
+	Variables []string
 	// Frozen holds the paths at which a later release's value must not be sent.
 	Frozen []tree.Path
 	// Digest changes whenever the object does. It is empty for an object that holds secrets.

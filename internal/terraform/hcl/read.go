@@ -2,6 +2,7 @@ package hcl
 
 import (
 	"bytes"
+	"strings"
 
 	hashicorp "github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -15,7 +16,8 @@ import (
 type Block struct {
 	Type   string
 	Labels []string
-	// Arguments is a map. A value that is no literal is an [Expression].
+	// Arguments is a map, which also has the last nested block of each type. An object that
+	// is encoded as JSON or YAML is read as that object. Any other value that is no literal is an [Expression].
 	Arguments *tree.Node
 }
 
@@ -28,13 +30,20 @@ func Read(file string, data []byte) ([]Block, error) {
 	}
 	var blocks []Block
 	for _, block := range parsed.Body.(*hclsyntax.Body).Blocks {
-		arguments := tree.Map()
-		for name, attribute := range block.Body.Attributes {
-			tree.Append(arguments, name, toNode(attribute.Expr, data))
-		}
-		blocks = append(blocks, Block{block.Type, block.Labels, arguments})
+		blocks = append(blocks, Block{block.Type, block.Labels, arguments(block.Body, data)})
 	}
 	return blocks, nil
+}
+
+func arguments(body *hclsyntax.Body, source []byte) *tree.Node {
+	fields := tree.Map()
+	for name, attribute := range body.Attributes {
+		tree.Append(fields, name, toNode(attribute.Expr, source))
+	}
+	for _, nested := range body.Blocks {
+		tree.Set(fields, nested.Type, arguments(nested.Body, source))
+	}
+	return fields
 }
 
 func toNode(expression hclsyntax.Expression, source []byte) *tree.Node {
@@ -45,6 +54,12 @@ func toNode(expression hclsyntax.Expression, source []byte) *tree.Node {
 			tree.Append(fields, toNode(item.KeyExpr, source).Value, toNode(item.ValueExpr, source))
 		}
 		return fields
+	case *hclsyntax.FunctionCallExpr:
+		if strings.HasSuffix(expression.Name, "encode") && len(expression.Args) == 1 {
+			if encoded, isObject := expression.Args[0].(*hclsyntax.ObjectConsExpr); isObject {
+				return toNode(encoded, source)
+			}
+		}
 	case *hclsyntax.TupleConsExpr:
 		list := tree.List()
 		for _, item := range expression.Exprs {

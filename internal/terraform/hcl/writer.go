@@ -27,7 +27,7 @@ func (w *Writer) Bytes() []byte { return w.out }
 // Expression returns a node that is written as it is. It must hold no user's text.
 func Expression(text string) *tree.Node {
 	n := tree.String(text)
-	n.Tag = "!hcl"
+	n.Tag = tree.TagUnknown
 	return n
 }
 

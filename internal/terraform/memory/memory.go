@@ -28,10 +28,12 @@ type Memory struct {
 	Unprepared bool `json:"-"`
 }
 
-// Neighbours is what the user's own files beside flat output say about providers.
+// Neighbours is what the user's own files beside the output say.
 type Neighbours struct {
 	// ProvidersFile names a file with a required_providers block, and Providers is the text of all such files.
 	ProvidersFile, Providers string
+	// HasOutputs reports whether they take the file or the names that the outputs would have.
+	HasOutputs bool
 }
 
 // Object is an object that is in the output.
@@ -46,6 +48,8 @@ type Object struct {
 	Digest string `json:"digest,omitempty"`
 	// Trigger is the value whose change makes Terraform replace it.
 	Trigger string `json:"trigger,omitempty"`
+	// FieldManager is the one that an earlier resource type used, and that the object keeps.
+	FieldManager string `json:"fieldManager,omitempty"`
 	// Guarded marks one that holds data, in case its file is lost.
 	Guarded  bool     `json:"guarded,omitempty"`
 	Takeover Takeover `json:"takeover,omitzero"`

@@ -50,7 +50,9 @@ func (r *Resource) lifecycle() *tree.Node {
 	if r.PreventDestroy {
 		tree.Append(arguments, "prevent_destroy", tree.Bool(true))
 	}
-	if len(r.Frozen) > 0 {
+	if r.Type.Limits().OnlySecrets && len(r.ignoredInSecret()) > 0 {
+		tree.Append(arguments, "ignore_changes", hcl.Expressions(r.ignoredInSecret()))
+	} else if len(r.Frozen) > 0 {
 		tree.Append(arguments, "ignore_changes", hcl.Expressions(appendNew(nil, r.Frozen, func(p tree.Path) string { return "manifest." + p.String() })))
 	}
 	if r.Trigger != "" {

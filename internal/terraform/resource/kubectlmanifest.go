@@ -25,7 +25,9 @@ func (kubectlManifest) Provider() Provider {
 	return Provider{Name: "kubectl", Source: "alekc/kubectl", Version: ">= 2.1.3"}
 }
 
-func (kubectlManifest) Limits() Limits { return Limits{FixedDeleteTimeout: true} }
+func (kubectlManifest) Limits() Limits {
+	return Limits{FixedDeleteTimeout: true, Adopts: true, DefaultManager: "kubectl"}
+}
 
 // CanWaitFor is false for a key with a dot, at which the provider splits the path.
 func (kubectlManifest) CanWaitFor(path tree.Path) bool {
@@ -43,6 +45,9 @@ func (kubectlManifest) ImportID(id object.ID) string {
 }
 
 func (kubectlManifest) ReadBack(arguments *tree.Node) memory.Written {
+	if body := tree.Get(arguments, "yaml_body"); tree.IsMap(body) {
+		return memory.Written{Manifest: body}
+	}
 	documents, err := new(decode.Decoder).Documents("yaml_body", []byte(tree.Text(arguments, "yaml_body")))
 	if err != nil || len(documents) != 1 {
 		return memory.Written{}
@@ -53,7 +58,11 @@ func (kubectlManifest) ReadBack(arguments *tree.Node) memory.Written {
 func (kubectlManifest) creationSignal() string { return "uid" }
 
 func (kubectlManifest) writeArguments(w *hcl.Writer, r *Resource) {
-	w.Attribute("yaml_body", tree.String(string(emit.YAML(r.Root))))
+	if len(r.Variables) > 0 {
+		w.Call("yaml_body", "yamlencode(", r.Root, ")")
+	} else {
+		w.Attribute("yaml_body", tree.String(string(emit.YAML(r.Root))))
+	}
 	wait := cmp.Or(r.Wait, &Wait{})
 	arguments := r.managerArguments("field_manager")
 	tree.Append(arguments, "server_side_apply", tree.Bool(true))

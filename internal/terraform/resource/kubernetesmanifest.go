@@ -23,7 +23,7 @@ func (kubernetesManifest) Provider() Provider {
 }
 
 func (kubernetesManifest) Limits() Limits {
-	return Limits{Typed: true, ComparesResult: true, LosesValues: true, ResendsValues: true, OnlyCreates: true, RejectsStatus: true, PrintsSecrets: true}
+	return Limits{Typed: true, ComparesResult: true, LosesValues: true, ResendsValues: true, OnlyCreates: true, RejectsStatus: true, PrintsSecrets: true, DefaultManager: "Terraform"}
 }
 
 func (kubernetesManifest) ImportID(id object.ID) string {
@@ -67,7 +67,7 @@ func (kubernetesManifest) creationSignal() string { return "object." + creationF
 // ComputedFields returns the value for computed_fields, or nil to leave it unset.
 // Setting it discards the provider's defaults, so they are repeated.
 func (r *Resource) ComputedFields() []string {
-	if len(r.Computed) == 0 && r.Status == nil {
+	if len(r.Computed)+len(r.Conditional) == 0 && r.Status == nil {
 		return nil
 	}
 	fields := []string{"metadata.annotations", "metadata.labels"}
@@ -81,7 +81,12 @@ func (kubernetesManifest) writeArguments(w *hcl.Writer, r *Resource) {
 	w.Comments = openPathComments(r)
 	w.Attribute("manifest", r.Root)
 	if fields := r.ComputedFields(); fields != nil {
-		w.Attribute("computed_fields", tree.Strings(fields...))
+		list := tree.Strings(fields...)
+		// The provider passes over an item that is unknown, whereas an unknown list would lose the others.
+		for _, c := range r.Conditional {
+			list.Content = append(list.Content, hcl.Expressionf("%s ? %s : %s", c.When, tree.String(c.Path.String()), tree.String(fields[0])))
+		}
+		w.Attribute("computed_fields", list)
 	}
 	if manager := r.managerArguments("name"); tree.Len(manager) > 0 {
 		w.Block("field_manager", func() { w.Attributes(manager) })

@@ -25,6 +25,11 @@ type Resource struct {
 	PreventDestroy bool
 	// Trigger is a digest of what no update can change. When it changes, Terraform replaces the object.
 	Trigger string
+	// Variables are those that its manifest uses, and TriggerVariables those of them whose change must replace it.
+	Variables, TriggerVariables []string
+	Conditional                 []Conditional
+	// Adopts marks a resource whose object may exist already.
+	Adopts bool
 	// Frozen holds paths whose first value Terraform keeps, whatever later manifests say.
 	Frozen []tree.Path
 	// Shared marks an object that the cluster needs, which Terraform must never delete.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/support/parallel"
 	"github.com/vendorize/vendorize/internal/terraform/hcl"
 )
 
@@ -15,7 +16,11 @@ func TriggerAddress(name string) string { return "terraform_data." + name + trig
 
 func (r *Resource) writeTriggerBlock(w *hcl.Writer) {
 	w.Block(fmt.Sprintf(`resource "terraform_data" %q`, r.Name+triggerSuffix), func() {
-		w.Attribute("triggers_replace", tree.String(r.Trigger))
+		value := tree.String(r.Trigger)
+		if len(r.TriggerVariables) > 0 {
+			value = tree.List(append([]*tree.Node{value}, parallel.Map(r.TriggerVariables, hcl.Variable)...)...)
+		}
+		w.Attribute("triggers_replace", value)
 	}, "A digest of what no update can change. When it changes, Terraform replaces the object.")
 }
 
@@ -25,7 +30,8 @@ func Triggers(blocks []hcl.Block) map[string]string {
 	for _, block := range blocks {
 		if block.Type == "resource" && len(block.Labels) == 2 && block.Labels[0] == "terraform_data" {
 			if name, isTrigger := strings.CutSuffix(block.Labels[1], triggerSuffix); isTrigger {
-				triggers[name] = tree.Text(block.Arguments, "triggers_replace")
+				value := tree.Get(block.Arguments, "triggers_replace")
+				triggers[name] = tree.Text(append(tree.Items(value), value)[0])
 			}
 		}
 	}

@@ -9,13 +9,13 @@ import (
 	"github.com/vendorize/vendorize/internal/terraform/memory"
 )
 
-// Type is a Terraform resource type that can manage any object.
+// Type is a Terraform resource type that manages one object.
 type Type interface {
 	// Name is the first label of its blocks.
 	Name() string
 	Provider() Provider
 	Limits() Limits
-	// ImportID names a live object in an import block.
+	// ImportID names a live object in an import block. It is empty for a type that only adopts.
 	ImportID(object.ID) string
 	// CanWaitFor reports whether a wait can name a traversal.
 	CanWaitFor(tree.Path) bool
@@ -31,6 +31,8 @@ type Type interface {
 var types = []Type{
 	kubernetesManifest{},
 	kubectlManifest{},
+	helmRelease{},
+	kubernetesSecretV1{},
 }
 
 // Provider is the plugin that has a Type.
@@ -53,6 +55,13 @@ type Limits struct {
 	RejectsStatus      bool
 	PrintsSecrets      bool
 	FixedDeleteTimeout bool
+	// Adopts: it can take over an object that exists, with no import.
+	Adopts bool
+	// Releases: it makes a Helm release of each object, from a chart in the output.
+	Releases    bool
+	OnlySecrets bool
+	// DefaultManager is its field manager, if it uses server-side apply.
+	DefaultManager string
 }
 
 // Types returns every type, the default first.
@@ -80,3 +89,11 @@ func TypeNamed(name string) Type {
 
 // UnlimitedType returns the type to advise for an object that another cannot handle.
 func UnlimitedType() Type { return kubectlManifest{} }
+
+// SecretType returns the type to advise for a Secret whose values must stay out of plans.
+func SecretType() Type { return kubernetesSecretV1{} }
+
+// OneApplyAdvice names the types with which a custom resource can be planned before its CRD exists.
+func OneApplyAdvice() string {
+	return "--custom-resource-type " + helmRelease{}.Name() + " or " + kubectlManifest{}.Name()
+}

@@ -1,0 +1,45 @@
+package filters
+
+import (
+	"strings"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/vendorize/vendorize/internal/manifest/object"
+	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/terraform/resource"
+)
+
+// typeLimits fits objects to the resource types that cannot carry every one.
+type typeLimits struct{ context *Context }
+
+func (typeLimits) Name() string { return "type-limits" }
+
+func (typeLimits) Reason() string {
+	return "Refuses an object that its resource type cannot carry: one that is too large for a Helm release, or a Secret with fields " +
+		"that `kubernetes_secret_v1` lacks. From an object in a `helm_release` it removes the annotations that would make Helm take it for a hook."
+}
+
+func (f typeLimits) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
+	return f.context.each(f, nodes, func(s *subject) {
+		another := "give it another type with objects[].resourceType"
+		switch {
+		case s.limits.OnlySecrets && !s.is(object.Secret):
+			s.report(Error, nil, problem{message: "its resource type is for Secrets only", remedy: another})
+		case s.limits.OnlySecrets:
+			for _, path := range resource.NotInSecret(s.root) {
+				s.report(Error, tree.MustParsePath(path), problem{message: "its resource type cannot carry this field", remedy: "take it out with objects[].remove, or " + another})
+			}
+		case s.limits.Releases && !resource.FitsRelease(s.root):
+			s.report(Error, nil, problem{message: "the object is too large for a Helm release, which holds 1 MiB once it is compressed", remedy: "for a CRD use --strip-descriptions, or " + another})
+		case s.limits.Releases:
+			s.removeAnnotations(func(key string) bool { return key == "helm.sh/hook" || strings.HasPrefix(key, "helm.sh/hook-") },
+				problem{message: "Helm would run the object as a hook, and never update or delete it", remedy: "remove the annotation"})
+			if owner := tree.Text(s.root, "metadata", "labels", managedBy); owner != "" && owner != "Helm" {
+				s.changed(tree.NewPath("metadata", "labels", managedBy), problem{message: "Helm sets this label to Helm", remedy: "if something selects by it, " + another})
+			}
+		}
+	})
+}
+
+const managedBy = "app.kubernetes.io/managed-by"

@@ -1,0 +1,154 @@
+package edit
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/vendorize/vendorize/filters"
+	"github.com/vendorize/vendorize/internal/manifest/object"
+	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/pipeline/config"
+	"github.com/vendorize/vendorize/internal/pipeline/report"
+	"github.com/vendorize/vendorize/internal/support/parallel"
+	"github.com/vendorize/vendorize/internal/terraform/hcl"
+	"github.com/vendorize/vendorize/internal/terraform/resource"
+)
+
+// Variables puts a spec's variables into objects. While patches and images are
+// applied, a reference is a token of letters and digits that no vendor's text can hold.
+type Variables struct {
+	spec config.Spec
+	// kept reports whether the output has variables. If not, each gives way to its default.
+	kept     bool
+	declared []resource.Variable
+	prefix   string
+	used     map[string]bool
+}
+
+// NewVariables returns the variables of a valid spec, for an output that has variables or has none.
+func NewVariables(spec config.Spec, kept bool) *Variables {
+	v := &Variables{spec: spec, kept: kept, prefix: "v" + strings.ToLower(rand.Text()), used: map[string]bool{}}
+	for _, name := range slices.Sorted(maps.Keys(spec.Variables)) {
+		given := spec.Variables[name]
+		v.declared = append(v.declared, resource.Variable{Name: name, Description: given.Description, Type: given.Type, Default: given.DefaultValue(), Sensitive: given.Sensitive})
+	}
+	return v
+}
+
+// Declared returns the variables that the output is to declare, once the objects are edited.
+func (v *Variables) Declared() []resource.Variable {
+	if !v.kept {
+		return nil
+	}
+	return v.declared
+}
+
+func (v *Variables) token(name string) string {
+	v.used[name] = true
+	i, _ := slices.BinarySearchFunc(v.declared, name, func(d resource.Variable, name string) int { return strings.Compare(d.Name, name) })
+	return v.prefix + strconv.Itoa(i) + "v"
+}
+
+// mark replaces the references in the user's text by tokens.
+func (v *Variables) mark(text string) (string, error) { return v.spec.Interpolate(text, v.token) }
+
+func (v *Variables) markPatch(file string, body *tree.Node) error {
+	var errs []error
+	tree.Walk(body, func(path tree.Path, n *tree.Node) bool {
+		var err error
+		if tree.IsString(n) {
+			n.Value, err = v.mark(n.Value)
+		}
+		if key, _ := v.mark(path.Last()); strings.Contains(key, v.prefix) {
+			err = errors.New("a variable cannot be a key; give the whole map a variable instead")
+		}
+		if err != nil {
+			errs = append(errs, fmt.Errorf("%s:%d: %w", file, n.Line, err))
+		}
+		return true
+	})
+	return errors.Join(errs...)
+}
+
+func (v *Variables) isToken(n *tree.Node) bool {
+	return tree.IsString(n) && strings.HasPrefix(n.Value, v.prefix)
+}
+
+// resolve replaces each token by its variable or, in an output that has none, by the default.
+func (v *Variables) resolve(roots []*tree.Node, notes *report.Notes) {
+	for _, declared := range v.declared {
+		if !v.used[declared.Name] {
+			notes.Add(filters.Warning, report.RuleOverrides, nil, "nothing uses the variable "+declared.Name, "give it targets, refer to it as ${var."+declared.Name+"}, or remove it")
+		}
+	}
+	if len(v.used) == 0 {
+		return
+	}
+	for _, root := range roots {
+		tree.Walk(root, func(path tree.Path, n *tree.Node) bool {
+			if !tree.IsString(n) || !strings.Contains(n.Value, v.prefix) {
+				return true
+			}
+			value, names, remedy, err := v.valueOf(n.Value)
+			if err == nil && isIdentity(root, path) {
+				remedy, err = "give each cluster a Bundle that extends this one", errors.New("cannot be part of an object's identity, of a CRD's schema or of a status")
+			}
+			if tree.Replace(n, value); err != nil {
+				tree.Replace(n, tree.String(strings.Join(names, "-")))
+				notes.Add(filters.Error, report.RuleVariables, root, fmt.Sprintf("the variable %s %v", strings.Join(names, ", "), err), remedy).Path = path.String()
+			}
+			return false
+		})
+	}
+}
+
+func isIdentity(root *tree.Node, path tree.Path) bool {
+	switch text := path.String(); {
+	case slices.Contains([]string{"apiVersion", "kind", "metadata", "metadata.name", "metadata.namespace", "metadata.generateName"}, text), path[:1].Last() == "status":
+		return true
+	case tree.Text(root, "kind") == object.CRD.Kind:
+		return path[:1].Last() == "spec" && !path.HasPrefix(tree.NewPath("spec", "conversion"))
+	}
+	return false
+}
+
+// valueOf returns what a text with tokens stands for. A token alone keeps its variable's type.
+func (v *Variables) valueOf(text string) (value *tree.Node, names []string, remedy string, err error) {
+	var parts []*tree.Node
+	for i, piece := range strings.Split(text, v.prefix) {
+		if number, rest, _ := strings.Cut(piece, "v"); i > 0 {
+			index, _ := strconv.Atoi(number)
+			declared := v.declared[index]
+			part := hcl.Variable(declared.Name)
+			if !v.kept && declared.Default == nil {
+				return tree.Null(), []string{declared.Name}, "give it a default, or use --format module", errors.New("has no default, and this output has no variables")
+			} else if !v.kept {
+				part = tree.Clone(declared.Default)
+				tree.ForgetLines(part)
+			}
+			if isCollection(declared) && text != v.token(declared.Name) {
+				return tree.Null(), []string{declared.Name}, "make it the whole value of a field", errors.New("is a list or a map, so it cannot be part of a text")
+			}
+			parts, names, piece = append(parts, part), append(names, declared.Name), rest
+		}
+		if piece != "" {
+			parts = append(parts, tree.String(piece))
+		}
+	}
+	switch {
+	case len(parts) == 1:
+		return parts[0], names, "", nil
+	case v.kept:
+		return hcl.Template(parts...), names, "", nil
+	}
+	return tree.String(strings.Join(parallel.Map(parts, func(part *tree.Node) string { return part.Value }), "")), names, "", nil
+}
+
+func isCollection(v resource.Variable) bool {
+	return strings.Contains(v.Type, "(") || v.Default != nil && !tree.IsScalar(v.Default)
+}

@@ -1,0 +1,71 @@
+package format
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/vendorize/vendorize/internal/manifest/object"
+	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/pipeline/plan"
+	"github.com/vendorize/vendorize/internal/terraform/hcl"
+	"github.com/vendorize/vendorize/internal/terraform/resource"
+)
+
+// variableFiles declares the variables, if there are any.
+func variableFiles(folder string, variables []resource.Variable) []File {
+	if len(variables) == 0 {
+		return nil
+	}
+	return []File{{folder + "variables.tf", resource.VariableBlocks(variables)}}
+}
+
+// outputFiles offers what callers need to refer to the objects. Whatever uses an output waits for the objects behind it.
+func outputFiles(p *plan.Plan) []File {
+	if p.HasOwnOutputs {
+		return nil
+	}
+	var namespaces []string
+	names := tree.Map()
+	for _, o := range p.Objects {
+		if o.ID.GroupKind() == object.Namespace {
+			namespaces = append(namespaces, o.ID.Name)
+		} else if o.ID.Namespace != "" {
+			namespaces = append(namespaces, o.ID.Namespace)
+		}
+		tree.Append(names, o.ID.Key(), tree.String(o.ID.Name))
+	}
+	last := []string{plan.FirstStageModule}
+	if _, rest := p.Stages(); len(rest) > 0 {
+		last = plan.LastStage(rest)
+	}
+	var w hcl.Writer
+	output := func(name, description string, value *tree.Node, after []string) {
+		w.Block(fmt.Sprintf("output %q", name), func() {
+			w.Attribute("description", tree.String(description))
+			w.Attribute("value", value)
+			w.Attribute("depends_on", hcl.Expressions(after))
+		})
+	}
+	output("namespaces", "The namespaces that the module creates or uses.", tree.Strings(slices.Compact(slices.Sorted(slices.Values(namespaces)))...), []string{plan.FirstStageModule})
+	output("names", "Each object's name, by KIND[.GROUP]/[NAMESPACE/]NAME.", names, last)
+	return []File{{"outputs.tf", w.Bytes()}}
+}
+
+// variableTable describes the variables for the module's README.
+func variableTable(variables []resource.Variable) string {
+	cell := strings.NewReplacer("|", `\|`, "\r", "", "\n", " ").Replace
+	table := "| variable | type | value | description |\n| --- | --- | --- | --- |"
+	for _, v := range variables {
+		value := "optional; `variables.tf` has the default"
+		switch {
+		case v.Sensitive:
+			value = "required, and sensitive"
+		case v.Default == nil:
+			value = "required"
+		}
+		table += fmt.Sprintf("\n| `%s` | `%s` | %s | %s |", v.Name, cell(cmp.Or(v.Type, "any")), value, cell(v.Description))
+	}
+	return table
+}

@@ -1,0 +1,75 @@
+package plan
+
+import (
+	"cmp"
+	"maps"
+
+	"github.com/vendorize/vendorize/filters"
+	"github.com/vendorize/vendorize/internal/manifest/object"
+	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/pipeline/report"
+	"github.com/vendorize/vendorize/internal/support/shell"
+	"github.com/vendorize/vendorize/internal/terraform/memory"
+	"github.com/vendorize/vendorize/internal/terraform/resource"
+)
+
+// followTypes keeps each object whose resource type changes, since no move can cross types. It returns
+// the memory in which such an object's version is the new one, which its handover takes care of too.
+func (p *Plan) followTypes(remembered memory.Memory, notes *report.Notes) memory.Memory {
+	rest := remembered
+	for _, o := range p.Objects {
+		before := remembered.Objects[o.ID.Key()]
+		old := resource.TypeNamed(before.ResourceType)
+		o.inheritedManager = before.FieldManager
+		if old != nil && old != o.Type {
+			if len(rest.Objects) == len(remembered.Objects) {
+				rest.Objects = maps.Clone(remembered.Objects)
+			}
+			delete(rest.Objects, o.ID.Key())
+			p.retype(o, before, old, notes)
+		}
+		if o.Type.Limits().DefaultManager != "" && o.inheritedManager != o.Type.Limits().DefaultManager {
+			o.FieldManager = cmp.Or(o.FieldManager, o.inheritedManager)
+		}
+	}
+	return rest
+}
+
+func (p *Plan) retype(o *Object, before memory.Object, old resource.Type, notes *report.Notes) {
+	o.FormerNames, o.FormerType = nil, old.Name()
+	// Under the old manager's name the new type owns the same fields, so that one which leaves the manifest leaves the object.
+	o.inheritedManager = cmp.Or(o.inheritedManager, old.Limits().DefaultManager)
+	o.takeOver(memory.Takeover{Computed: o.dropped(before), ForceConflicts: old.Limits().DefaultManager == ""})
+	change := "its resource type goes from " + old.Name() + " to " + o.Type.Name()
+	switch {
+	case o.ReplacedOnChange():
+		notes.Add(filters.Error, report.RuleHandover, o.Root, change+", and Terraform replaces a schemaless resource that it imports", "first regenerate with --schemaless declare and the old type, and apply that")
+	case o.isSealedSecret():
+		o.refuseSealedSecret(report.RuleHandover, notes)
+	case !p.serves(before.ID):
+		p.refuseReimport(o, before, "apiVersion", change+", and the cluster will not serve "+before.ID.APIVersion+", under which Terraform has it", nil)
+	case !p.Target.Folder && !o.limits().Adopts:
+		p.refuseReimport(o, before, "", change+", for which Terraform would destroy and recreate it", nil)
+	default:
+		p.leaving = append(p.leaving, before)
+	}
+	if old.Limits().Releases {
+		notes.Add(filters.Warning, report.RuleHandover, o.Root, "the object's Helm release stays in the cluster, and uninstalling it would delete the object",
+			"after the apply, run "+forgetRelease(before.ID))
+	}
+}
+
+// forgetRelease returns the command that removes Helm's record of an object's release, and leaves the object.
+func forgetRelease(id object.ID) string {
+	name, namespace := resource.Release(id)
+	return "`" + shell.Join([]string{"kubectl", "delete", "secret", "--namespace=" + namespace, "--selector=owner=helm,name=" + name}) + "`"
+}
+
+// isSealedSecret reports whether importing the object would replace it, since the import puts its values in another argument.
+func (o *Object) isSealedSecret() bool {
+	return o.limits().OnlySecrets && tree.IsTrue(tree.Get(o.Root, "immutable"))
+}
+
+func (o *Object) refuseSealedSecret(rule string, notes *report.Notes) {
+	notes.Add(filters.Error, rule, o.Root, o.Type.Name()+" would destroy and recreate an immutable Secret that it imports", "give it another type with objects[].resourceType")
+}

@@ -1,0 +1,128 @@
+package hcl
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	hashicorp "github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/ext/typeexpr"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/hashicorp/hcl/v2/hclwrite"
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
+
+	"github.com/vendorize/vendorize/internal/manifest/tree"
+)
+
+// Inline returns a value as the text of an expression on one line.
+func Inline(n *tree.Node) string {
+	var parts []string
+	switch {
+	case tree.IsString(n):
+		return string(appendQuoted(nil, n.Value))
+	case tree.IsScalar(n):
+		return n.Value
+	case tree.IsList(n):
+		for _, item := range n.Content {
+			parts = append(parts, Inline(item))
+		}
+		return "[" + strings.Join(parts, ", ") + "]"
+	case tree.Len(n) == 0:
+		return "{}"
+	}
+	for key, value := range tree.Fields(n) {
+		parts = append(parts, formatKey(key)+" = "+Inline(value))
+	}
+	return "{ " + strings.Join(parts, ", ") + " }"
+}
+
+// Expressionf returns an expression in which each %s stands for a value. The format must hold no user's text.
+func Expressionf(format string, values ...*tree.Node) *tree.Node {
+	parts := strings.Split(format, "%s")
+	for i, value := range values {
+		parts[i] += Inline(value)
+	}
+	return Expression(strings.Join(parts, ""))
+}
+
+// Template returns the text that joins strings and expressions.
+func Template(parts ...*tree.Node) *tree.Node {
+	out := []byte{'"'}
+	for _, part := range parts {
+		if !tree.IsString(part) {
+			out = append(out, "${"+part.Value+"}"...)
+			continue
+		}
+		// A dollar sign before an interpolation would escape it.
+		text := strings.TrimRight(part.Value, "$")
+		out = append(tree.AppendEscaped(out, escapeTemplates(text)), strings.Repeat(`${"$"}`, len(part.Value)-len(text))...)
+	}
+	return Expression(string(append(out, '"')))
+}
+
+// HasText reports whether an expression is a template with text of its own, and so is never empty.
+func HasText(n *tree.Node) bool {
+	template, isTemplate := parse(n.Value).(*hclsyntax.TemplateExpr)
+	return isTemplate && slices.ContainsFunc(template.Parts, func(part hclsyntax.Expression) bool {
+		_, isLiteral := part.(*hclsyntax.LiteralValueExpr)
+		return isLiteral
+	})
+}
+
+// Variable returns the expression for an input variable.
+func Variable(name string) *tree.Node { return Expression("var." + name) }
+
+// VariablesIn returns the names of the input variables that a value uses at any depth, sorted.
+func VariablesIn(n *tree.Node) []string {
+	var names []string
+	tree.Walk(n, func(_ tree.Path, n *tree.Node) bool {
+		if !tree.IsUnknown(n) {
+			return true
+		}
+		for _, traversal := range parse(n.Value).Variables() {
+			if attribute, named := traversal[len(traversal)-1].(hashicorp.TraverseAttr); named && traversal.RootName() == "var" {
+				names = append(names, attribute.Name)
+			}
+		}
+		return false
+	})
+	return slices.Compact(slices.Sorted(slices.Values(names)))
+}
+
+// parse returns a null for text that is no expression.
+func parse(text string) hclsyntax.Expression {
+	expression, diagnostics := hclsyntax.ParseExpression([]byte(text), "", hashicorp.InitialPos)
+	if diagnostics.HasErrors() {
+		return &hclsyntax.LiteralValueExpr{Val: cty.NullVal(cty.DynamicPseudoType)}
+	}
+	return expression
+}
+
+// TypeConstraint returns a user's type as it may be written into a file, or an error if it is none.
+func TypeConstraint(text string) (*tree.Node, error) {
+	expression := parse(text)
+	if _, _, diagnostics := typeexpr.TypeConstraintWithDefaults(expression); diagnostics.HasErrors() {
+		return nil, fmt.Errorf("%q is not a Terraform type, such as string, number or list(string)", text)
+	}
+	const name = "  type = "
+	formatted := hclwrite.Format(fmt.Appendf(nil, "v {\n%s%s\n}", name, expression.Range().SliceBytes([]byte(text))))
+	return Expression(string(formatted[len("v {\n"+name) : len(formatted)-len("\n}")])), nil
+}
+
+// FitsType reports whether Terraform would take a value for a valid type.
+func FitsType(value *tree.Node, constraint string) bool {
+	want, _, _ := typeexpr.TypeConstraintWithDefaults(parse(constraint))
+	evaluated, _ := parse(Inline(value)).Value(nil)
+	_, err := convert.Convert(evaluated, want)
+	return err == nil
+}
+
+// Call writes an attribute whose value is the last argument of nested calls, such as "jsonencode(" and ")".
+func (w *Writer) Call(name, opening string, value *tree.Node, closing string) {
+	w.Gap()
+	w.indent()
+	w.out = append(w.out, name+" = "+opening...)
+	w.value(value)
+	w.out = append(w.out, closing+"\n"...)
+}

@@ -1,0 +1,51 @@
+package resource
+
+import (
+	"fmt"
+
+	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/terraform/hcl"
+)
+
+// Variable is an input of the output's module.
+type Variable struct {
+	Name, Description string
+	// Type is a constraint, or empty for any.
+	Type string
+	// Default is nil for a variable that is required.
+	Default   *tree.Node
+	Sensitive bool
+}
+
+// VariableBlocks declares the variables.
+func VariableBlocks(variables []Variable) []byte {
+	var w hcl.Writer
+	for _, v := range variables {
+		arguments := tree.Map()
+		if v.Description != "" {
+			tree.Append(arguments, "description", tree.String(v.Description))
+		}
+		if v.Sensitive {
+			tree.Append(arguments, "sensitive", tree.Bool(true))
+		}
+		// A null would be planned as unknown for ever. This way it stands for the default.
+		tree.Append(arguments, "nullable", tree.Bool(false))
+		if v.Default != nil {
+			tree.Append(arguments, "default", v.Default)
+		}
+		w.Block(fmt.Sprintf("variable %q", v.Name), func() {
+			if constraint, err := hcl.TypeConstraint(v.Type); err == nil {
+				w.Attribute("type", constraint)
+			}
+			w.Gap()
+			w.Attributes(arguments)
+		})
+	}
+	return w.Bytes()
+}
+
+// Conditional is a path that is computed only while an expression holds.
+type Conditional struct {
+	Path tree.Path
+	When *tree.Node
+}
