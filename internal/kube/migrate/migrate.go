@@ -1,15 +1,18 @@
-// Package migrate moves built-in objects from a removed API to its successor,
+// Package migrate moves built-in objects from an old API to its successor,
 // spelling out the old defaults so that they mean the same.
 package migrate
 
 import (
 	"errors"
-	"strings"
+	"math"
 
 	"github.com/vendorize/vendorize/internal/kube/crd"
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 )
+
+// noLimit stands for "no limit" where a successor has a default.
+const noLimit = math.MaxInt32
 
 // Move rewrites the object for the successor of its apiVersion, and returns
 // what could not be carried over. On an error the object is unchanged.
@@ -28,8 +31,15 @@ func Move(root *tree.Node, successor string) ([]crd.Loss, error) {
 			return nil, err
 		}
 	case "HorizontalPodAutoscaler":
-		if id.Version() == "v2beta1" {
-			moveMetrics(spec)
+		losses = moveAutoscaler(id, root)
+	case "CronJob":
+		if id.Version() == "v2alpha1" { // which kept every finished Job
+			tree.SetDefault(spec, "successfulJobsHistoryLimit", tree.Int(noLimit))
+			tree.SetDefault(spec, "failedJobsHistoryLimit", tree.Int(noLimit))
+		}
+	case "ResourceClaim", "ResourceClaimTemplate", "ResourceSlice":
+		if id.Version() == "v1beta1" {
+			moveDevices(spec)
 		}
 	case "PodDisruptionBudget":
 		// An empty selector matched no pod, and in v1 matches all. A missing one matches none in both.
@@ -37,16 +47,48 @@ func Move(root *tree.Node, successor string) ([]crd.Loss, error) {
 			tree.Delete(spec, "selector")
 		}
 	case "PriorityLevelConfiguration":
-		limited := tree.Get(spec, "limited")
-		if id.Version() != "v1beta1" {
-			tree.Rename(limited, "assuredConcurrencyShares", "nominalConcurrencyShares")
-		}
-		if strings.HasSuffix(successor, "/v1") && tree.Text(limited, "nominalConcurrencyShares") == "0" {
-			tree.Delete(limited, "nominalConcurrencyShares") // zero stood for the default, and is literal in v1
-		}
+		movePriorityLevel(id, root)
 	}
 	tree.Set(root, "apiVersion", tree.String(successor))
 	return losses, nil
+}
+
+func movePriorityLevel(id object.ID, root *tree.Node) {
+	limited := tree.Get(root, "spec", "limited")
+	switch id.Version() {
+	case "v1beta2":
+		tree.Rename(limited, "assuredConcurrencyShares", "nominalConcurrencyShares")
+	case "v1beta3":
+		// Zero stood for the default unless this annotation was there, and is literal in v1.
+		if object.RemoveAnnotation(root, "flowcontrol.k8s.io/v1beta3-preserve-zero-concurrency-shares") != nil {
+			tree.SetDefault(limited, "nominalConcurrencyShares", tree.Int(0))
+		} else if tree.Text(limited, "nominalConcurrencyShares") == "0" {
+			tree.Delete(limited, "nominalConcurrencyShares")
+		}
+	}
+}
+
+// moveDevices puts what a request asks for below "exactly", and takes what a device offers out of "basic".
+func moveDevices(spec *tree.Node) {
+	for _, path := range []string{"devices.requests[*]", "spec.devices.requests[*]"} {
+		for _, request := range tree.Find(spec, tree.MustParsePath(path)) {
+			if tree.Text(request.Value, "deviceClassName") == "" { // it only holds other requests
+				tree.Delete(request.Value, "deviceClassName")
+				continue
+			}
+			for _, key := range tree.Keys(request.Value) {
+				if key != "name" && key != "firstAvailable" && key != "exactly" {
+					value := tree.Delete(request.Value, key)
+					tree.Set(tree.Ensure(request.Value, "exactly"), key, value)
+				}
+			}
+		}
+	}
+	for _, device := range tree.Items(tree.Get(spec, "devices")) {
+		for key, value := range tree.Fields(tree.Delete(device, "basic")) {
+			tree.Set(device, key, value)
+		}
+	}
 }
 
 func moveWebhooks(webhooks []*tree.Node) error {
@@ -88,31 +130,5 @@ func moveBackend(backend *tree.Node) {
 		tree.Set(tree.Ensure(backend, "service", "port"), "name", port)
 	} else if port != nil {
 		tree.Set(tree.Ensure(backend, "service", "port"), "number", port)
-	}
-}
-
-func moveMetrics(spec *tree.Node) {
-	// A later entry wins, as an object's averageValue does over its targetValue.
-	targets := []struct{ old, key, kind string }{
-		{"targetValue", "value", "Value"},
-		{"averageValue", "averageValue", "AverageValue"},
-		{"targetAverageValue", "averageValue", "AverageValue"},
-		{"targetAverageUtilization", "averageUtilization", "Utilization"},
-	}
-	for _, match := range tree.Find(spec, tree.MustParsePath("metrics[*][*]")) {
-		source := match.Value
-		tree.Rename(source, "target", "describedObject")
-		tree.Rename(source, "metricSelector", "selector")
-		for _, move := range [][2]string{{"metricName", "name"}, {"selector", "selector"}} {
-			if value := tree.Delete(source, move[0]); value != nil {
-				tree.Set(tree.Ensure(source, "metric"), move[1], value)
-			}
-		}
-		for _, target := range targets {
-			if value := tree.Delete(source, target.old); !tree.IsAbsent(value) {
-				tree.Set(tree.Ensure(source, "target"), "type", tree.String(target.kind))
-				tree.Set(tree.Ensure(source, "target"), target.key, value)
-			}
-		}
 	}
 }

@@ -1,8 +1,6 @@
 package migrate
 
 import (
-	"math"
-
 	"github.com/vendorize/vendorize/internal/kube/crd"
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
@@ -30,9 +28,8 @@ func moveWorkload(id object.ID, root *tree.Node) (losses []crd.Loss) {
 	case id.Kind == "Deployment" && id.APIVersion == "apps/v1beta1":
 		tree.SetDefault(spec, "revisionHistoryLimit", tree.Int(2))
 	case id.Kind == "Deployment":
-		// extensions/v1beta1 spelt "no limit" as the largest int32.
-		tree.SetDefault(spec, "revisionHistoryLimit", tree.Int(math.MaxInt32))
-		tree.SetDefault(spec, "progressDeadlineSeconds", tree.Int(math.MaxInt32))
+		tree.SetDefault(spec, "revisionHistoryLimit", tree.Int(noLimit))
+		tree.SetDefault(spec, "progressDeadlineSeconds", tree.Int(noLimit))
 		if tree.Text(spec, "strategy", "type") != "Recreate" {
 			rollingUpdate := tree.Ensure(spec, "strategy", "rollingUpdate")
 			tree.SetDefault(rollingUpdate, "maxSurge", tree.Int(1))
