@@ -7,9 +7,10 @@ TAGS      := kustomize_disable_go_plugin_support,grpcnotrace
 
 STACK := $(CURDIR)/.tools/stack
 OLDEST := $(CURDIR)/.tools/oldest
+LEGACY := $(CURDIR)/.tools/legacy
 LINT  := $(CURDIR)/.tools/lint
 FUZZ  := -fuzztime $(FUZZTIME) -fuzzminimizetime 5s
-E2E   := cd e2e && VENDORIZE_STACK=$(STACK) VENDORIZE_OLDEST_STACK=$(OLDEST) VENDORIZE=$(CURDIR)/bin/vendorize
+E2E   := cd e2e && VENDORIZE_STACK=$(STACK) VENDORIZE_OLDEST_STACK=$(OLDEST) VENDORIZE_LEGACY_STACK=$(LEGACY) VENDORIZE=$(CURDIR)/bin/vendorize
 
 .PHONY: build install test race lint e2e e2e-corpus e2e-upgrades e2e-random e2e-image bench fuzz generate dist clean
 
@@ -30,7 +31,7 @@ lint: $(LINT)/installed
 	cd e2e && $(LINT)/bin/golangci-lint run ./...
 
 # -short leaves most of the long tables to their own targets.
-e2e: build $(STACK)/installed $(OLDEST)/installed
+e2e: build $(STACK)/installed $(OLDEST)/installed $(LEGACY)/installed
 	$(E2E) go test -count=1 -short -parallel 2 -timeout 30m -v $(E2EFLAGS) .
 
 e2e-corpus: build $(STACK)/installed
@@ -77,3 +78,7 @@ $(STACK)/installed:
 # The oldest server whose defaults are written when no version is given.
 $(OLDEST)/installed:
 	scripts/install-tools.sh $(OLDEST) kubernetes-server=1.29
+
+# A kubectl that still converts the APIs that kubectl-convert has forgotten.
+$(LEGACY)/installed:
+	scripts/install-tools.sh $(LEGACY) kubernetes-client=1.18

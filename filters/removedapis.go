@@ -7,7 +7,6 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/vendorize/vendorize/internal/kube/builtin"
-	"github.com/vendorize/vendorize/internal/kube/crd"
 	"github.com/vendorize/vendorize/internal/kube/migrate"
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
@@ -27,7 +26,8 @@ func (RemovedAPIs) Name() string { return "removed-api" }
 func (RemovedAPIs) Reason() string {
 	return "Converts v1beta1 CRDs to v1, and moves other kinds from a removed API to a successor that means the " +
 		"same. With `--kube-version` it touches only what that version does not serve, drops a kind that has " +
-		"no successor, and makes any other unserved API an error."
+		"no successor, and makes any other unserved API an error. A beta that is off by default counts as unserved " +
+		"once its successor is on, unless earlier Terraform output has it. Any other API that is off by default gets a warning."
 }
 
 // Filter implements [kio.Filter].
@@ -36,9 +36,10 @@ func (f RemovedAPIs) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 	if err != nil {
 		return nil, err
 	}
+	var installed installedAPIs
 	return f.Context.each(f, nodes, func(s *subject) {
 		if s.isBuiltIn() {
-			moveToServedAPI(s, release)
+			moveToServedAPI(s, release, &installed)
 			moveScaleTarget(s, release)
 			s.identify()
 		}
@@ -56,34 +57,49 @@ func parseRelease(version string, fallback builtin.Release) (builtin.Release, er
 var apiVersionPath = tree.MustParsePath("apiVersion")
 
 // moveToServedAPI takes a release of zero for the newest, about which it only warns.
-func moveToServedAPI(s *subject, release builtin.Release) {
+func moveToServedAPI(s *subject, release builtin.Release, installed *installedAPIs) {
 	target, id := cmp.Or(release, builtin.Newest), s.id
-	var obstacle error
 	lifecycle, known := builtin.LifecycleOf(id)
-	for lifecycle.Successor != "" && target >= lifecycle.Removed {
-		var losses []crd.Loss
-		if losses, obstacle = migrate.Move(s.root, lifecycle.Successor); obstacle != nil {
+	isOptional := known && builtin.IsOffByDefault(id)
+	if isOptional && release != 0 && lifecycle.ServedBy(release) {
+		moveToDefaultAPI(s, release, installed.has(s))
+		return
+	}
+	// Without a version, nothing says that a cluster which was told to serve the API has lost it.
+	stays := isOptional && release == 0 && installed.has(s)
+	var obstacle error
+	for !stays && lifecycle.Successor != "" && target >= lifecycle.Removed {
+		if obstacle = moveTo(s, lifecycle.Successor); obstacle != nil {
 			break
-		}
-		for _, loss := range losses {
-			s.changed(tree.MustParsePath(loss.Path), problem{
-				message: "the conversion could not carry over " + loss.What,
-				remedy:  "check that nothing relies on it, or ask the vendor for a current manifest",
-			}).Position.Line = loss.Line
 		}
 		id.APIVersion = lifecycle.Successor
 		lifecycle, known = builtin.LifecycleOf(id)
 	}
 	if id != s.id {
-		s.changed(apiVersionPath, problem{
-			fmt.Sprintf("%s %s is removed and becomes %s; a new apiVersion makes Terraform replace an object that is already in its state", s.id.APIVersion, id.Kind, id.APIVersion),
-			"if Terraform already manages it, regenerate over the earlier output, which keeps the object or says how to",
-			unknownKind,
-		})
+		reportMove(s, "is removed", id.APIVersion)
 	}
 	if !known || !lifecycle.ServedBy(target) {
 		reportUnserved(s, id, release, obstacle)
 	}
+}
+
+func moveTo(s *subject, successor string) error {
+	losses, err := migrate.Move(s.root, successor)
+	for _, loss := range losses {
+		s.changed(tree.MustParsePath(loss.Path), problem{
+			message: "the conversion could not carry over " + loss.What,
+			remedy:  "check that nothing relies on it, or ask the vendor for a current manifest",
+		}).Position.Line = loss.Line
+	}
+	return err
+}
+
+func reportMove(s *subject, why, successor string) {
+	s.changed(apiVersionPath, problem{
+		fmt.Sprintf("%s %s %s and becomes %s; a new apiVersion makes Terraform replace an object that is already in its state", s.id.APIVersion, s.id.Kind, why, successor),
+		"if Terraform already manages it, regenerate over the earlier output, which keeps the object or says how to",
+		unknownKind,
+	})
 }
 
 // moveScaleTarget lets an autoscaler follow its workload out of a removed API.

@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"regexp"
 	"strconv"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/version"
 
@@ -46,7 +47,7 @@ type Lifecycle struct {
 	Successor string
 }
 
-// ServedBy reports whether the release serves the API.
+// ServedBy reports whether the release has the API, which may be off by default.
 func (l Lifecycle) ServedBy(r Release) bool {
 	return r >= l.Introduced && (l.Removed == 0 || r < l.Removed)
 }
@@ -69,6 +70,16 @@ func LifecycleOf(id object.ID) (Lifecycle, bool) {
 	}
 	return lifecycle, true
 }
+
+// IsOffByDefault reports whether a cluster serves a known API only if it is told to. That holds for each alpha,
+// and since 1.24 for each new beta but flow control's, which followed one that was on.
+func IsOffByDefault(id object.ID) bool {
+	lifecycle, _ := LifecycleOf(id)
+	return IsAlpha(id) || strings.Contains(id.Version(), "beta") && lifecycle.Introduced >= 24 && id.GroupKind().Group != "flowcontrol.apiserver.k8s.io"
+}
+
+// IsAlpha reports whether an object's version is an alpha.
+func IsAlpha(id object.ID) bool { return strings.Contains(id.Version(), "alpha") }
 
 // Replacement returns the most stable apiVersion in which the release serves
 // the object's kind, or "" if it serves none.

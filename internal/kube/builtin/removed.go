@@ -4,7 +4,7 @@ import "github.com/vendorize/vendorize/internal/manifest/object"
 
 type api struct{ apiVersion, kind string }
 
-// removals follows Kubernetes' migration guide for deprecated APIs. A kind
+// removals follows Kubernetes' migration guide for deprecated APIs, and its plans. A kind
 // whose meaning changed on the way has no successor here. Alpha and beta APIs
 // that are not listed get their dates from k8s.io/api.
 var removals = []struct {
@@ -44,15 +44,52 @@ var removals = []struct {
 	{"flowcontrol.apiserver.k8s.io/v1beta2", 29, "flowcontrol.apiserver.k8s.io/v1beta3", []string{"FlowSchema", "PriorityLevelConfiguration"}},
 	{"flowcontrol.apiserver.k8s.io/v1beta3", 32, "flowcontrol.apiserver.k8s.io/v1", []string{"FlowSchema", "PriorityLevelConfiguration"}},
 	{"admissionregistration.k8s.io/v1beta1", 34, "admissionregistration.k8s.io/v1", []string{"ValidatingAdmissionPolicy", "ValidatingAdmissionPolicyBinding"}},
+	{"networking.k8s.io/v1beta1", 37, "networking.k8s.io/v1", []string{"IPAddress", "ServiceCIDR"}},
+	{"storage.k8s.io/v1beta1", 37, "storage.k8s.io/v1", []string{"VolumeAttributesClass"}},
+	{"resource.k8s.io/v1beta1", 38, "resource.k8s.io/v1", []string{"DeviceClass", "ResourceClaim", "ResourceClaimTemplate", "ResourceSlice"}},
+	{"resource.k8s.io/v1beta2", 39, "resource.k8s.io/v1", []string{"DeviceClass", "ResourceClaim", "ResourceClaimTemplate", "ResourceSlice"}},
+	{"admissionregistration.k8s.io/v1beta1", 40, "admissionregistration.k8s.io/v1", []string{"MutatingAdmissionPolicy", "MutatingAdmissionPolicyBinding"}},
+	{"certificates.k8s.io/v1beta1", 40, "certificates.k8s.io/v1", []string{"ClusterTrustBundle"}},
+	{"storagemigration.k8s.io/v1beta1", 40, "storagemigration.k8s.io/v1", []string{"StorageVersionMigration"}},
+	{"resource.k8s.io/v1beta2", 42, "resource.k8s.io/v1", []string{"DeviceTaintRule"}},
+}
+
+// pastAlphas holds the alpha APIs whose types k8s.io/api has deleted, and their dates with them.
+var pastAlphas = []struct {
+	apiVersion          string
+	introduced, removed Release
+	kinds               []string
+}{
+	{"discovery.k8s.io/v1alpha1", 16, 21, []string{"EndpointSlice"}},
+	{"flowcontrol.apiserver.k8s.io/v1alpha1", 18, 21, []string{"FlowSchema", "PriorityLevelConfiguration"}},
+	{"networking.k8s.io/v1alpha1", 25, 29, []string{"ClusterCIDR"}},
+	{"networking.k8s.io/v1alpha1", 27, 31, []string{"IPAddress"}},
+	{"networking.k8s.io/v1alpha1", 29, 31, []string{"ServiceCIDR"}},
+	{"resource.k8s.io/v1alpha1", 26, 27, []string{"PodScheduling", "ResourceClaim", "ResourceClaimTemplate", "ResourceClass"}},
+	{"resource.k8s.io/v1alpha2", 27, 31, []string{"PodSchedulingContext", "ResourceClaim", "ResourceClaimTemplate", "ResourceClass"}},
+	{"resource.k8s.io/v1alpha2", 30, 31, []string{"ResourceClaimParameters", "ResourceClassParameters", "ResourceSlice"}},
+	{"resource.k8s.io/v1alpha3", 31, 32, []string{"PodSchedulingContext"}},
+	{"resource.k8s.io/v1alpha3", 31, 34, []string{"DeviceClass", "ResourceClaim", "ResourceClaimTemplate", "ResourceSlice"}},
+	{"storagemigration.k8s.io/v1alpha1", 30, 35, []string{"StorageVersionMigration"}},
+	{"coordination.k8s.io/v1alpha1", 31, 32, []string{"LeaseCandidate"}},
+	{"certificates.k8s.io/v1alpha1", 34, 35, []string{"PodCertificateRequest"}},
+	{"scheduling.k8s.io/v1alpha1", 35, 36, []string{"Workload"}},
+	{"scheduling.k8s.io/v1alpha2", 36, 37, []string{"PodGroup", "Workload"}},
 }
 
 var removedAPIs, removedKinds = func() (map[api]Lifecycle, map[object.GroupKind]bool) {
 	apis, kinds := map[api]Lifecycle{}, map[object.GroupKind]bool{}
-	for _, r := range removals {
-		for _, kind := range r.kinds {
-			apis[api{r.apiVersion, kind}] = Lifecycle{Removed: r.removed, Successor: r.successor}
-			kinds[object.ID{APIVersion: r.apiVersion, Kind: kind}.GroupKind()] = true
+	add := func(apiVersion string, names []string, lifecycle Lifecycle) {
+		for _, kind := range names {
+			apis[api{apiVersion, kind}] = lifecycle
+			kinds[object.ID{APIVersion: apiVersion, Kind: kind}.GroupKind()] = true
 		}
+	}
+	for _, r := range removals {
+		add(r.apiVersion, r.kinds, Lifecycle{Removed: r.removed, Successor: r.successor})
+	}
+	for _, a := range pastAlphas {
+		add(a.apiVersion, a.kinds, Lifecycle{Introduced: a.introduced, Removed: a.removed})
 	}
 	return apis, kinds
 }()
