@@ -8,7 +8,6 @@ import (
 
 	"github.com/vendorize/vendorize/internal/kube/builtin"
 	"github.com/vendorize/vendorize/internal/kube/crd"
-	"github.com/vendorize/vendorize/internal/kube/defaults"
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 )
@@ -20,7 +19,7 @@ func Changes(old, next *tree.Node, release builtin.Release) []tree.Path {
 	if len(entries) == 0 {
 		return nil
 	}
-	u := update{defaults.AsStored(old), defaults.AsStored(next), cmp.Or(release, builtin.Newest)}
+	u := update{asCompared(old), asCompared(next), cmp.Or(release, builtin.Newest)}
 	var changed []tree.Path
 	for _, f := range entries {
 		path := tree.MustParsePath(f.path)
@@ -40,7 +39,7 @@ func Has(root *tree.Node) bool {
 
 // Digest returns a hash that changes whenever one of the object's immutable fields does.
 func Digest(root *tree.Node) string {
-	root = defaults.AsStored(root)
+	root = asCompared(root)
 	values := tree.Map()
 	for _, f := range table[object.Identify(root).GroupKind().String()] {
 		if value := f.valueIn(root, tree.MustParsePath(f.path)); value != nil {
@@ -55,7 +54,11 @@ func (f field) valueIn(root *tree.Node, path tree.Path) *tree.Node {
 	if len(matches) == 0 {
 		return nil
 	}
-	value := matches[0].Value
+	return f.without(matches[0].Value)
+}
+
+// without returns a value without the field's exceptions.
+func (f field) without(value *tree.Node) *tree.Node {
 	if len(f.except) > 0 {
 		value = tree.Clone(value)
 	}

@@ -3,8 +3,6 @@ package immutable
 import (
 	"slices"
 
-	"k8s.io/apimachinery/pkg/api/resource"
-
 	"github.com/vendorize/vendorize/internal/kube/builtin"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 )
@@ -34,6 +32,17 @@ func when(refused func(update, *tree.Node, *tree.Node) bool, paths ...string) []
 	return fields
 }
 
+func below(parent string, paths ...string) []string {
+	full := make([]string, len(paths))
+	for i, path := range paths {
+		full[i] = parent + "." + path
+	}
+	return full
+}
+
+// scheduling holds what may change in the template of a Job that has been suspended from the start.
+var scheduling = []string{"metadata.annotations", "metadata.labels", "spec.affinity", "spec.nodeSelector", "spec.schedulingGates", "spec.tolerations"}
+
 // table follows the server's validation of updates, and the e2e suite has a real server judge it.
 var table = map[string][]field{
 	"ClusterRoleBinding.rbac.authorization.k8s.io": always("roleRef.kind", "roleRef.name"),
@@ -48,17 +57,34 @@ var table = map[string][]field{
 	),
 	"ControllerRevision.apps": always("data"),
 	"Job.batch": slices.Concat(
-		always("spec.selector", "spec.template", "spec.completionMode", "spec.podFailurePolicy", "spec.backoffLimitPerIndex", "spec.successPolicy", "spec.managedBy"),
+		[]field{{path: "spec.template", except: scheduling}},
+		when(func(u update, _, _ *tree.Node) bool { return !tree.IsTrue(tree.Get(u.old, "spec", "suspend")) }, below("spec.template", scheduling...)...),
+		always(below("spec.template.spec.affinity", "podAffinity", "podAntiAffinity")...),
+		always("spec.selector", "spec.completionMode", "spec.podFailurePolicy", "spec.backoffLimitPerIndex", "spec.successPolicy", "spec.managedBy"),
 		when(func(u update, _, _ *tree.Node) bool { return !isElastic(u.next) }, "spec.completions"),
 	),
-	"Pod": {{path: "spec", except: []string{"containers[*].image", "initContainers[*].image"}}},
+	"Pod": slices.Concat(
+		[]field{{path: "spec", except: []string{
+			"containers[*].image", "initContainers[*].image", "activeDeadlineSeconds", "affinity", "nodeSelector", "schedulingGates", "tolerations",
+		}}},
+		when(extendsDeadline, "spec.activeDeadlineSeconds"),
+		when(losesToleration, "spec.tolerations"),
+		when(func(_ update, before, after *tree.Node) bool { return !includes(before, after) }, "spec.schedulingGates"),
+		when(func(u update, before, after *tree.Node) bool { return !isGated(u.old) || !includes(after, before) }, "spec.nodeSelector"),
+		when(func(u update, before, after *tree.Node) bool {
+			return !isGated(u.old) || tree.Equal(tree.Get(before, "nodeAffinity"), tree.Get(after, "nodeAffinity"))
+		}, "spec.affinity"),
+		when(func(u update, before, _ *tree.Node) bool { return isGated(u.old) && before != nil }, "spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution"),
+		when(func(u update, _, _ *tree.Node) bool { return isGated(u.old) }, "spec.affinity.podAffinity", "spec.affinity.podAntiAffinity"),
+	),
+	"Node": slices.Concat(always("spec.externalID"), when(wasSet, "spec.providerID"), when(bothSet, "spec.podCIDRs")),
 
 	"ConfigMap": when(wasSealed, "immutable", "data", "binaryData"),
 	"Secret":    slices.Concat(always("type"), when(wasSealed, "immutable", "data")),
 
 	"Service": slices.Concat(
 		when(changesClusterIP, "spec.clusterIP"),
-		when(func(_ update, before, after *tree.Node) bool { return before != nil && after != nil }, "spec.clusterIPs[0]", "spec.ipFamilies[0]"),
+		when(bothSet, "spec.clusterIPs[0]", "spec.ipFamilies[0]"),
 		when(func(u update, _, _ *tree.Node) bool { return u.both("LoadBalancer", "spec", "type") }, "spec.loadBalancerClass"),
 		when(func(u update, _, after *tree.Node) bool {
 			return after != nil && u.both("LoadBalancer", "spec", "type") && u.both("Local", "spec", "externalTrafficPolicy")
@@ -66,10 +92,14 @@ var table = map[string][]field{
 	),
 	"EndpointSlice.discovery.k8s.io": always("addressType"),
 	"IngressClass.networking.k8s.io": always("spec.controller"),
+	"IPAddress.networking.k8s.io":    always("spec.parentRef"),
+	"ServiceCIDR.networking.k8s.io":  slices.Concat(always("spec.cidrs[0]"), when(wasSet, "spec.cidrs[1]")),
 
 	"PersistentVolumeClaim": slices.Concat(
-		always("spec.accessModes", "spec.selector", "spec.storageClassName", "spec.volumeMode", "spec.dataSource", "spec.dataSourceRef", "spec.resources.limits"),
-		when(wasSet, "spec.volumeName"),
+		always("spec.accessModes", "spec.selector", "spec.volumeMode"),
+		[]field{{path: "spec.resources", except: []string{"requests.storage"}}},
+		when(changesDataSource, "spec.dataSource", "spec.dataSourceRef"),
+		when(wasSet, "spec.storageClassName", "spec.volumeName"),
 		when(shrinks, "spec.resources.requests.storage"),
 	),
 	"PersistentVolume": slices.Concat(
@@ -77,12 +107,15 @@ var table = map[string][]field{
 			"accessModes", "capacity", "claimRef", "mountOptions", "nodeAffinity", "persistentVolumeReclaimPolicy",
 			"storageClassName", "volumeAttributesClassName", "csi.controllerExpandSecretRef",
 		}}},
-		when(wasSet, "spec.nodeAffinity"),
+		when(wasSet, "spec.nodeAffinity", "spec.csi.controllerExpandSecretRef"),
+		when(func(_ update, _, after *tree.Node) bool { return after == nil }, "spec.volumeAttributesClassName"),
 	),
 	"CSIDriver.storage.k8s.io": slices.Concat(
 		always("spec.attachRequired", "spec.volumeLifecycleModes"),
-		when(olderThan(29), "spec.podInfoOnMount", "spec.fsGroupPolicy"),
+		when(olderThan(30), "spec.podInfoOnMount", "spec.fsGroupPolicy"),
 	),
+	"CSINode.storage.k8s.io":               when(changesDriver, "spec.drivers"),
+	"VolumeAttachment.storage.k8s.io":      always("spec"),
 	"CSIStorageCapacity.storage.k8s.io":    always("nodeTopology", "storageClassName"),
 	"StorageClass.storage.k8s.io":          always("provisioner", "parameters", "reclaimPolicy", "volumeBindingMode"),
 	"VolumeAttributesClass.storage.k8s.io": always("driverName", "parameters"),
@@ -91,39 +124,9 @@ var table = map[string][]field{
 	"PriorityClass.scheduling.k8s.io":               always("value", "preemptionPolicy"),
 	"ResourceClaim.resource.k8s.io":                 always("spec"),
 	"ResourceClaimTemplate.resource.k8s.io":         always("spec"),
-	"ResourceQuota":                                 always("spec.scopes"),
-	"RuntimeClass.node.k8s.io":                      always("handler"),
-}
-
-func (u update) both(value string, keys ...string) bool {
-	return tree.Text(u.old, keys...) == value && tree.Text(u.next, keys...) == value
-}
-
-func olderThan(release builtin.Release) func(update, *tree.Node, *tree.Node) bool {
-	return func(u update, _, _ *tree.Node) bool { return u.release < release }
-}
-
-func isSealed(root *tree.Node) bool { return tree.IsTrue(tree.Get(root, "immutable")) }
-
-func wasSealed(u update, _, _ *tree.Node) bool { return isSealed(u.old) }
-
-func wasSet(_ update, before, _ *tree.Node) bool { return before != nil }
-
-// isElastic reports whether a Job may change its completions, which it must do together with its parallelism.
-func isElastic(job *tree.Node) bool {
-	return tree.Text(job, "spec", "completionMode") == "Indexed" && tree.Text(job, "spec", "completions") == tree.Text(job, "spec", "parallelism")
-}
-
-// changesClusterIP counts a Service that stops being headless. The server accepts that update, and keeps it headless.
-func changesClusterIP(u update, before, after *tree.Node) bool {
-	if tree.Text(u.old, "spec", "type") == "ExternalName" || tree.Text(u.next, "spec", "type") == "ExternalName" {
-		return false
-	}
-	return after != nil || tree.Text(before) == "None"
-}
-
-func shrinks(_ update, before, after *tree.Node) bool {
-	was, wasErr := resource.ParseQuantity(tree.Text(before))
-	is, isErr := resource.ParseQuantity(tree.Text(after))
-	return wasErr == nil && isErr == nil && is.Cmp(was) < 0
+	"ResourceQuota": when(func(_ update, before, after *tree.Node) bool {
+		return !includes(before, after) || !includes(after, before)
+	}, "spec.scopes"),
+	"ResourceSlice.resource.k8s.io": always("spec.driver", "spec.nodeName", "spec.pool.name"),
+	"RuntimeClass.node.k8s.io":      always("handler"),
 }
