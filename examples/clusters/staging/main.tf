@@ -1,0 +1,12 @@
+# The providers take their cluster from KUBE_CONFIG_PATH and KUBE_CTX.
+variable "licence" {
+  type      = string
+  sensitive = true
+}
+
+module "widgets" {
+  source = "../modules/widgets-next"
+
+  role    = "staging-operator"
+  licence = var.licence
+}

@@ -1,0 +1,14 @@
+# The providers take their cluster from KUBE_CONFIG_PATH and KUBE_CTX.
+variable "licence" {
+  type      = string
+  sensitive = true
+}
+
+module "widgets" {
+  source = "../modules/widgets"
+
+  role     = "west-operator"
+  licence  = var.licence
+  registry = "mirror.example.com/vendor"
+  size     = 5
+}
