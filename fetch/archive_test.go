@@ -106,3 +106,22 @@ func TestFileCountLimit(t *testing.T) {
 		{address: "deep.tar", err: "more files and folders than the limit of 100000"},
 	})
 }
+
+func TestZeroPadding(t *testing.T) {
+	plain := tarOf(t, layout{"a.yaml": "a"})
+	encoder, err := zstd.NewWriter(nil)
+	must(t, err)
+	zeros := strings.Repeat("\x00", 10240)
+	s := serveFiles(t, layout{
+		"a.tgz": gzipOf(t, plain) + zeros, "short.tgz": gzipOf(t, plain) + zeros[:3], "two.tgz": gzipOf(t, plain[:600]) + gzipOf(t, plain[600:]) + zeros,
+		"a.tzst": string(encoder.EncodeAll([]byte(plain), nil)) + zeros, "a.yaml.gz": gzipOf(t, "a") + zeros,
+		"junk.tgz": gzipOf(t, plain) + zeros + "more than padding",
+		// This is "a", as the bzip2 program packs it.
+		"a.yaml.bz2": "BZh91AY&SY\x19\x93\x9bk\x00\x00\x00\x01\x00 \x00 \x00!\x18F\x82\xeeH\xa7\n\x12\x032sm`" + zeros,
+	})
+	checkAll(t, &Client{}, s.URL+"/", []outcome{
+		{address: "a.tgz", files: "a.tgz//a.yaml~a"}, {address: "short.tgz", files: "short.tgz//a.yaml~a"}, {address: "two.tgz", files: "two.tgz//a.yaml~a"},
+		{address: "a.tzst", files: "a.tzst//a.yaml~a"}, {address: "a.yaml.gz", files: "a.yaml.gz=a"}, {address: "a.yaml.bz2", files: "a.yaml.bz2=a"},
+		{address: "junk.tgz", err: "invalid header"},
+	})
+}

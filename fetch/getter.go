@@ -25,7 +25,7 @@ var errFolderChecksum = errors.New("?checksum= applies to a file or an archive, 
 
 // get has go-getter copy a source to target and verify its ?checksum=.
 func (r *run) get(ctx context.Context, a address.Address, target string) error {
-	listGetter := fileGetter(func(target string, u *url.URL) error { return r.getHTTP(ctx, *u, target) })
+	listGetter := fileGetter(func(target string, u *url.URL) error { return r.getHTTP(ctx, *u, target, a.Vendored) })
 	client := &getter.Client{
 		Ctx:  ctx,
 		Dst:  target,
@@ -44,7 +44,7 @@ func (r *run) get(ctx context.Context, a address.Address, target string) error {
 	case address.HTTP:
 		exact := a.URL
 		exact.RawQuery = a.Query.Without("archive", "checksum").String()
-		client.Getters[sourceGetter] = fileGetter(func(target string, _ *url.URL) error { return r.getHTTP(ctx, exact, target) })
+		client.Getters[sourceGetter] = fileGetter(func(target string, _ *url.URL) error { return r.getHTTP(ctx, exact, target, a.Vendored) })
 	default:
 		var err error
 		if location, err = useBucket(client, a); err != nil {

@@ -19,8 +19,8 @@ func (r *run) openGit(ctx context.Context, work *workspace, a address.Address, p
 		return opened{}, errFolderChecksum
 	}
 	// A misspelt ?ref= would otherwise give the default branch without a word.
-	if len(a.Query.Without("", "ref", "depth", "sshkey")) > 0 {
-		return opened{}, errors.New("a git address takes only ?ref=, ?depth= and ?sshkey=")
+	if len(a.Query.Without(address.GitParameters...)) > 0 {
+		return opened{}, errors.New("a git address takes only ?ref=, ?version=, ?sshkey=, ?depth=, ?timeout= and ?submodules=")
 	}
 	sshKey, err := base64.StdEncoding.DecodeString(a.Query.Get("sshkey"))
 	if err != nil {
@@ -30,7 +30,13 @@ func (r *run) openGit(ctx context.Context, work *workspace, a address.Address, p
 	if err != nil {
 		return opened{}, err
 	}
-	repository, err := git.Init(ctx, folder, a.URL.String(), sshKey)
+	var variables []string
+	if a.Vendored && (a.URL.Scheme == "http" || a.URL.Scheme == "https") {
+		if variables, err = hideDefaultLogin(work); err != nil {
+			return opened{}, fmt.Errorf("cannot keep the netrc file's default login from git: %w", err)
+		}
+	}
+	repository, err := git.Init(ctx, folder, a.URL.String(), sshKey, variables)
 	if err != nil {
 		return opened{}, err
 	}
@@ -52,7 +58,7 @@ func (r *run) openGit(ctx context.Context, work *workspace, a address.Address, p
 }
 
 func fetchCommit(ctx context.Context, repository *git.Repository, a address.Address, pinned string) (commit, subdir string, err error) {
-	ref, subdir := a.Query.Get("ref"), a.Subdir
+	ref, subdir := a.Ref(), a.Subdir
 	if a.RefAndPath != "" {
 		if ref, subdir, err = repository.SplitRef(ctx, a.RefAndPath); err != nil {
 			return "", "", err

@@ -35,10 +35,16 @@ func TestGit(t *testing.T) {
 		{address: "?ref=v9", err: "v9"},
 		{address: "?ref=abcdef12", err: "no branch, tag or commit abcdef12"},
 		{address: "?ref=--help", err: "is not a branch, tag or commit"},
+		{address: "//crd#v1", err: "not after #"},
+		{address: "//crd?ref=", err: "?ref= is empty"},
+		{address: "//crd?ref", err: "?ref= is empty"},
+		{address: "//crd?ref=main&ref=v1", err: "more than one branch"},
+		{address: "//crd?ref=main&checksum=", err: "?checksum= is empty"},
+		{address: "//crd/a.yaml?version=release/1.0&timeout=9", files: "//crd/a.yaml?version=release/1.0&timeout=9=1"},
 		{address: "?tag=v1", err: "takes only ?ref="},
 		{address: "?checksum=md5:00", err: "not to a folder or a repository"},
 	}
-	for _, ref := range []string{"v1+build", "release%2F1.0", first, first[:8], first + "&depth=1"} {
+	for _, ref := range []string{"v1+build", "release%2F1.0", "origin/release/1.0", "refs/remotes/origin/release/1.0", first, first[:8], first + "&depth=1"} {
 		outcomes = append(outcomes, outcome{address: "//crd/a.yaml?ref=" + ref, files: "//crd/a.yaml?ref=" + ref + "=1"})
 	}
 	defer watchTemp(t)()
@@ -61,6 +67,28 @@ func TestGitHubForms(t *testing.T) {
 		{address: page + commit + "/k/", files: page + commit + "/k/a.yaml=2"},
 		{address: "https://github.com/o/r/blob/main/k/kustomization.yaml", files: page + "main/k/a.yaml=2"},
 	})
+}
+
+func TestOtherGitServers(t *testing.T) {
+	for _, format := range []string{"sha1", "sha256"} {
+		root := t.TempDir()
+		r := repository{t, write(t, root+"/o/r", layout{"d/a.yaml": "1"}), ""}
+		r.git("init", "--initial-branch=main", "--object-format="+format)
+		first := r.commit(nil)
+		r.git("tag", "v1")
+		r.commit(layout{"d/a.yaml": "2"})
+		r.git("clone", "--bare", ".", root+"/www/o/r")
+		r.git("-C", root+"/www/o/r", "update-server-info")
+		// A server of plain files has no shallow fetches.
+		plain := serve(t, http.FileServer(http.Dir(root+"/www")).ServeHTTP)
+		for _, address := range []string{"git::file:///" + strings.TrimPrefix(filepath.ToSlash(r.folder), "/") + "//d", "git::" + plain.URL + "/o/r//d", plain.URL + "/o/r/d"} {
+			for _, request := range []Request{{Address: address + "?ref=v1"}, {Address: address + "?ref=" + first[:10]}, {address + "?ref=main", Pin{Commit: first}}} {
+				if got, err := try(t.Context(), &Client{}, request); err != nil || got.Pin.Commit != first || string(got.Files[0].Data) != "1" {
+					t.Errorf("%s, %v: %s, %v", format, request, summary(got), err)
+				}
+			}
+		}
+	}
 }
 
 func TestMovedTag(t *testing.T) {

@@ -27,7 +27,7 @@ var errRedirect = errors.New("refused a redirect")
 
 // getHTTP saves the body at u as target. It stands in for go-getter's HTTP
 // getter, which neither retries nor reports a body cut off at its limit.
-func (r *run) getHTTP(ctx context.Context, u url.URL, target string) error {
+func (r *run) getHTTP(ctx context.Context, u url.URL, target string, vendored bool) error {
 	if r.Offline {
 		return errors.New("a list of checksums cannot be fetched offline")
 	}
@@ -54,7 +54,7 @@ func (r *run) getHTTP(ctx context.Context, u url.URL, target string) error {
 		}
 		return nil
 	})
-	response, err := r.httpClient().Do(request)
+	response, err := r.httpClient(vendored).Do(request)
 	if response != nil {
 		_ = response.Body.Close()
 	}
@@ -74,13 +74,13 @@ func (e statusError) Error() string {
 	return fmt.Sprintf("the server answered %d %s", int(e), http.StatusText(int(e)))
 }
 
-func (r *run) httpClient() *retryablehttp.Client {
+func (r *run) httpClient(vendored bool) *retryablehttp.Client {
 	r.transportOnce.Do(func() {
 		r.transport = cleanhttp.DefaultPooledTransport()
 		r.transport.ResponseHeaderTimeout = headerTimeout
 	})
 	return &retryablehttp.Client{
-		HTTPClient:   &http.Client{Transport: netrcTransport{r.transport}, CheckRedirect: checkRedirect},
+		HTTPClient:   &http.Client{Transport: netrcTransport{r.transport, vendored}, CheckRedirect: checkRedirect},
 		RetryMax:     retries,
 		RetryWaitMin: r.firstBackoff,
 		RetryWaitMax: maxBackoff,
@@ -94,7 +94,7 @@ func (r *run) httpClient() *retryablehttp.Client {
 }
 
 func checkRetry(ctx context.Context, response *http.Response, err error) (bool, error) {
-	if errors.Is(err, limit.ErrSize) || errors.Is(err, errRedirect) || errors.Is(err, errNetrc) {
+	if errors.Is(err, limit.ErrSize) || errors.Is(err, errRedirect) {
 		return false, err
 	}
 	return retryablehttp.DefaultRetryPolicy(ctx, response, err)

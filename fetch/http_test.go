@@ -10,6 +10,7 @@ import (
 	"net/http/httptest"
 	"path/filepath"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -148,6 +149,11 @@ func TestNetrc(t *testing.T) {
 	for _, test := range []struct{ netrc, address, want string }{
 		{"machine 127.0.0.1 login me password x\n" + fallback, plain.URL, "me"},
 		{"machine 127.0.0.1 login me password x\n", strings.Replace(plain.URL, "//", "//own:x@", 1), "own"},
+		{fallback + "machine 127.0.0.1 login me password x\n", secure.URL, "me"},
+		{"machine 127.0.0.1 protocol https LOGIN \"m \\\"e\" password \"a b\"\n", plain.URL, `m "e`},
+		{strings.Repeat("machine other login o password #x # machine 127.0.0.1\r\n", 200) + "machine 127.0.0.1\r\nlogin me", plain.URL, "me"},
+		{"macdef m\nmachine 127.0.0.1 login macro\n\nmachine 127.0.0.1 login me", plain.URL, "me"},
+		{"machine other login \"unclosed\nnonsense", plain.URL, ""},
 		{fallback, plain.URL, ""},
 		{fallback, secure.URL, "anyone"},
 	} {
@@ -158,6 +164,32 @@ func TestNetrc(t *testing.T) {
 		must(t, err)
 		if got := string(sources[0].Files[0].Data); got != test.want {
 			t.Errorf("%s with %q logged in as %q", test.address, test.netrc, got)
+		}
+	}
+}
+
+func TestDefaultLoginStaysFromAKustomizationsHosts(t *testing.T) {
+	needUnix(t)
+	var users sync.Map
+	ask := func(w http.ResponseWriter, r *http.Request) {
+		user, _, _ := r.BasicAuth()
+		users.Store(user, true)
+		w.Header().Set("WWW-Authenticate", `Basic realm="r"`)
+		w.WriteHeader(http.StatusUnauthorized)
+	}
+	plain, secure := serve(t, ask), httptest.NewTLSServer(http.HandlerFunc(ask))
+	defer secure.Close()
+	for netrc, want := range map[string]string{"": "", "machine 127.0.0.1 login me password x\n": "me"} {
+		t.Setenv("HOME", write(t, t.TempDir(), layout{".netrc": netrc + "default login anyone password x\n"}))
+		for _, reference := range []string{secure.URL + "/a.yaml", plain.URL + "/r.git//d"} {
+			users.Clear()
+			r := newRun(&Client{Dir: write(t, t.TempDir(), layout{kustomization: "resources: ['" + reference + "']"})})
+			r.transportOnce.Do(func() { r.transport = secure.Client().Transport.(*http.Transport) })
+			_, err := r.fetchAll(t.Context(), []Request{{Address: "."}})
+			_, leaked := users.Load("anyone")
+			if _, asked := users.Load(want); leaked || !asked {
+				t.Errorf("%s with %q: default sent: %t, %v", reference, netrc, leaked, err)
+			}
 		}
 	}
 }

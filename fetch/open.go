@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
@@ -32,6 +33,16 @@ func (r *run) open(ctx context.Context, work *workspace, a address.Address, comm
 	err := r.openDownload(ctx, work, a, &o)
 	if err == nil {
 		o.start, err = o.index.Match(o.start)
+	}
+	// Only the server can tell kustomize's spelling of a repository from a download.
+	if errors.Is(err, statusError(http.StatusNotFound)) && a.MayBeRepository() {
+		if repository, parseErr := a.AsRepository(); parseErr == nil {
+			var gitErr error
+			if o, gitErr = r.openGit(ctx, work, repository, commit); gitErr == nil {
+				return o, nil
+			}
+			err = fmt.Errorf("%w; as the repository %s: %w", err, repository, gitErr)
+		}
 	}
 	return o, err
 }

@@ -4,6 +4,8 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"io"
+	"net/http"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -118,5 +120,21 @@ func TestCacheIsPrivateAndShareable(t *testing.T) {
 		if info.Mode().Perm()&0o077 != 0 {
 			t.Errorf("%s has the mode %v", name, info.Mode())
 		}
+	}
+}
+
+func TestCacheDoesNotAnswerForAnotherKey(t *testing.T) {
+	s := serve(t, func(w http.ResponseWriter, r *http.Request) { _, _ = io.WriteString(w, "file "+r.FormValue("key")) })
+	c := &Client{CacheDir: t.TempDir()}
+	pin := get(t, c, Request{Address: s.URL + "?key=a&token=1"}).Pin
+	for _, query := range []string{"?key=b&token=1", ""} {
+		if _, err := try(t.Context(), c, Request{s.URL + query, pin}); !errors.Is(err, ErrChanged) {
+			t.Errorf("%q gave %v", query, err)
+		}
+	}
+	get(t, c, Request{s.URL + "?key=a&token=2", pin})
+	s.Close()
+	for _, query := range []string{"?key=a&token=1", "?key=a&token=2", "?key=a&token=2&X-Amz-Signature=new"} {
+		get(t, c, Request{s.URL + query, pin})
 	}
 }

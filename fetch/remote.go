@@ -17,9 +17,10 @@ func (r *run) fetchRemote(ctx context.Context, a address.Address, pin Pin) (Sour
 	}
 	store := cache(r.CacheDir)
 	miss := errors.New("it is not pinned")
+	var cached snapshot
+	confirmed := store.confirmation(a, pin.Digest)
 	if pin.Digest != "" {
-		var cached snapshot
-		if cached, miss = store.load(pin.Digest, r.budget.Max); miss == nil {
+		if cached, miss = store.load(pin.Digest, r.budget.Max); miss == nil && (r.Offline || !confirmed.needed()) {
 			return r.replay(ctx, a, cached, pin)
 		}
 	}
@@ -27,7 +28,10 @@ func (r *run) fetchRemote(ctx context.Context, a address.Address, pin Pin) (Sour
 		return Source{}, fmt.Errorf("cannot be read offline: %w", miss)
 	}
 	source, content, err := r.download(ctx, a, pin)
-	if err != nil {
+	if err != nil && miss == nil && !confirmed.hasOthers() && !errors.Is(err, ErrChanged) && ctx.Err() == nil {
+		// Nothing says that the address has changed, and its token may have expired since it was cached.
+		return r.replay(ctx, a, cached, pin)
+	} else if err != nil {
 		return Source{}, err
 	}
 	source.Pin.Digest = content.digest()
@@ -38,6 +42,7 @@ func (r *run) fetchRemote(ctx context.Context, a address.Address, pin Pin) (Sour
 		return Source{}, fmt.Errorf("%w: pinned commit %s, found %s", ErrChanged, pin.Commit, source.Pin.Commit)
 	}
 	_ = store.store(source.Pin.Digest, content) // Without the cache the next run is only slower.
+	store.confirmation(a, source.Pin.Digest).record()
 	return source, nil
 }
 
@@ -77,8 +82,8 @@ func (p Pin) validate() error {
 	if digits, ok := strings.CutPrefix(p.Digest, digestPrefix); p.Digest != "" && (!ok || !isHex(digits, 64)) {
 		return fmt.Errorf("the pinned digest %q is not sha256: and 64 hexadecimal digits", p.Digest)
 	}
-	if p.Commit != "" && !isHex(p.Commit, 40) {
-		return fmt.Errorf("the pinned commit %q is not 40 hexadecimal digits", p.Commit)
+	if p.Commit != "" && !isHex(p.Commit, 40) && !isHex(p.Commit, 64) {
+		return fmt.Errorf("the pinned commit %q is not 40 hexadecimal digits, or 64", p.Commit)
 	}
 	return nil
 }

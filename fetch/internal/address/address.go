@@ -3,6 +3,7 @@
 package address
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net/url"
@@ -45,6 +46,8 @@ type Address struct {
 	// Format is how to unpack a download, or "".
 	Format archive.Format
 	Query  Query
+	// Vendored marks an address that a kustomization names, and the user may never have seen.
+	Vendored bool
 
 	// location is the credential-free spelling up to Subdir.
 	location string
@@ -81,6 +84,9 @@ func parseURL(forced Kind, raw string) (Address, error) {
 	a := Address{Kind: forced, URL: *whole, Query: parseQuery(query)}
 	if forced == "" {
 		if page, ok, err := parseGitHubPage(a); ok {
+			if err == nil && page.Kind == Git && page.RefAndPath == "" && fragment != "" {
+				err = errFragment
+			}
 			return page, err
 		}
 	}
@@ -106,6 +112,15 @@ func parseURL(forced Kind, raw string) (Address, error) {
 		return Address{}, err
 	}
 	a.URL = *rootURL
+	if (a.Kind == Git && root == location || a.Kind == HTTP && forced == "") && a.hidesRepository() {
+		if fragment != "" {
+			return Address{}, errFragment
+		}
+		return a.AsRepository()
+	}
+	if err := a.checkChoices(fragment); err != nil {
+		return Address{}, err
+	}
 	if _, err := strconv.ParseUint(fragment, 10, 63); err == nil && a.Kind == GCS {
 		a.URL.Fragment = fragment // An object's generation.
 	}
@@ -151,7 +166,7 @@ func parseLocal(raw string) (Address, error) {
 		a.Format, err = formatOf(location, a.Query)
 	}
 	a.location = a.Path
-	return a, err
+	return a, cmp.Or(err, a.checkChoices(""))
 }
 
 // Literal returns the address of a local path, whatever it looks like.

@@ -17,7 +17,7 @@ import (
 // taken for a remote one.
 func isShortForm(location string) bool {
 	host, _, hasPath := strings.Cut(location, "/")
-	if strings.HasPrefix(host, "git@") && strings.Contains(host, ":") {
+	if strings.HasPrefix(host, "git@") && strings.Contains(host, ":") || hasPath && strings.HasPrefix(host, "github.com:") {
 		return true
 	}
 	return hasPath && !strings.ContainsAny(host, `@:\`) && (host == "github.com" || host == "gitlab.com" ||
@@ -27,6 +27,9 @@ func isShortForm(location string) bool {
 // expandShortForm is given no query, because go-getter's detectors mangle a
 // ref that holds a slash.
 func expandShortForm(forced Kind, location string) (Kind, string, error) {
+	if rest, ok := strings.CutPrefix(location, "github.com:"); ok {
+		location = "github.com/" + rest
+	}
 	host, _, _ := strings.Cut(location, "/")
 	if user, rest, ok := strings.Cut(host, "@"); ok && !strings.Contains(user, ":") && strings.Contains(rest, ":") && (forced == "" || forced == Git) {
 		login, repository, _ := strings.Cut(location, ":")
@@ -73,6 +76,15 @@ func isGitHubPage(section string, rest []string) bool {
 	return false
 }
 
+// isKustomizeSpelling tells a path in a repository from the other things that GitHub serves below one.
+func isKustomizeSpelling(a Address, section, tail string) bool {
+	if len(a.Query.Without(GitParameters...)) > 0 || isGitHubPage(section, strings.Split(tail, "/")) {
+		return false
+	}
+	served := []string{"releases", "archive", "tarball", "zipball", "files", "assets", "wiki", "pull", "commit", "compare"}
+	return len(a.Query.Without("ref", "version")) < len(a.Query) || !slices.Contains(served, section) && !strings.HasPrefix(a.URL.Path, "/user-attachments/")
+}
+
 // parseGitHubPage rewrites the address of a web page to that of its content.
 func parseGitHubPage(a Address) (page Address, ok bool, err error) {
 	if a.URL.Scheme != "https" || a.URL.Host != "github.com" && a.URL.Host != "www.github.com" {
@@ -90,6 +102,8 @@ func parseGitHubPage(a Address) (page Address, ok bool, err error) {
 	switch {
 	case section == "":
 		page, err = parseURL(Git, clone+"//"+tail+"?"+a.Query.String())
+	case !isFile && section != "tree" && isKustomizeSpelling(a, section, tail):
+		page, err = parseURL(Git, clone+"//"+unescape(path.Join(section, tail))+"?"+a.Query.String())
 	case tail == "" || !isFile && section != "tree":
 		return Address{}, false, nil
 	case isFile && !slices.Contains(konfig.RecognizedKustomizationFileNames(), path.Base(tail)):
@@ -97,6 +111,9 @@ func parseGitHubPage(a Address) (page Address, ok bool, err error) {
 		page, err = parseURL("", origin.String()+"/"+repository+"/"+tail+"?"+a.Query.Without("raw", "plain").String())
 	default:
 		// A folder needs a clone, and so does a kustomization, for the files beside it.
+		if a.Ref() != "" {
+			return Address{}, true, errors.New("the GitHub address has its branch, tag or commit in its path, and takes no ?ref=")
+		}
 		if page, err = parseURL(Git, clone); err != nil {
 			return Address{}, true, err
 		}

@@ -34,6 +34,27 @@ func (a Address) ID() string {
 	return a.spell("", kept)
 }
 
+// Doubtful returns the parameters that ID leaves out although they may choose the content.
+// Those of a signature are not among them: it is bound to the rest of the address.
+func (a Address) Doubtful() Query {
+	return slices.DeleteFunc(slices.Clone(a.Query), func(parameter string) bool {
+		name, value, _ := strings.Cut(parameter, "=")
+		return isHarmless(name, value) || !isCredential(name, a.Query) || isSignature(name, a.Query)
+	})
+}
+
+func isSignature(name string, query Query) bool {
+	name = strings.ToLower(unescape(name))
+	switch name {
+	case "sig", "signature", "expires", "googleaccessid", "awsaccesskeyid", "key-pair-id":
+		return true
+	case "policy":
+		return query.Get("Signature") != ""
+	}
+	// Of the rest, only the parts of an Azure signature depend on the other parameters.
+	return strings.HasPrefix(name, "x-amz-") || strings.HasPrefix(name, "x-goog-") || !isCredential(name, nil)
+}
+
 // String returns the spelling for messages.
 func (a Address) String() string {
 	return a.Inside("")

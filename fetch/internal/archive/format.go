@@ -5,6 +5,7 @@
 package archive
 
 import (
+	"bufio"
 	"compress/bzip2"
 	"compress/gzip"
 	"io"
@@ -39,12 +40,13 @@ func (f Format) HoldsFolder() bool {
 	return f == "zip" || strings.HasPrefix(string(f), "t")
 }
 
-func (f Format) decompress(r io.Reader) (io.ReadCloser, error) {
+func (f Format) decompress(r *bufio.Reader) (io.ReadCloser, error) {
 	switch f {
 	case "tar.gz", "tgz", "gz":
-		return gzip.NewReader(r)
+		reader, err := gzip.NewReader(r)
+		return gzipMembers{reader, r}, err
 	case "tar.bz2", "tbz2", "bz2":
-		return io.NopCloser(bzip2.NewReader(r)), nil
+		return padded{io.NopCloser(bzip2.NewReader(r)), r, bzip2.StructuralError("bad magic value in continuation file")}, nil
 	case "tar.xz", "txz", "xz":
 		reader, err := xz.NewReader(r)
 		return io.NopCloser(reader), err
@@ -54,7 +56,7 @@ func (f Format) decompress(r io.Reader) (io.ReadCloser, error) {
 		if err != nil {
 			return nil, err
 		}
-		return reader.IOReadCloser(), nil
+		return padded{reader.IOReadCloser(), r, zstd.ErrMagicMismatch}, nil
 	}
 	return io.NopCloser(r), nil
 }

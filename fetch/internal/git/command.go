@@ -29,6 +29,7 @@ func environment() []string {
 	})
 	return append(inherited,
 		"GIT_TERMINAL_PROMPT=0", "GIT_ASKPASS=", "SSH_ASKPASS_REQUIRE=never", "GCM_INTERACTIVE=never",
+		"LANGUAGE=en", // Some failures can be told apart only by their words.
 		"GIT_ALLOW_PROTOCOL="+cmp.Or(os.Getenv("GIT_ALLOW_PROTOCOL"), "file:git:http:https:ssh"),
 	)
 }

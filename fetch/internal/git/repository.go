@@ -9,7 +9,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os"
 	"os/exec"
+	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -18,14 +21,17 @@ type Repository struct {
 	folder string
 	remote string
 	env    []string
+	// sha256 and whole are set once the remote is known to use those ids, and to refuse shallow fetches.
+	sha256, whole bool
 }
 
 // Init creates a repository in an empty folder. sshKey is a private key, or nil.
-func Init(ctx context.Context, folder, remote string, sshKey []byte) (*Repository, error) {
+// variables add to git's environment.
+func Init(ctx context.Context, folder, remote string, sshKey []byte, variables []string) (*Repository, error) {
 	if _, err := exec.LookPath("git"); err != nil {
 		return nil, fmt.Errorf("a git source needs the git program: %w", err)
 	}
-	r := &Repository{folder: folder, remote: remote, env: environment()}
+	r := &Repository{folder: folder, remote: remote, env: append(environment(), variables...)}
 	if _, err := r.run(ctx, "init", "--quiet", "--bare", "--template="); err != nil {
 		return nil, err
 	}
@@ -43,6 +49,13 @@ func (r *Repository) FetchRef(ctx context.Context, ref string) (string, error) {
 	err := r.fetch(ctx, "--depth=1", ref)
 	if err == nil {
 		return r.commit(ctx, "FETCH_HEAD")
+	}
+	// In a clone, as go-getter makes, that is how a branch is known.
+	if branch, ok := strings.CutPrefix(strings.TrimPrefix(strings.TrimPrefix(ref, "refs/"), "remotes/"), "origin/"); ok && branch != "" {
+		if branch != "HEAD" {
+			branch = "refs/heads/" + branch
+		}
+		return r.FetchRef(ctx, branch)
 	}
 	if len(ref) < 4 || strings.Trim(strings.ToLower(ref), "0123456789abcdef") != "" {
 		return "", err
@@ -93,9 +106,46 @@ func (r *Repository) SplitRef(ctx context.Context, refAndPath string) (ref, path
 	return ref, strings.TrimPrefix(refAndPath[len(ref):], "/"), nil
 }
 
+// fetch adapts to a remote that has SHA-256 ids or no shallow fetches, which shows only when a fetch fails.
 func (r *Repository) fetch(ctx context.Context, option string, refspecs ...string) error {
-	args := []string{"fetch", "--quiet", "--no-tags", "--no-recurse-submodules", option, "--", r.remote}
-	_, err := r.run(ctx, append(args, refspecs...)...)
+	args := []string{"fetch", "--quiet", "--no-tags", "--no-recurse-submodules"}
+	if !r.whole {
+		args = append(args, option)
+	}
+	_, err := r.run(ctx, slices.Concat(args, []string{"--", r.remote}, refspecs)...)
+	switch {
+	case err == nil:
+		return nil
+	case !r.whole && strings.Contains(err.Error(), "support shallow"):
+		r.whole = true
+	case !r.sha256 && r.remoteUsesSHA256(ctx, err):
+		if err := r.useSHA256(ctx); err != nil {
+			return err
+		}
+	default:
+		return err
+	}
+	return r.fetch(ctx, option, refspecs...)
+}
+
+func (r *Repository) remoteUsesSHA256(ctx context.Context, failure error) bool {
+	// Asking a server that refused or did not answer would only double the wait.
+	if text := failure.Error(); strings.Contains(text, "unable to access") || strings.Contains(text, "Authentication failed") || strings.Contains(text, "Could not read from") {
+		return false
+	}
+	listing, _ := r.run(ctx, "ls-remote", "--", r.remote)
+	return strings.IndexByte(listing, '\t') == 64
+}
+
+// useSHA256 starts the repository anew, since its kind of ids cannot change.
+func (r *Repository) useSHA256(ctx context.Context) error {
+	r.sha256 = true
+	for _, name := range []string{"config", "HEAD", "objects", "refs", "reftable", "shallow"} {
+		if err := os.RemoveAll(filepath.Join(r.folder, name)); err != nil {
+			return err
+		}
+	}
+	_, err := r.run(ctx, "init", "--quiet", "--bare", "--template=", "--object-format=sha256")
 	return err
 }
 

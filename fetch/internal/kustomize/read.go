@@ -11,7 +11,6 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
-	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -19,7 +18,6 @@ import (
 
 	"sigs.k8s.io/kustomize/api/konfig"
 	"sigs.k8s.io/kustomize/api/krusty"
-	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/kustomize/kyaml/openapi"
 
 	"github.com/vendorize/vendorize/fetch/internal/address"
@@ -68,44 +66,49 @@ func Present(t filetree.Tree, folder string) bool {
 // Read builds the kustomization, unless it only lists files.
 func Read(ctx context.Context, source Source) (Result, error) {
 	files := newFileSystem(ctx, source.Tree)
-	s := scanner{files: files, open: source.Open, scanned: map[visit]bool{}}
+	s := scanner{files: files, open: source.Open, scanned: map[visit]bool{}, uses: map[use][]use{}, secretFiles: map[string]bool{}}
 	top := place{folder: path.Join(sourceRoot, source.Folder), root: sourceRoot, local: source.LocalRoot != ""}
 	result, err := s.read(ctx, top)
 	if err == nil {
 		return result, nil
 	}
+	if s.abandoned != nil {
+		return Result{}, s.abandoned
+	}
 	root := source.LocalRoot
 	if root != "" {
 		root = strings.TrimSuffix(filepath.ToSlash(root), "/") + "/"
 	}
-	message := strings.NewReplacer(sourceRoot+"/", root, sourceRoot, root+".").Replace(err.Error())
+	message := strings.NewReplacer(sourceRoot+"/", root, sourceRoot, root+".").Replace(s.withoutSecrets(err.Error()))
 	return Result{}, buildError{message, err}
 }
 
-// buildError has the paths that the user knows in place of those that krusty saw.
+// buildError has the paths that the user knows in place of those that krusty
+// saw. It has no Unwrap, since the cause's text may hold secrets.
 type buildError struct {
 	message string
 	cause   error
 }
 
-func (e buildError) Error() string { return e.message }
-func (e buildError) Unwrap() error { return e.cause }
+func (e buildError) Error() string        { return e.message }
+func (e buildError) Is(target error) bool { return errors.Is(e.cause, target) }
 
 func (s *scanner) read(ctx context.Context, top place) (Result, error) {
-	_, k, err := s.load(top)
+	file, k, err := s.load(top)
 	if err != nil {
 		return Result{}, err
 	}
 	if s.onlyListsFiles(top, k) {
-		listed, err := s.readListed(top, k.Resources)
+		listed, err := s.readListed(ctx, top, file, k.Resources)
 		return Result{Listed: listed}, err
 	}
 	if err := s.scan(ctx, top); err != nil {
 		return Result{}, err
 	}
-	ctx, cancel := context.WithTimeoutCause(ctx, buildTimeout, fmt.Errorf("timed out: the build took more than %s", buildTimeout))
-	defer cancel()
-	built, err := limit.Await(ctx, func() ([]byte, error) { return s.build(top.folder) })
+	if err := s.checkFanOut(top.folder); err != nil {
+		return Result{}, err
+	}
+	built, err := s.buildInTime(ctx, top.folder)
 	if err == nil && len(built) == 0 {
 		err = errEmpty
 	}
@@ -115,37 +118,12 @@ func (s *scanner) read(ctx context.Context, top place) (Result, error) {
 
 var errEmpty = errors.New("the kustomization yields no objects")
 
-func (s *scanner) onlyListsFiles(at place, k *types.Kustomization) bool {
-	rest := *k
-	rest.TypeMeta, rest.MetaData, rest.Resources = types.TypeMeta{}, nil, nil
-	if !reflect.ValueOf(rest).IsZero() || len(k.EnforceFields()) > 0 {
-		return false
-	}
-	return !slices.ContainsFunc(k.Resources, func(reference string) bool {
-		if looksRemote(reference) || filetree.Escapes(reference) {
-			return true
-		}
-		_, kind, err := s.resolve(at, reference)
-		return err != nil || kind != filetree.File
-	})
-}
-
-func (s *scanner) readListed(at place, references []string) ([]filetree.Content, error) {
-	if len(references) == 0 {
-		return nil, errEmpty
-	}
-	if len(references) > limit.MaxFiles {
-		return nil, limit.ErrFiles
-	}
-	listed := make([]filetree.Content, len(references))
-	for i, reference := range references {
-		data, err := s.files.readRaw(path.Join(at.folder, reference))
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", reference, err)
-		}
-		listed[i] = filetree.Content{Name: path.Clean(reference), Data: data}
-	}
-	return listed, nil
+func (s *scanner) buildInTime(ctx context.Context, folder string) ([]byte, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, buildTimeout, fmt.Errorf("timed out: the build took more than %s", buildTimeout))
+	defer cancel()
+	built, err := limit.Await(ctx, func() ([]byte, error) { return s.build(folder) })
+	s.abandoned = context.Cause(ctx)
+	return built, err
 }
 
 func (s *scanner) build(folder string) (built []byte, err error) {

@@ -51,6 +51,7 @@ func (s *scanner) mountRemote(ctx context.Context, at place, reference string, a
 		if a.URL.Scheme == "file" && !at.local {
 			return "", place{}, filetree.ErrOutside
 		}
+		a.Vendored = true
 		fetched, start, err := s.open(ctx, a)
 		if err != nil {
 			firstErr = cmp.Or(firstErr, err)
@@ -74,7 +75,7 @@ func spellings(reference string, as role) []string {
 	location, query, _ := strings.Cut(reference, "?")
 	_, hostAndPath, _ := strings.Cut(location, "://")
 	host, _, _ := strings.Cut(hostAndPath, "/")
-	_, _, marked := cutRepository(hostAndPath)
+	_, _, marked := address.CutRepository(hostAndPath)
 	values, _ := url.ParseQuery(query) // What it could parse is enough.
 	switch {
 	case !as.mayBeFolder() || filetree.IsManifest(location) || strings.Contains(location, "/releases/") || strings.Contains(location, "/raw/"):
@@ -101,29 +102,16 @@ func gitSpelling(reference string) string {
 	if host, after, ok := strings.Cut(rest, ":"); ok && !strings.Contains(host, "/") && (!hasScheme || scheme == "ssh" && strings.HasSuffix(host, "github.com")) {
 		rest = host + "/" + strings.TrimPrefix(after, "/")
 	}
-	repository, subdir, marked := cutRepository(rest)
+	repository, subdir, marked := address.CutRepository(rest)
 	if parts := strings.SplitN(rest, "/", 4); !marked && scheme != "file" && len(parts) == 4 {
 		repository, subdir = path.Join(parts[:3]...), parts[3]
 	}
 	spelling := "git::" + scheme + "://" + repository + "//" + subdir
 	parameters := address.Query(strings.Split(query, "&"))
-	if ref := cmp.Or(parameters.Get("ref"), parameters.Get("version")); ref != "" {
+	// An empty ref is passed on too, so that it is refused.
+	if len(parameters.Without("ref", "version")) < len(parameters) {
+		ref := cmp.Or(parameters.Get("ref"), parameters.Get("version"))
 		spelling += "?ref=" + strings.ReplaceAll(url.PathEscape(ref), "%2F", "/")
 	}
 	return spelling
-}
-
-// cutRepository splits at one of the marks by which kustomize knows the end of a repository's path.
-func cutRepository(hostAndPath string) (repository, subdir string, marked bool) {
-	if before, after, ok := strings.Cut(hostAndPath, "/_git/"); ok {
-		name, subdir, _ := strings.Cut(after, "/")
-		return before + "/_git/" + name, subdir, true
-	}
-	if repository, subdir, ok := strings.Cut(hostAndPath, "//"); ok {
-		return repository, subdir, true
-	}
-	if before, subdir, ok := strings.Cut(hostAndPath+"/", ".git/"); ok {
-		return before + ".git", subdir, true
-	}
-	return hostAndPath, "", false
 }

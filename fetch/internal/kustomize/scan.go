@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"sigs.k8s.io/kustomize/api/konfig"
@@ -25,6 +26,14 @@ type scanner struct {
 	scanned      map[visit]bool
 	remote       []string
 	customSchema bool
+	// uses has what each kustomization refers to, once for each reference.
+	uses map[use][]use
+	// secretFiles are those that a secretGenerator reads.
+	secretFiles map[string]bool
+	// inline has the patches and plugin settings that stand in a kustomization itself.
+	inline []string
+	// abandoned says why a build was given up. It may still be using the files.
+	abandoned error
 }
 
 // place is a kustomization's folder in the fileSystem, and how the scan got there.
@@ -91,6 +100,9 @@ func (s *scanner) scan(ctx context.Context, at place) error {
 	if at.pluginUser != "" && editsAnyField(k) {
 		return fmt.Errorf("%s: a kustomization that supplies generators or transformers may not patch them", file)
 	}
+	user := use{at.folder, true}
+	s.uses[user] = []use{{name: file}}
+	s.noteSecretFiles(at, k)
 	changed := false
 	mapReferences(k, func(reference string, as role) string {
 		if reference == "" || err != nil {
@@ -98,8 +110,9 @@ func (s *scanner) scan(ctx context.Context, at place) error {
 		}
 		var local string
 		if local, err = s.follow(ctx, at, reference, as); err != nil {
-			firstLine, _, _ := strings.Cut(reference, "\n")
-			err = fmt.Errorf("%s: %s: %w", file, address.Hide(firstLine), err)
+			err = fmt.Errorf("%s: %s: %w", file, describe(reference), err)
+		} else if target, kind, missing := s.resolve(at, local); missing == nil && reference != k.OpenAPI["path"] {
+			s.uses[user] = append(s.uses[user], use{target, kind == filetree.Folder})
 		}
 		changed = changed || local != reference
 		return local
@@ -108,6 +121,25 @@ func (s *scanner) scan(ctx context.Context, at place) error {
 		s.files.served[file], err = json.Marshal(k)
 	}
 	return err
+}
+
+// describe names a reference without quoting inline YAML, which may hold secrets.
+func describe(reference string) string {
+	if strings.ContainsAny(reference, "\n{") || strings.Contains(reference, ": ") {
+		return "inline YAML"
+	}
+	return address.Hide(reference)
+}
+
+func (s *scanner) noteSecretFiles(at place, k *types.Kustomization) {
+	for _, generator := range k.SecretGenerator {
+		for _, source := range slices.Concat(generator.EnvSources, generator.FileSources) {
+			_, reference := cutFileSource(source)
+			if file, _, err := s.resolve(at, reference); err == nil {
+				s.secretFiles[file] = true
+			}
+		}
+	}
 }
 
 // follow checks one reference, and returns what krusty should see in its place.
@@ -150,6 +182,7 @@ func (s *scanner) follow(ctx context.Context, at place, reference string, as rol
 }
 
 func (s *scanner) checkInline(at place, text string, as role) error {
+	s.inline = append(s.inline, text)
 	if err := checkAliases([]byte(text)); err != nil || as != pluginRole {
 		return err
 	}

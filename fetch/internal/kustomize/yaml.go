@@ -2,6 +2,7 @@ package kustomize
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -105,4 +106,14 @@ func (c *aliasCounter) size(node *yaml.Node) (int, error) {
 		c.sizes[node] = total
 	}
 	return total, nil
+}
+
+// field returns the value of a map's key, or nil.
+func field(node *yaml.Node, key string) *yaml.Node {
+	for i := 0; node != nil && node.Kind == yaml.MappingNode && i+1 < len(node.Content); i += 2 {
+		if node.Content[i].Value == key {
+			return cmp.Or(node.Content[i+1].Alias, node.Content[i+1])
+		}
+	}
+	return nil
 }
