@@ -88,13 +88,17 @@ func (f Function) fetch(ctx context.Context, b config.Bundle) (pipeline.Input, e
 	if len(b.Spec.Sources)+len(b.Spec.With) == 0 {
 		return pipeline.Fetch(ctx, f.Client, b.Spec, nil)
 	}
-	pins, err := lock.Read(f.Client.Dir)
+	locked, err := lock.Read(f.Client.Dir)
 	if err != nil {
 		return pipeline.Input{}, err
 	}
-	input, err := pipeline.Fetch(ctx, f.Client, b.Spec, pins.PinsFor(b.Metadata.Name))
+	pins, err := locked.PinsOf(f.Client, b)
+	if err != nil {
+		return pipeline.Input{}, err
+	}
+	input, err := pipeline.Fetch(ctx, f.Client, b.Spec, pins)
 	if errors.Is(err, fetch.ErrChanged) {
-		err = errors.Join(err, errors.New("if you expect the change, run `vendorize update` beside "+pins.Path))
+		err = errors.Join(err, errors.New("if you expect the change, run `vendorize update` beside "+locked.Path))
 	}
 	return input, err
 }

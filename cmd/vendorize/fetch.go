@@ -9,6 +9,8 @@ import (
 	"github.com/vendorize/vendorize/internal/pipeline/config"
 	"github.com/vendorize/vendorize/internal/project"
 	"github.com/vendorize/vendorize/internal/project/output"
+	"github.com/vendorize/vendorize/internal/project/turn"
+	"github.com/vendorize/vendorize/internal/support/interrupt"
 )
 
 func newFetchCommand() *cobra.Command {
@@ -67,6 +69,12 @@ func runFetch(cmd *cobra.Command, spec config.Spec, sources []string) error {
 		}
 		return err
 	}
+	folders := output.Folders(spec, "")
+	endTurn, err := turn.Take(cmd.Context(), folders...)
+	if err != nil {
+		return err
+	}
+	defer endTurn()
 	destination, err := output.Open(spec, "")
 	if err != nil {
 		return err
@@ -79,7 +87,13 @@ func runFetch(cmd *cobra.Command, spec config.Spec, sources []string) error {
 		return err
 	}
 	if !findings.Failed {
-		if err := pending.Write(cmd.OutOrStdout()); err != nil {
+		write := func() error { return pending.Write(cmd.OutOrStdout()) }
+		if len(folders) > 0 {
+			err = interrupt.Shield(cmd.Context(), write)
+		} else {
+			err = write() // a pipe may never be read, and must not hold up a signal
+		}
+		if err != nil {
 			return err
 		}
 	}

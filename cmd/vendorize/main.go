@@ -10,8 +10,11 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
+
+	"github.com/vendorize/vendorize/internal/support/interrupt"
 )
 
 // The exit statuses.
@@ -36,7 +39,7 @@ func run() int {
 
 	root, stderr := newRootCommand(), claimStderr()
 	root.SetErr(stderr)
-	switch err := root.ExecuteContext(ctx); {
+	switch err := execute(ctx, root); {
 	case err == nil:
 		return exitDone
 	case errors.Is(err, errFindings):
@@ -47,6 +50,27 @@ func run() int {
 		fmt.Fprintln(stderr, "vendorize:", err)
 	}
 	return exitFailed
+}
+
+// cleanUpTime is how long a download gets, after a signal, to end git and remove its temporary files.
+const cleanUpTime = 300 * time.Millisecond
+
+// execute gives up on a command that does not heed a signal, as when it computes or waits for a pipe.
+func execute(ctx context.Context, root *cobra.Command) error {
+	done := make(chan error, 1)
+	go func() { done <- root.ExecuteContext(ctx) }()
+	select {
+	case err := <-done:
+		return err
+	case <-ctx.Done():
+	}
+	select {
+	case err := <-done:
+		return err
+	case <-time.After(cleanUpTime):
+		interrupt.Settle()
+		return ctx.Err()
+	}
 }
 
 // claimStderr returns standard error, and takes it from the libraries: kustomize

@@ -3,14 +3,21 @@
 package main
 
 import (
+	"errors"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
+	"syscall"
 	"testing"
 	"time"
+
+	"github.com/vendorize/vendorize/internal/support/testkit"
 )
 
 func configMaps(prefix string, count int) string {
@@ -63,5 +70,108 @@ func TestKillInMidWriteIsMended(t *testing.T) {
 	}
 	if !slices.Equal(listings[0], listings[1]) {
 		t.Errorf("after the kill: %.500v\nin a fresh folder: %v", listings[0], listings[1])
+	}
+}
+
+func TestSignalEndsACommandThatDoesNotHeedIt(t *testing.T) {
+	for _, signal := range []os.Signal{os.Interrupt, syscall.SIGTERM} {
+		cmd, stderr := command(t, configMaps("a", 3000), "fetch", "-")
+		stdout, err := cmd.StdoutPipe()
+		if err != nil || cmd.Start() != nil {
+			t.Fatal(err)
+		}
+		// The rest does not fit the pipe, so the command waits for ever.
+		if _, err := stdout.Read(make([]byte, 1)); err != nil || cmd.Process.Signal(signal) != nil {
+			t.Fatal(err)
+		}
+		if err := cmd.Wait(); cmd.ProcessState.ExitCode() != exitFailed || !strings.Contains(stderr.String(), "interrupted") {
+			t.Errorf("%v: %s", err, stderr)
+		}
+	}
+}
+
+func TestSignalKeepsThePinsOfWhatWasWritten(t *testing.T) {
+	dir := t.TempDir()
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, configMaps("a", 1)) }))
+	defer server.Close()
+	pipe := filepath.Join(dir, "patch")
+	text := bundleText("a", server.URL+"/a", "") + bundleText("b", server.URL+"/b", "") + bundleText("c", server.URL+"/c", ", patches: [{path: patch}]")
+	if err := errors.Join(syscall.Mkfifo(pipe, 0o600), os.WriteFile(filepath.Join(dir, "vendorize.yaml"), []byte(text), 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	cmd, stderr := commandIn(t, dir, "sync")
+	if err := cmd.Start(); err != nil {
+		t.Fatal(err)
+	}
+	writer, err := os.OpenFile(pipe, os.O_WRONLY, 0) // returns once the last bundle waits for its patch
+	if err != nil || cmd.Process.Signal(syscall.SIGTERM) != nil {
+		t.Fatal(err)
+	}
+	_, _ = cmd.Wait(), writer.Close()
+	lock := string(testkit.ReadFile(t, filepath.Join(dir, "vendorize.lock")))
+	if _, err := os.Stat(filepath.Join(dir, "c")); cmd.ProcessState.ExitCode() != exitFailed || err == nil || strings.Count(lock, "digest:") != 2 {
+		t.Errorf("%v, %s\n%s", err, stderr, lock)
+	}
+}
+
+func bundleText(name, source, more string) string {
+	return fmt.Sprintf("---\n{apiVersion: vendorize.dev/v1alpha1, kind: Bundle, metadata: {name: %s}, spec: {sources: [%q], output: %[1]s, split: true%[3]s}}\n", name, source, more)
+}
+
+// commandIn gives each run a home and a cache of its own, as CI jobs have.
+func commandIn(t *testing.T, dir string, args ...string) (*exec.Cmd, fmt.Stringer) {
+	cmd, stderr := command(t, "", args...)
+	home := t.TempDir()
+	cmd.Dir, cmd.Env = dir, append(os.Environ(), "HOME="+home, "XDG_CACHE_HOME="+home, "TMPDIR="+home)
+	return cmd, stderr
+}
+
+func TestParallelRunsTakeTurns(t *testing.T) {
+	const count = 8
+	dir := t.TempDir()
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { fmt.Fprint(w, configMaps(r.URL.Path[1:], 50)) }))
+	defer server.Close()
+	var text strings.Builder
+	for i := range count {
+		text.WriteString(bundleText(fmt.Sprint("b", i), fmt.Sprint(server.URL, "/b", i), ""))
+	}
+	if err := os.WriteFile(filepath.Join(dir, "vendorize.yaml"), []byte(text.String()), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	var runs sync.WaitGroup
+	for i := range count {
+		for _, args := range [][]string{{"sync", fmt.Sprint("b", i)}, {"fetch", fmt.Sprint(server.URL, "/b", i), "--split", "-o", "new/shared"}} {
+			runs.Go(func() {
+				if cmd, stderr := commandIn(t, dir, args...); cmd.Run() != nil {
+					t.Errorf("%v: %s", args, stderr)
+				}
+			})
+		}
+	}
+	runs.Wait()
+	if cmd, stderr := commandIn(t, dir, "sync", "--check"); cmd.Run() != nil {
+		t.Error(stderr)
+	}
+	top, _ := os.ReadDir(dir)
+	shared, _ := filepath.Glob(filepath.Join(dir, "new", "shared", "*configmap*"))
+	if len(top) != count+3 || len(shared) != 50 {
+		t.Errorf("the project holds %v, and the shared folder %d objects", top, len(shared))
+	}
+}
+
+func TestUnwritableLockChangesNoOutput(t *testing.T) {
+	dir := t.TempDir()
+	// The limit on a file's size stops root too. The output fits it, and the lock does not.
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, configMaps("a", 1)) }))
+	defer server.Close()
+	text := bundleText("a", server.URL+"/a?version="+strings.Repeat("a", 5000), "")
+	if err := os.WriteFile(filepath.Join(dir, "vendorize.yaml"), []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	cmd, stderr := commandIn(t, dir)
+	cmd.Path, cmd.Args = "/bin/sh", []string{"sh", "-c", "trap '' XFSZ; ulimit -f 4; exec vendorize sync"}
+	err := cmd.Run()
+	if left, _ := os.ReadDir(dir); cmd.ProcessState.ExitCode() != exitFailed || !strings.Contains(stderr.String(), "cannot write vendorize.lock") || len(left) != 1 {
+		t.Errorf("%v, %v: %s", err, left, stderr)
 	}
 }

@@ -59,7 +59,8 @@ func TestReleasedProjectRegenerates(t *testing.T) {
 			t.Fatalf("%v: %v\n%s", args, err, output)
 		}
 	}
-	if got := testkit.ReadFile(t, filepath.Join(dir, "vendorize.lock")); string(got) != string(lock) {
+	pins := regexp.MustCompile(`(source|digest|commit): .*`)
+	if got := testkit.ReadFile(t, filepath.Join(dir, "vendorize.lock")); !slices.Equal(pins.FindAllString(string(got), -1), pins.FindAllString(string(lock), -1)) {
 		t.Errorf("the lock became\n%s", got)
 	}
 	if got, want := stateLines(t, dir), stateLines(t, releasedProject); len(want) < 20 || !slices.Equal(got, want) {

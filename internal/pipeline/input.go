@@ -27,17 +27,13 @@ type Input struct {
 	Memory memory.Memory
 }
 
-// Fetch reads what a valid spec refers to. pinned gives the pin that a remote source must match, and may be nil.
-func Fetch(ctx context.Context, client fetch.Client, spec config.Spec, pinned func(id string) fetch.Pin) (Input, error) {
+// Fetch reads what a valid spec refers to. pins has what remote sources must match, by address, and may be nil.
+func Fetch(ctx context.Context, client fetch.Client, spec config.Spec, pins map[string]fetch.Pin) (Input, error) {
 	client.MaxBytes, _ = spec.MaxBytes()
 	client.Ignore = spec.Output
 	var requests []fetch.Request
 	for _, address := range slices.Concat(spec.Sources, spec.With) {
-		request := fetch.Request{Address: address}
-		if id, remote := client.Identify(address); remote && pinned != nil {
-			request.Pin = pinned(id)
-		}
-		requests = append(requests, request)
+		requests = append(requests, fetch.Request{Address: address, Pin: pins[address]})
 	}
 	sources, err := client.Fetch(ctx, requests...)
 	if err != nil {

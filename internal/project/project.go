@@ -2,6 +2,7 @@
 package project
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -12,13 +13,13 @@ import (
 
 	"github.com/vendorize/vendorize/internal/pipeline/config"
 	"github.com/vendorize/vendorize/internal/project/lock"
+	"github.com/vendorize/vendorize/internal/project/turn"
 )
 
 // Project is a vendorize.yaml with the lock beside it.
 type Project struct {
 	file    string
 	bundles []config.Bundle
-	lock    *lock.Lock
 }
 
 // Load reads and validates a project.
@@ -37,20 +38,22 @@ func Load(file string) (*Project, error) {
 		return nil, fmt.Errorf("%s holds no Bundle", file)
 	}
 	var errs []error
+	earlier := claims{names: map[string]*config.Bundle{}, outputs: map[string]*config.Bundle{}, folders: map[string]*config.Bundle{}}
 	for i, b := range p.bundles {
-		if err := p.validate(b, p.bundles[:i]); err != nil {
+		err := p.validate(b)
+		if err == nil {
+			err = cmp.Or(earlier.add(&p.bundles[i], p.location(b.Spec.Output)), b.Spec.CheckOutput())
+		}
+		if err != nil {
 			errs = append(errs, fmt.Errorf("%s: %w", b.Place, err))
 		}
-	}
-	if p.lock, err = lock.Read(p.dir()); err != nil {
-		errs = append(errs, err)
 	}
 	return p, errors.Join(errs...)
 }
 
 func (p *Project) dir() string { return filepath.Dir(p.file) }
 
-func (p *Project) validate(b config.Bundle, earlier []config.Bundle) error {
+func (p *Project) validate(b config.Bundle) error {
 	switch {
 	case b.Metadata.Name == "":
 		return errors.New("the Bundle needs a metadata.name")
@@ -63,39 +66,39 @@ func (p *Project) validate(b config.Bundle, earlier []config.Bundle) error {
 	case !isModule(b.Spec) && slices.ContainsFunc(b.Spec.Sources, func(source string) bool { return p.location(source) == p.location(b.Spec.Output) }):
 		return errors.New("spec.output is one of spec.sources, so each sync would read what the last one wrote")
 	}
-	for _, other := range earlier {
-		mine, theirs := p.location(b.Spec.Output), p.location(other.Spec.Output)
-		if other.Metadata.Name == b.Metadata.Name {
-			return fmt.Errorf("the name %s is taken by the Bundle at %s", b.Metadata.Name, other.Place)
-		}
-		if strings.HasPrefix(mine, theirs) || strings.HasPrefix(theirs, mine) {
-			return fmt.Errorf("%s and %s (%s) cannot share an output, nor have one inside the other", b.Metadata.Name, other.Metadata.Name, other.Place)
+	return nil
+}
+
+// claims holds the bundles so far by name, by output, and by each folder that an output lies in.
+type claims struct {
+	names, outputs, folders map[string]*config.Bundle
+}
+
+func (c claims) add(b *config.Bundle, location string) error {
+	if other := c.names[b.Metadata.Name]; other != nil {
+		return fmt.Errorf("the name %s is taken by the Bundle at %s", b.Metadata.Name, other.Place)
+	}
+	other := c.folders[location]
+	for i := range len(location) {
+		if folder := location[:i+1]; location[i] == filepath.Separator {
+			other, c.folders[folder] = cmp.Or(other, c.outputs[folder]), b
 		}
 	}
-	return b.Spec.CheckOutput()
+	c.names[b.Metadata.Name], c.outputs[location] = b, b
+	if other != nil {
+		return fmt.Errorf("%s and %s (%s) cannot share an output, nor have one inside the other", b.Metadata.Name, other.Metadata.Name, other.Place)
+	}
+	return nil
 }
 
 // isModule reports whether the output is a folder that holds no manifests, and so cannot be read as a source.
 func isModule(spec config.Spec) bool { return spec.WritesFolder() && spec.Target().Staged }
 
-// location spells a path so that two for one place are equal, on any system, and a folder's is a prefix of its files'.
-func (p *Project) location(path string) string {
-	path = config.Resolve(p.dir(), path)
-	if absolute, err := filepath.Abs(path); err == nil {
-		path = absolute
-	}
-	return strings.ToLower(followLinks(path)) + string(filepath.Separator)
-}
+func (p *Project) location(path string) string { return location(config.Resolve(p.dir(), path)) }
 
-// followLinks resolves as much of a path as exists.
-func followLinks(path string) string {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		return target
-	}
-	if parent := filepath.Dir(path); parent != path {
-		return filepath.Join(followLinks(parent), filepath.Base(path))
-	}
-	return path
+// location spells a path so that two for one place are equal, on any system, and a folder's is a prefix of its files'.
+func location(path string) string {
+	return strings.ToLower(turn.RealPath(path)) + string(filepath.Separator)
 }
 
 func (p *Project) names() []string {
@@ -108,12 +111,14 @@ func (p *Project) names() []string {
 
 // choose returns the named bundles, or all of them.
 func (p *Project) choose(names []string) ([]config.Bundle, error) {
+	known, chosen := map[string]bool{}, map[string]bool{}
+	for _, name := range p.names() {
+		known[name] = true
+	}
 	for _, name := range names {
-		if !slices.Contains(p.names(), name) {
+		if chosen[name] = true; !known[name] {
 			return nil, fmt.Errorf("%s has no bundle %q; it has %s", p.file, name, strings.Join(p.names(), ", "))
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(p.bundles), func(b config.Bundle) bool {
-		return len(names) > 0 && !slices.Contains(names, b.Metadata.Name)
-	}), nil
+	return slices.DeleteFunc(slices.Clone(p.bundles), func(b config.Bundle) bool { return len(names) > 0 && !chosen[b.Metadata.Name] }), nil
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/vendorize/vendorize/internal/pipeline"
 	"github.com/vendorize/vendorize/internal/pipeline/config"
+	"github.com/vendorize/vendorize/internal/project/lock"
 	"github.com/vendorize/vendorize/internal/project/review"
 	"github.com/vendorize/vendorize/internal/terraform/memory"
 )
@@ -38,7 +39,8 @@ func (r *runner) compareWithPins(ctx context.Context, b config.Bundle, next pipe
 		return nil, errors.New("there is no earlier output, and the lock has no earlier pin")
 	}
 	spec.With = nil
-	old, err := pipeline.Fetch(ctx, r.Client, spec, r.pinned.PinsFor(b.Metadata.Name))
+	pins, _ := lock.Pins(lock.Sources(r.Client, spec), r.ledger.record(b.Metadata.Name).Pins, r.ledger.spare)
+	old, err := pipeline.Fetch(ctx, r.Client, spec, pins)
 	if err != nil {
 		return nil, fmt.Errorf("the pinned bytes can no longer be had: %w", err)
 	}
@@ -49,18 +51,19 @@ func (r *runner) compareWithPins(ctx context.Context, b config.Bundle, next pipe
 // pinnedSources returns the bundle's sources as the lock has them. Those that the
 // configuration has since replaced take the place of the first new one.
 func (r *runner) pinnedSources(b config.Bundle) (addresses []string, anyPinned bool) {
-	pins, newAt := r.pinned.PinsFor(b.Metadata.Name), -1
+	pins, _ := r.ledger.pins(b.Metadata.Name)
+	newAt := -1
 	var kept []string
 	for _, address := range b.Spec.Sources {
 		id, remote := r.Client.Identify(address)
-		if !remote || pins(id).Digest != "" {
+		if !remote || pins[address].Digest != "" {
 			addresses, kept, anyPinned = append(addresses, address), append(kept, id), anyPinned || remote
 		} else if newAt < 0 {
 			newAt = len(addresses)
 		}
 	}
 	var replaced []string
-	for _, entry := range r.pinned.Bundles[b.Metadata.Name] {
+	for _, entry := range r.ledger.record(b.Metadata.Name).Pins {
 		if !entry.With && !slices.Contains(kept, entry.Source) {
 			replaced = append(replaced, entry.Source)
 		}

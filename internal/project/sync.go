@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"slices"
 
 	"github.com/vendorize/vendorize/fetch"
@@ -15,6 +14,8 @@ import (
 	"github.com/vendorize/vendorize/internal/pipeline/report"
 	"github.com/vendorize/vendorize/internal/project/lock"
 	"github.com/vendorize/vendorize/internal/project/output"
+	"github.com/vendorize/vendorize/internal/project/turn"
+	"github.com/vendorize/vendorize/internal/support/interrupt"
 )
 
 // Mode is what a run does with pins and files.
@@ -47,33 +48,62 @@ func (p *Project) Run(ctx context.Context, run Run) (failed bool, err error) {
 		return false, err
 	}
 	run.Client.Dir = p.dir()
-	r := runner{Run: run, project: p, pinned: lock.Lock{Bundles: maps.Clone(p.lock.Bundles)}}
-	var errs []error
+	folders := []string{p.dir()}
 	for _, b := range bundles {
-		if err := r.bundle(ctx, b); ctx.Err() != nil {
-			return false, ctx.Err()
-		} else if err != nil {
-			errs = append(errs, fmt.Errorf("%s: %w", b.Metadata.Name, err))
+		if run.Mode != Check {
+			folders = append(folders, output.Folders(b.Spec, p.dir())...)
 		}
 	}
-	// After a failure, the pins of a renamed bundle may be under its old name only.
-	if len(run.Names) == 0 && len(errs) == 0 && !r.failed {
-		errs = append(errs, r.editLock(func(l *lock.Lock) {
-			maps.DeleteFunc(l.Bundles, func(name string, _ []lock.Entry) bool { return !slices.Contains(p.names(), name) })
-		}))
+	endTurn, err := turn.Take(ctx, folders...)
+	if err != nil {
+		return false, err
 	}
-	if run.Mode == Check && p.lock.Stale() {
-		r.stale(p.lock.Path, "")
+	defer endTurn()
+	r := runner{Run: run, project: p}
+	if r.ledger, err = p.readLedger(run.Client); err != nil {
+		return false, err
 	}
-	return r.failed, errors.Join(errs...)
+	// The lock is stored once, also after a signal, so that it always tells what the outputs were made from.
+	var lockErr error
+	storeLock := interrupt.Finally(func() { lockErr = r.storeLock() })
+	err = r.bundles(ctx, bundles)
+	storeLock()
+	return r.failed, errors.Join(err, lockErr)
 }
 
 type runner struct {
 	Run
 	project *Project
-	// pinned is the lock as it was when the run began.
-	pinned lock.Lock
-	failed bool
+	ledger  *ledger
+	failed  bool
+	// wrote is set once an output is written, and lockWritable once the lock is.
+	wrote, lockWritable bool
+}
+
+func (r *runner) bundles(ctx context.Context, bundles []config.Bundle) error {
+	var errs []error
+	for _, b := range bundles {
+		if err := r.bundle(ctx, b); ctx.Err() != nil {
+			return ctx.Err()
+		} else if err != nil {
+			errs = append(errs, fmt.Errorf("%s: %w", b.Metadata.Name, err))
+		}
+	}
+	errs = append(errs, interrupt.Shield(ctx, func() error {
+		r.reportOrphans(len(errs) == 0 && !r.failed)
+		return nil
+	}))
+	if r.Mode == Check && r.ledger.Stale() {
+		r.stale(r.ledger.Path, "")
+	}
+	return errors.Join(errs...)
+}
+
+func (r *runner) storeLock() error {
+	if r.wrote {
+		return r.ledger.Write()
+	}
+	return r.ledger.Restore()
 }
 
 func (r *runner) bundle(ctx context.Context, b config.Bundle) error {
@@ -108,39 +138,48 @@ func (r *runner) bundle(ctx context.Context, b config.Bundle) error {
 		}
 	}
 	switch {
-	case findings.Failed || ctx.Err() != nil:
+	case findings.Failed || r.reportStrays(b, pending):
 		return nil
 	case r.Mode == Check:
 		for _, path := range pending.Stale() {
 			r.stale(path, "")
 		}
-	default:
-		if err := pending.Write(r.Stdout); err != nil {
-			return err
-		}
-	}
-	return r.editLock(func(l *lock.Lock) { l.Set(name, r.entries(b, input)) })
-}
-
-// editLock changes the file or, in Check, only the copy that is compared with it.
-func (r *runner) editLock(edit func(*lock.Lock)) error {
-	if r.Mode == Check {
-		edit(r.project.lock)
+		r.ledger.set(b, r.entries(b, input))
 		return nil
 	}
-	return lock.Edit(r.project.dir(), r.Client.CacheDir, edit)
+	return interrupt.Shield(ctx, func() error { return r.write(b, r.entries(b, input), pending) })
+}
+
+// write stores the lock ahead of the first output that changes it, so that a lock which cannot be written changes nothing.
+func (r *runner) write(b config.Bundle, pins []lock.Entry, pending output.Pending) (err error) {
+	undo := r.ledger.set(b, pins)
+	if !r.lockWritable && r.ledger.changed {
+		err = r.ledger.Write()
+		r.lockWritable = err == nil
+	}
+	if err == nil {
+		err = pending.Write(r.Stdout)
+	}
+	if err != nil {
+		undo()
+		return err
+	}
+	r.wrote = true
+	return nil
 }
 
 // fetch returns no input and no error for a bundle that Check finds stale without it.
 func (r *runner) fetch(ctx context.Context, b config.Bundle) (*pipeline.Input, error) {
 	name := b.Metadata.Name
-	pins := r.pinned.PinsFor(name)
+	pins, err := r.ledger.pins(name)
 	if r.Mode == Update {
 		pins = nil
+	} else if err != nil {
+		return nil, err
 	}
-	for _, address := range slices.Concat(b.Spec.Sources, b.Spec.With) {
-		if id, remote := r.Client.Identify(address); r.Mode == Check && r.Client.Offline && remote && pins(id).Digest == "" {
-			r.stale(r.project.lock.Path, "it does not pin "+id)
+	for _, source := range r.ledger.sources[name] {
+		if r.Mode == Check && r.Client.Offline && pins[source.Address].Digest == "" {
+			r.stale(r.ledger.Path, "it does not pin "+source.ID)
 			return nil, nil
 		}
 	}
@@ -148,7 +187,7 @@ func (r *runner) fetch(ctx context.Context, b config.Bundle) (*pipeline.Input, e
 	if errors.Is(err, fetch.ErrChanged) {
 		err = fmt.Errorf("%w; if you expect the change, run `vendorize update %s`", err, name)
 		if r.Mode == Check { // an edited pin looks the same as changed bytes
-			r.stale(r.project.lock.Path, err.Error())
+			r.stale(r.ledger.Path, err.Error())
 			return nil, nil
 		}
 	}

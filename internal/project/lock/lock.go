@@ -1,16 +1,16 @@
-// Package lock reads and writes vendorize.lock, which pins remote sources.
+// Package lock reads and writes vendorize.lock, which pins remote sources and
+// remembers where each bundle was written.
 package lock
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
-
-	"github.com/rogpeppe/go-internal/lockedfile"
 
 	"github.com/vendorize/vendorize/fetch"
 	"github.com/vendorize/vendorize/internal/manifest/decode"
@@ -20,16 +20,32 @@ import (
 )
 
 const (
-	// FileName is the lock's name, beside the configuration that it pins.
+	// FileName is the lock's name, beside the configuration files that it pins.
 	FileName      = "vendorize.lock"
-	formatVersion = 1
+	formatVersion = 2
 )
 
-// Lock holds each bundle's pins.
+// Lock holds a record for each output of the configuration files in a folder.
 type Lock struct {
 	Path    string
-	Bundles map[string][]Entry
-	stored  []byte
+	Records []*Record
+	// Old is set for format 1, whose records have neither a File nor an Output.
+	Old    bool
+	stored []byte
+	// written is set once the file may differ from stored.
+	written bool
+}
+
+// Record is what one bundle was last generated from, and where to.
+type Record struct {
+	// File is the base name of the configuration file.
+	File   string `json:"file"`
+	Bundle string `json:"bundle"`
+	// Output is spelt as in the configuration, cleaned and with forward slashes.
+	Output string `json:"output"`
+	// Former marks an output that its bundle has left for another.
+	Former bool    `json:"former"`
+	Pins   []Entry `json:"pins"`
 }
 
 // Entry pins one remote source.
@@ -47,7 +63,7 @@ func (e Entry) Pin() fetch.Pin { return fetch.Pin{Digest: e.Digest, Commit: e.Co
 
 // Read returns the lock in a folder, which is empty if there is none.
 func Read(dir string) (*Lock, error) {
-	l := &Lock{Path: filepath.Join(dir, FileName), Bundles: map[string][]Entry{}}
+	l := &Lock{Path: filepath.Join(dir, FileName)}
 	var err error
 	if l.stored, err = os.ReadFile(l.Path); errors.Is(err, fs.ErrNotExist) {
 		return l, nil
@@ -57,77 +73,112 @@ func Read(dir string) (*Lock, error) {
 	var file struct {
 		FormatVersion int                `json:"formatVersion"`
 		Bundles       map[string][]Entry `json:"bundles"`
+		Outputs       []Record           `json:"outputs"`
 	}
 	if err := decode.Versioned(l.Path, l.stored, formatVersion, &file); err != nil {
 		return nil, err
 	}
-	maps.Copy(l.Bundles, file.Bundles)
+	l.Old = file.FormatVersion == 1
+	for _, name := range slices.Sorted(maps.Keys(file.Bundles)) {
+		l.Records = append(l.Records, &Record{Bundle: name, Pins: file.Bundles[name]})
+	}
+	for i := range file.Outputs {
+		l.Records = append(l.Records, &file.Outputs[i])
+	}
 	return l, nil
 }
 
-// PinsFor returns the look-up of a bundle's pins. It falls back on another
-// bundle's pin of the same source, so that renaming a bundle moves no pin.
-func (l *Lock) PinsFor(bundle string) func(source string) fetch.Pin {
-	return func(source string) fetch.Pin {
-		for _, name := range slices.Concat([]string{bundle}, slices.Sorted(maps.Keys(l.Bundles))) {
-			if i := slices.IndexFunc(l.Bundles[name], func(e Entry) bool { return e.Source == source }); i >= 0 {
-				return l.Bundles[name][i].Pin()
-			}
-		}
-		return fetch.Pin{}
-	}
-}
-
-// Set replaces a bundle's entries.
-func (l *Lock) Set(bundle string, entries []Entry) {
-	if l.Bundles[bundle] = entries; len(entries) == 0 {
-		delete(l.Bundles, bundle)
-	}
-}
-
-// Stale reports whether the file differs from what Edit would put there. A
-// missing file is as good as one with no pins, and git may change line ends.
+// Stale reports whether the file says something other than the records do. An
+// older format is no fault, nor is a missing file if there are no pins, and git may change line ends.
 func (l *Lock) Stale() bool {
-	return (l.stored != nil || len(l.Bundles) > 0) && !bytes.Equal(bytes.ReplaceAll(l.stored, []byte("\r\n"), []byte("\n")), l.encode())
+	switch {
+	case l.stored == nil:
+		return slices.ContainsFunc(l.Records, func(r *Record) bool { return len(r.Pins) > 0 })
+	case l.Old:
+		return !l.holds(l.encodeOld())
+	}
+	return !l.holds(l.encode())
 }
 
-// Edit changes the lock in a folder as it is now, since a run for another bundle may have
-// written it meanwhile. Runs take turns through a file in cacheDir, if that can be written.
-func Edit(dir, cacheDir string, edit func(*Lock)) error {
-	if cacheDir != "" && os.MkdirAll(cacheDir, 0o700) == nil {
-		if unlock, err := lockedfile.MutexAt(filepath.Join(cacheDir, "mutex")).Lock(); err == nil {
-			defer unlock()
-		}
+func (l *Lock) holds(data []byte) bool {
+	return bytes.Equal(bytes.ReplaceAll(l.stored, []byte("\r\n"), []byte("\n")), data)
+}
+
+// Write stores the records. The caller must have had the folder to itself since Read.
+func (l *Lock) Write() error {
+	data := l.encode()
+	if l.holds(data) {
+		data = l.stored
 	}
-	l, err := Read(dir)
-	if err != nil {
-		return err
-	}
-	if edit(l); l.stored != nil && !l.Stale() {
+	l.written = true
+	return output.WriteFile(l.Path, data)
+}
+
+// Restore puts the file back as Read found it.
+func (l *Lock) Restore() error {
+	if !l.written {
 		return nil
 	}
-	return output.WriteFile(l.Path, l.encode())
+	if l.stored != nil {
+		return output.WriteFile(l.Path, l.stored)
+	}
+	if _, err := os.Stat(l.Path); err != nil {
+		return nil //nolint:nilerr // It was never written.
+	}
+	return os.Remove(l.Path)
 }
 
 func (l *Lock) encode() []byte {
-	bundles := tree.Map()
-	for _, name := range slices.Sorted(maps.Keys(l.Bundles)) {
-		entries := tree.List()
-		for _, e := range l.Bundles[name] {
-			entry := tree.MapOf("source", tree.String(e.Source))
-			if e.With {
-				tree.Append(entry, "with", tree.Bool(true))
-			}
-			tree.Append(entry, "digest", tree.String(e.Digest))
-			if e.Commit != "" {
-				tree.Append(entry, "commit", tree.String(e.Commit))
-			}
-			entries.Content = append(entries.Content, entry)
+	outputs := tree.List()
+	for _, r := range slices.SortedStableFunc(slices.Values(l.Records), func(a, b *Record) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Bundle, b.Bundle), cmp.Compare(a.Output, b.Output))
+	}) {
+		record := tree.Texts("bundle", r.Bundle, "file", r.File)
+		if r.Output != "" {
+			tree.Append(record, "output", tree.String(r.Output))
 		}
-		tree.Append(bundles, name, entries)
+		if r.Former {
+			tree.Append(record, "former", tree.Bool(true))
+		}
+		if len(r.Pins) > 0 {
+			tree.Append(record, "pins", encodePins(r.Pins))
+		}
+		outputs.Content = append(outputs.Content, record)
 	}
-	root := tree.MapOf("formatVersion", tree.Int(formatVersion))
-	tree.Append(root, "bundles", bundles)
+	return document(formatVersion, "outputs", outputs)
+}
+
+// encodeOld serves only to compare with a file in format 1.
+func (l *Lock) encodeOld() []byte {
+	records := slices.SortedStableFunc(slices.Values(l.Records), func(a, b *Record) int { return cmp.Compare(a.Bundle, b.Bundle) })
+	bundles := tree.Map()
+	for _, r := range slices.CompactFunc(records, func(a, b *Record) bool { return a.Bundle == b.Bundle && slices.Equal(a.Pins, b.Pins) }) {
+		if len(r.Pins) > 0 {
+			tree.Append(bundles, r.Bundle, encodePins(r.Pins))
+		}
+	}
+	return document(1, "bundles", bundles)
+}
+
+func encodePins(pins []Entry) *tree.Node {
+	entries := tree.List()
+	for _, e := range pins {
+		entry := tree.MapOf("source", tree.String(e.Source))
+		if e.With {
+			tree.Append(entry, "with", tree.Bool(true))
+		}
+		tree.Append(entry, "digest", tree.String(e.Digest))
+		if e.Commit != "" {
+			tree.Append(entry, "commit", tree.String(e.Commit))
+		}
+		entries.Content = append(entries.Content, entry)
+	}
+	return entries
+}
+
+func document(version int, key string, content *tree.Node) []byte {
+	root := tree.MapOf("formatVersion", tree.Int(version))
+	tree.Append(root, key, content)
 	root.HeadComment = "# Written by `vendorize sync` and `vendorize update`. Commit it, and do not edit it."
 	return emit.YAML(root)
 }

@@ -1,0 +1,60 @@
+package project
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/vendorize/vendorize/internal/pipeline/config"
+	"github.com/vendorize/vendorize/internal/pipeline/report"
+	"github.com/vendorize/vendorize/internal/project/lock"
+	"github.com/vendorize/vendorize/internal/project/output"
+)
+
+const orphanAdvice = "Terraform or a GitOps tool destroys the objects in a file that is deleted, so move their state first if they should stay"
+
+// reportOrphans names the outputs that no bundle writes any more, and forgets those that are gone.
+func (r *runner) reportOrphans(allWent bool) {
+	l, p := r.ledger, r.project
+	inUse := map[string]bool{}
+	for _, b := range p.bundles {
+		inUse[p.location(b.Spec.Output)] = true
+	}
+	for _, record := range l.Records {
+		if record.File != l.file && !record.Former && record.Output != "" {
+			inUse[p.location(record.Output)] = true
+		}
+	}
+	l.Records = slices.DeleteFunc(l.Records, func(record *lock.Record) bool {
+		if record.File != l.file || l.own[record.Bundle] == record || len(r.Names) > 0 && !slices.Contains(r.Names, record.Bundle) {
+			return false
+		}
+		path := config.Resolve(p.dir(), record.Output)
+		if record.Output == "" || !output.Remains(path, func(path string) bool { return inUse[location(path)] }) {
+			// Until every bundle has been written, one that was renamed may still need these pins.
+			return record.Former || allWent && len(r.Names) == 0
+		}
+		r.orphan(path, fmt.Sprintf("the bundle %s wrote it, and no bundle does now; delete it, or move it elsewhere to keep it by hand. %s", record.Bundle, orphanAdvice))
+		return false
+	})
+}
+
+// reportStrays names the generated files that a folder which has lost its record would leave behind, and reports whether there are any.
+func (r *runner) reportStrays(b config.Bundle, pending output.Pending) bool {
+	strays := output.Strays(pending, r.ledger.record(b.Metadata.Name).Output == lock.OutputOf(b.Spec))
+	for _, path := range strays {
+		r.failed = true
+		r.orphan(path, "vendorize wrote it and would not write it now, and the folder's .vendorize.json is gone; restore that from version control, or delete this file. "+orphanAdvice)
+	}
+	return len(strays) > 0
+}
+
+func (r *runner) orphan(path, why string) {
+	switch {
+	case r.Mode == Check:
+		r.stale(path, "it is an orphan: "+why)
+	case r.Report == "json":
+		_ = report.WriteJSON(r.Stderr, map[string]string{"orphan": path, "message": why})
+	default:
+		fmt.Fprintf(r.Stderr, "orphan: %s: %s\n", report.OneLine(path), why)
+	}
+}
