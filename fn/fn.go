@@ -76,11 +76,13 @@ func (f Function) process(ctx context.Context, list *resourceList) ([]*tree.Node
 			items, input.Items = append(items, item), append(input.Items, item)
 		}
 	}
+	earlier := takeEarlierOutput(&input)
 	result, err := pipeline.Normalize(input, facts.Target{})
 	if err != nil {
 		return nil, nil, err
 	}
-	findings := report.New(len(result.Objects), result.Findings, b.Spec.FailOn)
+	replaced := earlier.replace(items, result.Objects)
+	findings := report.New(len(result.Objects), slices.Concat(result.Findings, replaced), b.Spec.FailOn)
 	return merge(items, passed, result.Objects), findings.Findings, f.log(findings, b.Spec.Report)
 }
 

@@ -2,11 +2,15 @@ package fn_test
 
 import (
 	"bytes"
+	"fmt"
 	"io"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"sigs.k8s.io/kustomize/kyaml/kio"
+	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/vendorize/vendorize/fetch"
 	"github.com/vendorize/vendorize/fn"
@@ -78,5 +82,37 @@ func TestOtherInputIsRefused(t *testing.T) {
 		if err := (fn.Function{}).Run(t.Context(), strings.NewReader(input), &out); err == nil || out.Len() > 0 {
 			t.Errorf("%q gives %q, %v", input, &out, err)
 		}
+	}
+}
+
+func TestGeneratorRunsAgainOnItsOutput(t *testing.T) {
+	const config = "functionConfig: " + bundle + `, spec: {sources: [operator.yaml], failOn: warning, patches: [
+  {target: {kind: Deployment}, patch: '[{op: move, from: /spec/template/spec/containers/0/resources, path: /spec/template/spec/resources}]'}]}}`
+	run := func(input string) string {
+		var out, log bytes.Buffer
+		if err := (fn.Function{Client: fetch.Client{Dir: "../examples/operator"}, Log: &log}).Run(t.Context(), strings.NewReader(input), &out); err != nil {
+			t.Fatalf("%v: %s", err, &log)
+		}
+		list, _, _ := strings.Cut(out.String(), "\nresults:")
+		return list
+	}
+	nodes, err := (&kio.ByteReader{Reader: strings.NewReader(run(items + config)), OmitReaderAnnotations: true}).Read()
+	if err != nil {
+		t.Fatal(err)
+	}
+	// kpt has put each object in a file, and sends them in the order of the files.
+	slices.Reverse(nodes)
+	for i, node := range nodes {
+		if err := node.PipeE(yaml.SetAnnotation("internal.config.kubernetes.io/path", fmt.Sprint("file", i))); err != nil {
+			t.Fatal(err)
+		}
+	}
+	var stored bytes.Buffer
+	if err := (kio.ByteWriter{Writer: &stored, WrappingKind: "ResourceList", WrappingAPIVersion: "config.kubernetes.io/v1"}).Write(nodes); err != nil {
+		t.Fatal(err)
+	}
+	second := run(stored.String() + config)
+	if got := strings.Join(regexp.MustCompile(`file\d`).FindAllString(second, -1), " "); got != "file0 file1 file2 file3 file4 file5" || run(second) != second {
+		t.Errorf("got %s in\n%s", got, second)
 	}
 }
