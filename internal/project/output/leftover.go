@@ -59,7 +59,8 @@ func looksGenerated(path string) bool {
 		return false
 	}
 	data, _ := os.ReadFile(path)
-	objects, _ := format.ForFile(path).Read(format.File{Path: path, Data: data})
+	contents, _ := format.ForFile(path).Read(format.File{Path: path, Data: data})
+	objects := contents.Objects
 	if len(objects) != 1 {
 		return false
 	}
