@@ -51,6 +51,9 @@ type Spec struct {
 	StripDescriptions bool     `json:"stripDescriptions" doc:"Drop schema descriptions from CRDs."`
 	Patches           []Patch  `json:"patches" doc:"Kustomize-style patches, applied before the rules."`
 
+	Images     []Image           `json:"images" doc:"New names, tags and digests for images, as in a kustomization."`
+	Registries map[string]string `json:"registries" doc:"Prefixes of images, each with the mirror that takes its place."`
+
 	Provider           string              `json:"provider" doc:"The alias of the providers' configurations, or PROVIDER.ALIAS for each, with commas between."`
 	FieldManager       string              `json:"fieldManager" doc:"The field manager for server-side apply."`
 	ForceConflicts     bool                `json:"forceConflicts" doc:"Take over fields that another manager owns."`

@@ -80,6 +80,7 @@ func (s *Spec) Validate() []Fault {
 	for i, override := range s.Objects {
 		override.validate(&f, fmt.Sprintf("objects[%d]", i))
 	}
+	s.validateImages(&f)
 	for i, patch := range s.Patches {
 		f.require(fmt.Sprintf("patches[%d]", i), (patch.Patch == "") != (patch.Path == ""), "set either patch or path")
 	}

@@ -28,7 +28,7 @@ type Editor struct {
 
 // Apply edits the objects in place, and returns those that still exist.
 func (e Editor) Apply(roots []*tree.Node) ([]*tree.Node, error) {
-	if len(e.Spec.Patches)+len(e.Spec.Objects)+len(e.Spec.Variables) == 0 {
+	if len(e.Spec.Patches)+len(e.Spec.Objects)+len(e.Spec.Images)+len(e.Spec.Registries)+len(e.Spec.Variables) == 0 {
 		return roots, nil
 	}
 	scopes := selection.Scopes{Definitions: crd.NewIndex(slices.Concat(e.References, roots)), Namespace: e.Spec.Namespace}
@@ -53,9 +53,12 @@ func (e Editor) Apply(roots []*tree.Node) ([]*tree.Node, error) {
 		}
 	}
 	roots = all.remaining()
+	e.Spec = e.Variables.markImages()
+	images := e.rewriteImages(roots)
 	if err := e.removePaths(roots, scopes); err != nil {
 		return nil, err
 	}
+	e.reportImages(images, roots, scopes)
 	e.Variables.setTargets(roots, scopes, e.Notes)
 	e.Variables.resolve(roots, e.Notes)
 	return roots, nil

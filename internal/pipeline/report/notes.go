@@ -13,6 +13,7 @@ const (
 	RuleSources      = "sources"
 	RuleDuplicateKey = "duplicate-key"
 	RuleOverrides    = "overrides"
+	RuleImages       = "images"
 	RuleAddress      = "address"
 	RuleImport       = "import"
 	RuleStateless    = "stateless"
