@@ -18,8 +18,11 @@ import (
 
 // Project is a vendorize.yaml with the lock beside it.
 type Project struct {
-	file    string
+	file string
+	// bundles are those that run, each after its dependencies.
 	bundles []config.Bundle
+	// bases holds the names of those that are only extended.
+	bases map[string]bool
 }
 
 // Load reads and validates a project.
@@ -30,13 +33,19 @@ func Load(file string) (*Project, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	p := &Project{file: file}
+	p := &Project{file: file, bases: map[string]bool{}}
 	if p.bundles, err = config.Parse(file, data); err != nil {
 		return nil, err
 	}
 	if len(p.bundles) == 0 {
 		return nil, fmt.Errorf("%s holds no Bundle", file)
 	}
+	p.bundles = slices.DeleteFunc(p.bundles, func(b config.Bundle) bool {
+		if b.OnlyBase {
+			p.bases[b.Metadata.Name] = true
+		}
+		return b.OnlyBase
+	})
 	var errs []error
 	earlier := claims{names: map[string]*config.Bundle{}, outputs: map[string]*config.Bundle{}, folders: map[string]*config.Bundle{}}
 	for i, b := range p.bundles {
@@ -116,7 +125,9 @@ func (p *Project) choose(names []string) ([]config.Bundle, error) {
 		known[name] = true
 	}
 	for _, name := range names {
-		if chosen[name] = true; !known[name] {
+		if chosen[name] = true; p.bases[name] {
+			return nil, fmt.Errorf("%s has no output, so it is only a base; name a bundle that extends it", name)
+		} else if !known[name] {
 			return nil, fmt.Errorf("%s has no bundle %q; it has %s", p.file, name, strings.Join(p.names(), ", "))
 		}
 	}

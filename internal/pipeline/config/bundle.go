@@ -17,6 +17,8 @@ type Bundle struct {
 
 	// Place is the file and line of the document, for messages.
 	Place string `json:"-"`
+	// OnlyBase marks a Bundle that others extend and that has no output. It may be incomplete, and is never run.
+	OnlyBase bool `json:"-"`
 }
 
 // Metadata names a Bundle. Orchestrators add labels and annotations.
@@ -30,6 +32,9 @@ type Metadata struct {
 // Spec has a key for each flag of fetch. The doc tags feed the JSON Schema, and
 // the enum and oneOf tags feed it and validation too.
 type Spec struct {
+	Extends   string   `json:"extends" doc:"Another Bundle in the file, whose settings this one starts from."`
+	DependsOn []string `json:"dependsOn" doc:"Other Bundles in the file, whose CRDs these objects use."`
+
 	Sources []string `json:"sources" doc:"Files, folders or remote addresses to read."`
 	With    []string `json:"with" doc:"CRDs and sample resources to learn from, not to emit."`
 	MaxSize Scalar   `json:"maxSize" doc:"The limit on input size, such as 256Mi."`

@@ -21,21 +21,21 @@ func Parse(file string, data []byte) ([]Bundle, error) {
 	if err != nil {
 		return nil, err
 	}
-	var bundles []Bundle
+	var roots []*tree.Node
 	var errs []error
 	for _, document := range documents {
 		for _, duplicate := range document.Duplicates {
 			errs = append(errs, fmt.Errorf("%s:%d: %s is set on line %d already", file, duplicate.Line, duplicate.Path, duplicate.FirstLine))
 		}
-		bundle, err := FromNode(file, document.Root)
-		bundles, errs = append(bundles, bundle), append(errs, err)
+		roots = append(roots, document.Root)
 	}
-	return bundles, errors.Join(errs...)
+	bundles, err := readVariants(file, roots)
+	return bundles, errors.Join(append(errs, err)...)
 }
 
-// FromNode reads and validates one Bundle. Every error has its file and line.
-func FromNode(file string, root *tree.Node) (Bundle, error) {
-	bundle := Bundle{Place: place(file, root.Line)}
+// readBundle reads one Bundle and, unless it is only a base, validates it. Every error has its file and line.
+func readBundle(file string, root *tree.Node, onlyBase bool) (Bundle, error) {
+	bundle := Bundle{Place: place(file, root.Line), OnlyBase: onlyBase}
 	if id := object.Identify(root); id.APIVersion != APIVersion || id.Kind != Kind {
 		return bundle, fmt.Errorf("%s: the document must have apiVersion: %s and kind: %s", bundle.Place, APIVersion, Kind)
 	}
@@ -44,6 +44,8 @@ func FromNode(file string, root *tree.Node) (Bundle, error) {
 		if err := json.Unmarshal(tree.JSON(root), &bundle); err != nil {
 			return bundle, fmt.Errorf("%s: %w", bundle.Place, err)
 		}
+	}
+	if len(faults) == 0 && !onlyBase {
 		for _, fault := range bundle.Spec.Validate() {
 			faults = append(faults, Fault{"spec." + fault.Key, fault.Err})
 		}
