@@ -25,7 +25,7 @@ func Rules() []Rule {
 	}
 	return append(rules,
 		Rule{report.RuleOverrides, "Reports what `patches`, `objects` and `--computed` changed, and a selector or path in them that matches nothing."},
-		Rule{report.RuleImages, "Reports what `images` and `registries` changed, an entry in them that matches nothing, and an image that they would change but that is named outside a pod template."},
+		Rule{report.RuleImages, "Reports what `images` and `registries` changed, an entry in them that matches nothing, and an image that they would change but that is named elsewhere than in the `image` of a container."},
 		Rule{report.RuleAddress, "Reports objects whose Terraform addresses would collide, and which therefore get a suffix made from their identity."},
 		Rule{report.RuleImport, "Refuses to write an import block for a schemaless resource, which `kubernetes_manifest` would destroy and recreate. A resource that may still be schemaless in the cluster gets `prevent_destroy` while it is imported."},
 		Rule{report.RuleStateless, "Warns of what an output cannot carry: declared keys where there is no folder to remember them, statuses and per-object settings in `map` and `external`, and the source of a provider that flat output needs."},

@@ -57,6 +57,8 @@ func TestTellingImagesFromOtherText(t *testing.T) {
 		"--pull-image=true":               "",
 		"--service=system/dns:53":         "",
 		"/var/run/app:ro":                 "",
+		"echo the image pulled":           "",
+		"run --image envoy":               "envoy",
 		"application/json":                "",
 	} {
 		if got := testEdit().firstMention("", text); got != want {

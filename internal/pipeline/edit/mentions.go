@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
-	"unicode"
 
 	"github.com/vendorize/vendorize/filters"
 	"github.com/vendorize/vendorize/internal/kube/image"
@@ -14,7 +13,7 @@ import (
 	"github.com/vendorize/vendorize/internal/pipeline/report"
 )
 
-// warnOfMentions warns of each text outside pod templates that names an image which the edit would change.
+// warnOfMentions warns of each other text that names an image which the edit would change.
 // Only the program that reads such a text knows what it means, so it is not rewritten.
 func (e Editor) warnOfMentions(x *imageEdit, root *tree.Node) {
 	kind := object.Identify(root).GroupKind()
@@ -54,7 +53,7 @@ func (e Editor) warnOfMentions(x *imageEdit, root *tree.Node) {
 			if kind == object.Secret {
 				what = "an image"
 			}
-			e.Notes.Add(filters.Warning, report.RuleImages, root, fmt.Sprintf("this value names %s, which is not rewritten, since it is outside a pod template", what),
+			e.Notes.Add(filters.Warning, report.RuleImages, root, fmt.Sprintf("this value names %s, which is not rewritten, since this is not the image field of a container", what),
 				"if something pulls that image, change the value with a patch").Path = path.String()
 		}
 		return true
@@ -77,13 +76,8 @@ func isNeverPulled(path tree.Path, kind object.GroupKind) bool {
 // firstMention returns the name of the first image in a text that the edit would change.
 // It looks at them all, so that each entry that matches one counts as used.
 func (x *imageEdit) firstMention(label, text string) (name string) {
-	isSeparator := func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("._-/:@", r)
-	}
-	for word := range strings.FieldsFuncSeq(text, isSeparator) {
-		if word = strings.TrimRight(word, ".:/"); word == "" {
-			continue
-		}
+	for _, match := range wordAndSign.FindAllStringSubmatch(text, -1) {
+		word := strings.TrimRight(match[1], ".:/")
 		changes, ref := false, image.Parse(word)
 		if looksLikeImage(label, ref) {
 			changes = x.rewrite(ref) != ref
@@ -95,12 +89,16 @@ func (x *imageEdit) firstMention(label, text string) (name string) {
 		if changes && name == "" {
 			name = ref.Name
 		}
-		label = word
+		// Only a key or a flag says what the next word is. In "the image pulled", nothing does.
+		if label = ""; match[2] != "" || strings.HasSuffix(match[1], ":") || strings.HasPrefix(word, "-") {
+			label = word
+		}
 	}
 	return name
 }
 
 var (
+	wordAndSign   = regexp.MustCompile(`([\w./:@-]+)(["']?\s*[=:])?`)
 	imageName     = regexp.MustCompile(`^([a-zA-Z0-9][a-zA-Z0-9.-]*(:\d+)?/)?[a-z0-9][a-z0-9._-]*(/[a-z0-9][a-z0-9._-]*)*$`)
 	namesRegistry = regexp.MustCompile(`(?i)registry|repo|hub|image`)
 )
