@@ -48,7 +48,8 @@ func read(in Input, notes *report.Notes) (objects, references []*tree.Node, err 
 	if len(in.Sources) > 0 && len(objects) == 0 {
 		return nil, nil, r.noObjects()
 	}
-	return slices.Concat(in.Items, objects), references, nil
+	// Of two CRDs for one kind the later counts, so one that the bundle names itself wins.
+	return slices.Concat(in.Items, objects), append(parallel.Map(in.Learned, tree.Clone), references...), nil
 }
 
 func (r *reader) noObjects() error {

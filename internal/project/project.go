@@ -21,6 +21,7 @@ type Project struct {
 	file string
 	// bundles are those that run, each after its dependencies.
 	bundles []config.Bundle
+	byName  map[string]config.Bundle
 	// bases holds the names of those that are only extended.
 	bases map[string]bool
 }
@@ -56,6 +57,9 @@ func Load(file string) (*Project, error) {
 		if err != nil {
 			errs = append(errs, fmt.Errorf("%s: %w", b.Place, err))
 		}
+	}
+	if len(errs) == 0 {
+		errs = p.order()
 	}
 	return p, errors.Join(errs...)
 }

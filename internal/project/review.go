@@ -44,7 +44,7 @@ func (r *runner) compareWithPins(ctx context.Context, b config.Bundle, next pipe
 	if err != nil {
 		return nil, fmt.Errorf("the pinned bytes can no longer be had: %w", err)
 	}
-	old.With, old.Memory = next.With, next.Memory
+	old.With, old.Learned, old.Memory = next.With, next.Learned, next.Memory
 	return review.Upgrade(old, next)
 }
 

@@ -59,7 +59,7 @@ func (p *Project) Run(ctx context.Context, run Run) (failed bool, err error) {
 		return false, err
 	}
 	defer endTurn()
-	r := runner{Run: run, project: p}
+	r := runner{Run: run, project: p, lessons: map[string]lesson{}}
 	if r.ledger, err = p.readLedger(run.Client); err != nil {
 		return false, err
 	}
@@ -75,6 +75,7 @@ type runner struct {
 	Run
 	project *Project
 	ledger  *ledger
+	lessons map[string]lesson
 	failed  bool
 	// wrote is set once an output is written, and lockWritable once the lock is.
 	wrote, lockWritable bool
@@ -113,6 +114,9 @@ func (r *runner) bundle(ctx context.Context, b config.Bundle) error {
 	input, err := r.fetch(ctx, b)
 	if input == nil {
 		return err
+	}
+	if input.Learned, err = r.learn(ctx, b); err != nil {
+		return r.staleOrError(err)
 	}
 	destination, err := output.Open(b.Spec, r.project.dir())
 	if err != nil {

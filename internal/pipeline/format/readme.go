@@ -33,6 +33,9 @@ func readme(p *plan.Plan) []byte {
 		paragraph("For this module the `-target` step is optional: one plain `terraform apply` is enough.")
 	}
 	paragraph("Leave that step out when you move here from tfk8s or a flat file, since Terraform must see both ends of a move.\nWith OpenTofu, write `tofu` for `terraform`.")
+	if len(p.DependsOn) > 0 {
+		paragraph("%s", dependencyAdvice(p))
+	}
 	if runsKubectl(p.Objects) {
 		paragraph("It sets the status of some objects with `kubectl`, which must be on the `PATH`. Set the variable\n`kube_context` to the context of the provider's cluster, and `kubeconfig` if its file is not the default one.")
 	}

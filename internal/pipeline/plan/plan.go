@@ -93,6 +93,8 @@ type Options struct {
 	// Release is the cluster's, or zero.
 	Release              builtin.Release
 	AllowRemoval, Accept []object.Selector
+	// DependsOn names the bundles that must be installed first.
+	DependsOn []string
 }
 
 // Entry is an object that the rules have finished with, and what the user chose for it.

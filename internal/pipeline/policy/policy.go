@@ -50,6 +50,7 @@ func (p Policy) Brief(remembered memory.Memory, variables []resource.Variable) f
 // Options returns the choices that hold for the whole output.
 func (p Policy) Options() plan.Options {
 	options := plan.Options{Target: p.target, ProviderAliases: p.spec.ProviderAliases(), Wait: p.spec.Wait, PreventDestroy: p.spec.PreventDestroy}
+	options.DependsOn = p.spec.DependsOn
 	options.ImportModule, options.Import = p.spec.Imports()
 	options.AllowRemoval, _ = object.ParseSelectors(p.spec.AllowRemoval)
 	options.Accept, _ = object.ParseSelectors(p.spec.Accept)

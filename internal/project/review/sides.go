@@ -42,7 +42,7 @@ func Regeneration(in pipeline.Input) (*Review, error) {
 		return compare(plan.Installed(in.Memory, next), next), nil
 	}
 	// What was written has had the user's edits, and today's must not be made to it.
-	written := pipeline.Input{With: in.With, Memory: in.Memory, Spec: config.Spec{KubeVersion: in.Spec.KubeVersion, Skip: in.Spec.Skip, Schemaless: in.Spec.Schemaless}}
+	written := pipeline.Input{With: in.With, Learned: in.Learned, Memory: in.Memory, Spec: config.Spec{KubeVersion: in.Spec.KubeVersion, Skip: in.Spec.Skip, Schemaless: in.Spec.Schemaless}}
 	for _, key := range slices.Sorted(maps.Keys(in.Memory.Objects)) {
 		if root := in.Memory.Objects[key].Written().Manifest; root != nil {
 			written.Items = append(written.Items, tree.Clone(root))
