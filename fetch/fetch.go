@@ -37,8 +37,8 @@ type Client struct {
 	// Progress is a terminal on which to show downloads, or nil.
 	Progress io.Writer
 	// Ignore is a local file or folder, such as the run's own output, that is
-	// left out when it lies strictly inside a source folder. If relative, it
-	// resolves in Dir.
+	// left out when it lies strictly inside a source folder. A kustomization that
+	// reads this file is an error. If relative, it resolves in Dir.
 	Ignore string
 }
 

@@ -47,19 +47,19 @@ func (r *run) readLocalFolder(ctx context.Context, a address.Address, spelt stri
 	if err != nil {
 		return Source{}, err
 	}
+	var output, ignore string
+	if r.Ignore != "" {
+		output, _ = realPath(r.localPath(r.Ignore)) // one that does not exist yet needs no ignoring
+	}
 	if kustomize.Present(disk, start) {
-		disk.Root = repositoryRoot(folder)
+		disk.Root, disk.Output = repositoryRoot(folder), output
 		if start, _, err = disk.Locate(folder); err != nil {
 			return Source{}, err
 		}
 		return r.readKustomization(ctx, kustomize.Source{Tree: disk, Folder: start, LocalRoot: disk.Root}, a.String(), inside)
 	}
-	var ignore string
-	if r.Ignore != "" {
-		// An output that does not exist yet needs no ignoring.
-		if output, err := realPath(r.localPath(r.Ignore)); err == nil {
-			ignore, _, _ = disk.Locate(output)
-		}
+	if output != "" {
+		ignore, _, _ = disk.Locate(output)
 	}
 	found, err := manifests(ctx, disk, start, ignore)
 	return Source{Files: files(found, true, inside)}, err

@@ -14,7 +14,11 @@ import (
 type Disk struct {
 	Root   string
 	Budget *limit.Budget
+	// Output is a file that must not be read, since the run will overwrite it. It may be empty.
+	Output string
 }
+
+var errIsOutput = errors.New("the file is also the output, which would overwrite it; write the output somewhere else")
 
 // Resolve implements Tree.
 func (d Disk) Resolve(name string) (string, Kind, error) {
@@ -59,6 +63,9 @@ func (d Disk) List(folder string) ([]string, error) {
 
 // Read implements Tree.
 func (d Disk) Read(file string) ([]byte, error) {
+	if d.path(file) == d.Output {
+		return nil, errIsOutput
+	}
 	return ReadFile(d.path(file), d.Budget)
 }
 

@@ -51,7 +51,7 @@ func readBundle(file string, root *tree.Node, onlyBase bool) (Bundle, error) {
 		}
 	}
 	var errs []error
-	if len(faults) == 0 {
+	if len(faults) == 0 && !onlyBase {
 		errs = bundle.Spec.referenceFaults(file, root)
 	}
 	for _, fault := range faults {

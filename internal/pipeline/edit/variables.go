@@ -21,6 +21,7 @@ import (
 
 // Variables puts a spec's variables into objects. While patches and images are
 // applied, a reference is a token of letters and digits that no vendor's text can hold.
+// It has a capital, which makes the start of an image a host and not a name on Docker Hub.
 type Variables struct {
 	spec config.Spec
 	// kept reports whether the output has variables. If not, each gives way to its default.
@@ -32,7 +33,7 @@ type Variables struct {
 
 // NewVariables returns the variables of a valid spec, for an output that has variables or has none.
 func NewVariables(spec config.Spec, kept bool) *Variables {
-	v := &Variables{spec: spec, kept: kept, prefix: "v" + strings.ToLower(rand.Text()), used: map[string]bool{}}
+	v := &Variables{spec: spec, kept: kept, prefix: "V" + rand.Text(), used: map[string]bool{}}
 	for _, name := range slices.Sorted(maps.Keys(spec.Variables)) {
 		given := spec.Variables[name]
 		v.declared = append(v.declared, resource.Variable{Name: name, Description: given.Description, Type: given.Type, Default: given.DefaultValue(), Sensitive: given.Sensitive})
@@ -56,6 +57,24 @@ func (v *Variables) token(name string) string {
 
 // mark replaces the references in the user's text by tokens.
 func (v *Variables) mark(text string) (string, error) { return v.spec.Interpolate(text, v.token) }
+
+// markImages returns the spec with tokens in its new images and mirrors, whose references were checked when it was read.
+func (v *Variables) markImages() config.Spec {
+	mark := func(text string) string {
+		marked, _ := v.mark(text)
+		return marked
+	}
+	spec := v.spec
+	spec.Images, spec.Registries = slices.Clone(spec.Images), maps.Clone(spec.Registries)
+	for i := range spec.Images {
+		image := &spec.Images[i]
+		image.NewName, image.NewTag, image.Digest = mark(image.NewName), config.Scalar(mark(string(image.NewTag))), mark(image.Digest)
+	}
+	for prefix, mirror := range spec.Registries {
+		spec.Registries[prefix] = mark(mirror)
+	}
+	return spec
+}
 
 func (v *Variables) markPatch(file string, body *tree.Node) error {
 	var errs []error
@@ -88,6 +107,14 @@ func (v *Variables) resolve(roots []*tree.Node, notes *report.Notes) {
 	}
 	if len(v.used) == 0 {
 		return
+	}
+	var references []string
+	for name := range v.used {
+		references = append(references, v.token(name), "${var."+name+"}")
+	}
+	for i, readable := 0, strings.NewReplacer(references...); i < len(notes.Findings); i++ {
+		finding := &notes.Findings[i]
+		finding.Message, finding.Remedy = readable.Replace(finding.Message), readable.Replace(finding.Remedy)
 	}
 	for _, root := range roots {
 		tree.Walk(root, func(path tree.Path, n *tree.Node) bool {
