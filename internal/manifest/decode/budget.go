@@ -3,6 +3,8 @@ package decode
 import (
 	"bytes"
 	"cmp"
+
+	"github.com/vendorize/vendorize/internal/support/parallel"
 )
 
 const (
@@ -22,41 +24,93 @@ func (d *Decoder) admit(values int64, line int) *Error {
 	return nil
 }
 
-// estimateValues counts the marks that start a key or a value, without those in quotes and block scalars. Small texts count as none.
-func estimateValues(data []byte) (values int64) {
-	if len(data) < estimateFrom {
-		return 0
+// admitChunks refuses a large text before it is parsed. Its chunks count together, since they are parsed side by side.
+func (d *Decoder) admitChunks(chunks []chunk) *Error {
+	size := 0
+	for _, c := range chunks {
+		size += len(c.data)
 	}
-	var quote byte
-	blockIndent := -1 // that of the line which began a block scalar
+	if size < estimateFrom {
+		return nil
+	}
+	var values int64
+	for i, estimate := range parallel.Map(chunks, func(c chunk) int64 { return estimateValues(c.data) }) {
+		values += estimate
+		if err := d.admit(values, chunks[i].line); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// estimateValues counts where keys and values start, in YAML or JSON, without building them.
+func estimateValues(data []byte) int64 {
+	e := estimator{owner: -1}
 	for line := range bytes.Lines(data) {
-		text := bytes.TrimLeft(line, " ")
-		indent := len(line) - len(text)
-		if text = bytes.TrimSpace(text); len(text) == 0 || blockIndent >= 0 && indent > blockIndent {
-			continue
-		}
-		previous := byte(',')
-		blockIndent = -1
-		for i := 0; i < len(text); i++ {
-			c, startsValue := text[i], bytes.IndexByte([]byte("[{,:-?"), previous) >= 0
-			switch {
-			case quote == '"' && c == '\\', quote == '\'' && bytes.HasPrefix(text[i:], []byte("''")):
-				i++
-			case quote != 0 && c == quote:
-				quote = 0
-			case quote != 0, c == ' ':
-				continue
-			case c == '#' && (i == 0 || text[i-1] == ' '):
-				i = len(text)
-			case startsValue && (c == '"' || c == '\''):
-				quote, values = c, values+1
-			case startsValue && (c == '|' || c == '>') && len(text)-i <= len("|2-"):
-				blockIndent, i = indent, len(text)
-			case startsValue && (previous != '-' || i > 1 && text[i-1] == ' '):
-				values++
-			}
-			previous = c
+		line = bytes.TrimRight(bytes.TrimPrefix(line, []byte(byteOrderMark)), " \t\r\n")
+		indent := len(line) - len(bytes.TrimLeft(line, " "))
+		if len(line) > 0 && (!e.inText || indent <= e.owner) {
+			e.inText = false
+			e.scan(line, indent)
 		}
 	}
-	return values
+	return e.values
+}
+
+// estimator knows enough of YAML to tell a mark from the same character in a scalar.
+type estimator struct {
+	values int64
+	// brackets is the number that are open.
+	brackets int
+	quote    byte
+	inPlain  bool
+	// inText is set while the lines that are indented beyond owner, the column of the last key or dash, continue a scalar.
+	inText bool
+	owner  int
+}
+
+func (e *estimator) scan(line []byte, indent int) {
+	isBlank := func(i int) bool { return i < 0 || i >= len(line) || line[i] == ' ' || line[i] == '\t' }
+	start := indent // of what may turn out to be a key
+	for i := indent; i < len(line); i++ {
+		switch c, inFlow := line[i], e.brackets > 0; {
+		case e.quote == '"' && c == '\\', e.quote == '\'' && bytes.HasPrefix(line[i:], []byte("''")):
+			i++
+		case e.quote != 0:
+			if c == e.quote {
+				e.quote = 0
+			}
+		case isBlank(i):
+			if i == start {
+				start++
+			}
+		case c == '#' && (isBlank(i-1) || !e.inPlain):
+			i = len(line)
+		case inFlow && c == ',':
+			e.inPlain = false
+		case inFlow && (c == ']' || c == '}'):
+			e.brackets, e.inPlain = e.brackets-1, false
+		case c == ':' && (isBlank(i+1) || inFlow && !e.inPlain), !e.inPlain && (c == '-' || c == '?') && isBlank(i+1):
+			if e.inPlain = false; !inFlow {
+				e.owner, start = start, i+1
+			}
+			if i == len(line)-1 { // a null, or a collection in block style
+				e.values++
+			}
+		case e.inPlain:
+		case c == '[' || c == '{':
+			e.brackets, e.values = e.brackets+1, e.values+1
+		case c == '&' || c == '!': // an anchor or a tag
+			for !isBlank(i+1) && (!inFlow || line[i+1] != ',') {
+				i++
+			}
+		case c == '"' || c == '\'':
+			e.quote, e.values = c, e.values+1
+		default: // a block scalar's header reads as a plain scalar, whose lines go on in the same way
+			e.inPlain, e.values = true, e.values+1
+		}
+	}
+	if e.brackets == 0 {
+		e.inText, e.inPlain = e.inPlain && e.owner >= 0, false
+	}
 }

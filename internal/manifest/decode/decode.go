@@ -75,6 +75,9 @@ func (d *Decoder) documents(source text) ([]Document, *Error) {
 		err       *Error
 	}
 	chunks := source.split()
+	if err := d.admitChunks(chunks); err != nil {
+		return nil, err
+	}
 	results := parallel.Map(chunks, func(c chunk) (r result) {
 		r.documents, r.err = d.chunk(c, source.lossy)
 		return r
@@ -101,7 +104,7 @@ func (d *Decoder) documents(source text) ([]Document, *Error) {
 }
 
 func (d *Decoder) chunk(c chunk, lossy bool) ([]Document, *Error) {
-	if err := d.admit(estimateValues(c.data), c.line); err != nil {
+	if err := d.admit(0, c.line); err != nil {
 		return nil, err
 	}
 	roots, err := c.parse()
