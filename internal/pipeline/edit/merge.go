@@ -88,6 +88,9 @@ func (s *shield) hide(target, patch *tree.Node, of *shape.Shape) {
 }
 
 func (s *shield) hideItems(list, patch *tree.Node, field shape.Field) {
+	if slices.ContainsFunc(patch.Content, func(n *tree.Node) bool { return tree.Len(n) == 1 && tree.Text(n, "$patch") == "replace" }) {
+		return
+	}
 	key, item := field.MergeKey, field.Shape.Elem
 	if item.Child("protocol") != nil {
 		spellProtocols(list, patch, key)
@@ -105,27 +108,30 @@ func (s *shield) hideItems(list, patch *tree.Node, field shape.Field) {
 
 // spellProtocols gives each port its whole key. One in a patch that names no protocol means TCP, or the only port of its number.
 func spellProtocols(list, patch *tree.Node, key string) {
-	spell := func(port *tree.Node) {
-		if tree.Get(port, key) != nil && tree.Get(port, "protocol") == nil {
-			tree.Append(port, "protocol", tree.String("TCP"))
-			tree.Append(port, addedProtocol, tree.Bool(true))
+	spell := func(port *tree.Node, protocol string) {
+		if tree.Get(port, key) != nil {
+			tree.Append(port, addedProtocol, tree.Bool(protocol == ""))
+			tree.Set(port, "protocol", tree.String(cmp.Or(protocol, "TCP")))
 		}
 	}
 	for _, port := range patch.Content {
+		protocol := tree.Text(port, "protocol")
 		same := slices.DeleteFunc(slices.Clone(list.Content), func(other *tree.Node) bool { return tree.Text(other, key) != tree.Text(port, key) })
-		if len(same) == 1 && tree.Get(same[0], "protocol") != nil {
-			tree.SetDefault(port, "protocol", tree.String(tree.Text(same[0], "protocol")))
+		for _, other := range same {
+			if spelt := tree.Text(other, "protocol"); tree.Get(port, "protocol") == nil && (len(same) == 1 || spelt == "TCP") {
+				protocol = spelt
+			}
 		}
-		spell(port)
+		spell(port, protocol)
 	}
 	for _, port := range list.Content {
-		spell(port)
+		spell(port, tree.Text(port, "protocol"))
 	}
 }
 
 func (s *shield) restore(merged *tree.Node) {
 	tree.Walk(merged, func(_ tree.Path, n *tree.Node) bool {
-		if tree.Delete(n, addedProtocol) != nil {
+		if tree.IsTrue(tree.Delete(n, addedProtocol)) {
 			tree.Delete(n, "protocol")
 		}
 		number, isHidden := strings.CutPrefix(n.Value, hiddenPrefix)
