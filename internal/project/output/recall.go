@@ -41,6 +41,8 @@ func (d *Destination) RecallFile() error {
 	}
 	contents, err := d.format.Read(format.File{Path: d.path, Data: readRegular(d.path)})
 	switch {
+	case contents.HasResources && !d.format.Target().Blocks:
+		return fmt.Errorf("%s holds Terraform's resource blocks, not output in the format %s; over it, %s", d.path, d.format.Name(), newFolderAdvice)
 	case err != nil && contents.HasResources:
 		return fmt.Errorf("the earlier output cannot be read, so nothing shows what overwriting it would destroy; restore it from version control, or delete it: %w", err)
 	case len(contents.Foreign) > 0:
@@ -87,7 +89,11 @@ func (d *Destination) recallFolder() {
 	}
 }
 
-var requiredProviders = regexp.MustCompile(`(?m)^[^#/\n]*\brequired_providers"?\s*[:{]`)
+var (
+	requiredProviders = regexp.MustCompile(`\brequired_providers"?\s*[:{]`)
+	// stringOrComment captures a string, in which no comment can start.
+	stringOrComment = regexp.MustCompile(`("(?:[^"\\\n]|\\.)*")|(?:#|//).*|(?s:/\*.*?\*/)`)
+)
 
 // readNeighbours looks at the user's files in the Terraform module that the output is a part of.
 func (d *Destination) readNeighbours() {
@@ -103,7 +109,10 @@ func (d *Destination) readNeighbours() {
 		}
 		data := readRegular(filepath.Join(folder, name))
 		d.neighbours.HasOutputs = d.neighbours.HasOutputs || name == "outputs.tf" || bytes.Contains(data, []byte(`output "names"`)) || bytes.Contains(data, []byte(`output "namespaces"`))
-		if bytes.Contains(data, []byte("required_providers")) && requiredProviders.Match(data) {
+		if !bytes.Contains(data, []byte("required_providers")) {
+			continue
+		}
+		if data = stringOrComment.ReplaceAll(data, []byte("$1")); requiredProviders.Match(data) {
 			d.neighbours.ProvidersFile = name
 			d.neighbours.Providers += string(data)
 		}
