@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"maps"
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -18,8 +19,19 @@ import (
 	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
 
-// generatedMark starts a YAML file that was written into a source folder, where it must not be taken for a source.
-const generatedMark = "# vendorize generated this file from the files around it. Regenerate it instead of editing it.\n"
+const generatedNote = "vendorize generated this file from the files around it. Regenerate it instead of editing it."
+
+// withMark marks a file that is written into a source folder, where it must not be taken for a source.
+// JSON has no comments, so its List gets a key that whatever reads the items passes over.
+func withMark(f format.Format, data []byte) []byte {
+	switch f.Name() {
+	case "yaml":
+		return slices.Concat([]byte("# "+generatedNote+"\n"), data)
+	case "json":
+		return bytes.Replace(data, []byte("{\n"), []byte("{\n  \"//\": \""+generatedNote+"\",\n"), 1)
+	}
+	return data
+}
 
 // KeepApart returns the input without the generated files that its folders held, and refuses a destination that is an input.
 func (d *Destination) KeepApart(in pipeline.Input) (pipeline.Input, error) {
@@ -37,7 +49,7 @@ func (d *Destination) KeepApart(in pipeline.Input) (pipeline.Input, error) {
 					named = append(named, file.Name)
 					return false
 				}
-				path := config.Resolve(dir, file.Name)
+				path := localPath(dir, file.Name)
 				folder := claims.folderOf(path)
 				generated := hasMark(file.Data) || folder != "" && strings.Contains(filepath.ToSlash(path), "charts/") || folder != "" && !isAmong(folder, in.Spec.Sources, dir) && !isAmong(folder, in.Spec.With, dir)
 				if generated {
@@ -52,10 +64,10 @@ func (d *Destination) KeepApart(in pipeline.Input) (pipeline.Input, error) {
 	}
 	seen := map[string]bool{}
 	for _, name := range slices.Concat(in.Spec.Sources, in.Spec.With) {
-		named = append(named, kustomizationInputs(absolute(config.Resolve(dir, name)), seen)...)
+		named = append(named, kustomizationInputs(absolute(localPath(dir, name)), seen)...)
 	}
 	for _, name := range named {
-		if d.overwrites(config.Resolve(dir, name), claims) {
+		if d.overwrites(localPath(dir, name), claims) {
 			return in, fmt.Errorf("the output %s would overwrite the input %s; write it somewhere else", d.path, name)
 		}
 	}
@@ -66,7 +78,7 @@ func (d *Destination) KeepApart(in pipeline.Input) (pipeline.Input, error) {
 }
 
 func hasMark(data []byte) bool {
-	return bytes.HasPrefix(data, []byte(strings.TrimSpace(generatedMark)))
+	return bytes.HasPrefix(data, []byte("# "+generatedNote)) || bytes.HasPrefix(bytes.TrimLeft(data, "{\r\n "), []byte(`"//": "`+generatedNote))
 }
 
 func (d *Destination) overwrites(input string, claims claims) bool {
@@ -94,7 +106,7 @@ func (d *Destination) checkGenerated(p *plan.Plan) error {
 			own = append(own, o.ID)
 		}
 	}
-	// JSON can have no mark, and nobody writes it in this layout by hand.
+	// Nobody writes JSON in this layout by hand.
 	lacksNothing := len(own) == 0 || written.Name() == "json" && len(own) < len(contents.Objects)
 	if lacksNothing && bytes.Equal(written.(format.FileWriter).File(&earlier), data) {
 		return nil
@@ -129,7 +141,21 @@ func (c claims) folderOf(file string) string {
 }
 
 func isAmong(path string, names []string, dir string) bool {
-	return slices.ContainsFunc(names, func(name string) bool { return sameFile(path, config.Resolve(dir, name)) })
+	return slices.ContainsFunc(names, func(name string) bool { return sameFile(path, localPath(dir, name)) })
+}
+
+// localPath returns the file or folder that an address stands for, if it is a local one.
+func localPath(dir, address string) string {
+	if address == "-" {
+		return "/dev/stdin" // which the shell may have opened on a file
+	}
+	if _, err := os.Stat(config.Resolve(dir, address)); err != nil {
+		address, _, _ = strings.Cut(strings.TrimPrefix(address, "file::"), "?")
+		if u, err := url.Parse(address); err == nil && u.Scheme == "file" {
+			address = u.Path
+		}
+	}
+	return config.Resolve(dir, address)
 }
 
 func sameFile(a, b string) bool {

@@ -84,8 +84,6 @@ func (d *Destination) Prepare(p *plan.Plan) (Pending, error) {
 	if !d.amongSources || len(pending.changes()) == 0 {
 		return pending, nil
 	}
-	if d.format.Name() == "yaml" {
-		pending.Data = append([]byte(generatedMark), file.Data...)
-	}
+	pending.Data = withMark(d.format, file.Data)
 	return pending, d.checkGenerated(p)
 }
