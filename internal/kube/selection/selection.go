@@ -41,24 +41,32 @@ func (s Scopes) Locate(id object.ID) object.ID {
 
 // Finder answers selectors about a list of objects.
 type Finder struct {
-	ids    []object.ID
-	byName map[string][]int // so that a selector for each object is not quadratic
+	ids []object.ID
+	// The indexes keep a selector for each object from being quadratic.
+	byName, byNamespace map[string][]int
 }
 
 // NewFinder returns a finder for the objects.
 func (s Scopes) NewFinder(ids []object.ID) *Finder {
-	f := &Finder{ids: make([]object.ID, len(ids)), byName: make(map[string][]int, len(ids))}
+	f := &Finder{ids: make([]object.ID, len(ids)), byName: make(map[string][]int, len(ids)), byNamespace: map[string][]int{}}
 	for i, id := range ids {
 		name := strings.ToLower(id.Name)
 		f.ids[i], f.byName[name] = s.Locate(id), append(f.byName[name], i)
+		namespace := strings.ToLower(f.ids[i].Namespace)
+		f.byNamespace[namespace] = append(f.byNamespace[namespace], i)
 	}
 	return f
 }
 
 // Find returns the indices of the objects that a selector matches, in order.
 func (f *Finder) Find(selector object.Selector) []int {
-	if name, exact := selector.Name(); exact {
-		return slices.DeleteFunc(slices.Clone(f.byName[name]), func(i int) bool { return !selector.Matches(f.ids[i]) })
+	name, indexed := selector.Name()
+	candidates := f.byName[name]
+	if namespace, exact := selector.Namespace(); exact && (!indexed || len(f.byNamespace[namespace]) < len(candidates)) {
+		candidates, indexed = f.byNamespace[namespace], true
+	}
+	if indexed {
+		return slices.DeleteFunc(slices.Clone(candidates), func(i int) bool { return !selector.Matches(f.ids[i]) })
 	}
 	var found []int
 	for i, id := range f.ids {

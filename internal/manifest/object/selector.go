@@ -56,6 +56,11 @@ func (s Selector) Name() (name string, exact bool) {
 	return s.name, !strings.ContainsAny(s.name, `*?[\`)
 }
 
+// Namespace returns the pattern for namespaces, in lower case, and whether it matches one namespace only.
+func (s Selector) Namespace() (namespace string, exact bool) {
+	return s.namespace, !strings.ContainsAny(s.namespace, `*?[\`)
+}
+
 // Matches reports whether s selects the object. The core group can be spelt "core".
 // A selector that names a namespace never matches an object that has none.
 func (s Selector) Matches(id ID) bool {

@@ -32,7 +32,7 @@ func (e Editor) Apply(roots []*tree.Node) ([]*tree.Node, error) {
 		return roots, nil
 	}
 	scopes := selection.Scopes{Definitions: crd.NewIndex(slices.Concat(e.References, roots)), Namespace: e.Spec.Namespace}
-	all, copied := newTargets(roots), 0
+	all, copied := newTargets(roots, scopes), 0
 	for i, entry := range e.Spec.Patches {
 		name, text := fmt.Sprintf("patches[%d]", i), []byte(entry.Patch)
 		if entry.Path != "" {
@@ -66,7 +66,7 @@ func (e Editor) Apply(roots []*tree.Node) ([]*tree.Node, error) {
 
 func (e Editor) applyPatch(name string, p patch, all *targets, scopes selection.Scopes, copied *int) error {
 	matched := false
-	for _, i := range all.candidates(p.target.Name) {
+	for _, i := range all.candidates(p.target.Name, p.target.Namespace) {
 		root := all.roots[i]
 		if root == nil {
 			continue

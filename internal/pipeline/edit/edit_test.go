@@ -80,3 +80,27 @@ func TestErrorsQuoteNoValue(t *testing.T) {
 		}
 	}
 }
+
+func TestPatchesFindTheirTargetAmongNamesakes(t *testing.T) {
+	roots := testkit.Parse(t, `{apiVersion: v1, kind: ConfigMap, metadata: {name: a, namespace: one}}
+---
+{apiVersion: v1, kind: ConfigMap, metadata: {name: a}}
+---
+{apiVersion: v1, kind: Namespace, metadata: {name: a}}
+---
+{apiVersion: example.com/v1, kind: Widget, metadata: {name: a}}`)
+	spec := config.Spec{Patches: []config.Patch{
+		{Patch: "[{op: replace, path: /metadata/namespace, value: two}]", Target: &config.PatchTarget{Name: "a", Namespace: "one"}},
+		{Patch: "{apiVersion: v1, kind: ConfigMap, metadata: {name: a, namespace: two}, mark: moved}"},
+		{Patch: "{mark: default}", Target: &config.PatchTarget{Name: "a", Namespace: "default"}},
+		{Patch: "{apiVersion: v1, kind: Namespace, metadata: {name: a, namespace: overlooked}, mark: cluster}"},
+	}}
+	roots, err := edit.Editor{Spec: spec, Notes: new(report.Notes)}.Apply(roots)
+	var marks []string
+	for _, root := range roots {
+		marks = append(marks, tree.Text(root, "mark"))
+	}
+	if got := strings.Join(marks, " "); err != nil || got != "moved default cluster default" {
+		t.Errorf("got %q, %v", got, err)
+	}
+}

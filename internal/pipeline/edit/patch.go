@@ -60,8 +60,10 @@ func newPatch(body *tree.Node, target *config.PatchTarget) (patch, error) {
 		p.target = config.PatchTarget{Group: quote(id.GroupKind().Group), Kind: quote(id.Kind), Name: quote(id.Name), Namespace: quote(id.Namespace)}
 	}
 	t := p.target
-	if _, err := regexp.Compile(t.Name); err != nil {
-		return p, err
+	for _, pattern := range []string{t.Name, t.Namespace} {
+		if _, err := regexp.Compile(pattern); err != nil {
+			return p, err
+		}
 	}
 	var err error
 	p.selector, err = types.NewSelectorRegex(&types.Selector{

@@ -5,19 +5,26 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vendorize/vendorize/internal/kube/selection"
+	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 )
 
-// targets are the objects that patches select from. They are indexed by name, so that a patch for each object is not quadratic.
+// targets are the objects that patches select from. They are indexed, so that a patch for each object is not quadratic.
 type targets struct {
 	// roots has nil for an object that a patch deleted.
-	roots  []*tree.Node
-	names  []string
-	byName map[string][]int
+	roots   []*tree.Node
+	scopes  selection.Scopes
+	places  []place
+	byName  map[string][]int
+	byPlace map[place][]int
 }
 
-func newTargets(roots []*tree.Node) *targets {
-	t := &targets{roots: slices.Clone(roots), names: make([]string, len(roots)), byName: map[string][]int{}}
+// place has no namespace for an object that a patch for any namespace may match.
+type place struct{ name, namespace string }
+
+func newTargets(roots []*tree.Node, scopes selection.Scopes) *targets {
+	t := &targets{roots: slices.Clone(roots), scopes: scopes, places: make([]place, len(roots)), byName: map[string][]int{}, byPlace: map[place][]int{}}
 	for i := range roots {
 		t.index(i)
 	}
@@ -26,20 +33,25 @@ func newTargets(roots []*tree.Node) *targets {
 
 // index is called again after a patch, which may have renamed the object.
 func (t *targets) index(i int) {
-	if name := tree.Text(t.roots[i], "metadata", "name"); name != t.names[i] {
-		t.names[i], t.byName[name] = name, append(t.byName[name], i)
+	id := t.scopes.Locate(object.Identify(t.roots[i]))
+	if at := (place{id.Name, id.Namespace}); at != t.places[i] {
+		t.places[i], t.byName[id.Name], t.byPlace[at] = at, append(t.byName[id.Name], i), append(t.byPlace[at], i)
 	}
 }
 
-// candidates returns the objects whose names a valid pattern may match, in order.
-func (t *targets) candidates(pattern string) []int {
-	prefix, whole := regexp.MustCompile(pattern).LiteralPrefix()
+// candidates returns the objects that valid patterns may match, in order.
+func (t *targets) candidates(name, namespace string) []int {
+	prefix, whole := regexp.MustCompile(name).LiteralPrefix()
 	if whole && prefix != "" {
-		return slices.Compact(slices.Sorted(slices.Values(t.byName[prefix])))
+		found := t.byName[prefix]
+		if namespace, whole := regexp.MustCompile(namespace).LiteralPrefix(); whole && namespace != "" {
+			found = slices.Concat(t.byPlace[place{prefix, namespace}], t.byPlace[place{name: prefix}])
+		}
+		return slices.Compact(slices.Sorted(slices.Values(found)))
 	}
 	var found []int
-	for i, name := range t.names {
-		if strings.HasPrefix(name, prefix) {
+	for i, at := range t.places {
+		if strings.HasPrefix(at.name, prefix) {
 			found = append(found, i)
 		}
 	}
