@@ -64,6 +64,13 @@ func TestCommasInTextAreNoValues(t *testing.T) {
 	}
 }
 
+func TestJSONInAnAnnotationIsBounded(t *testing.T) {
+	in := "{apiVersion: v1, kind: ConfigMap, metadata: {name: a, annotations: {example.com/last-applied: '[" + strings.Repeat("1,", 20_000_000) + "1]'}}}"
+	if status, stderr := inTwoGibibytes(t, "in.yaml", in, "fetch in.yaml --format json"); status != 0 {
+		t.Errorf("exit status %d: %.300s", status, stderr)
+	}
+}
+
 func TestDoublingCopiesAreRefused(t *testing.T) {
 	var copies []string
 	for i := range 24 {

@@ -135,7 +135,11 @@ func Settle(root *tree.Node) error {
 
 // JSON reads text that must be one JSON value.
 func JSON(text string) (*tree.Node, bool) {
-	values, err := parseJSON([]byte(text))
+	data := []byte(text)
+	if len(data) > DefaultMaxValues && estimateValues(data) > DefaultMaxValues { // as an annotation's text may be, which counted as one value
+		return nil, false
+	}
+	values, err := parseJSON(data)
 	if err != nil || len(values) != 1 || Settle(values[0]) != nil {
 		return nil, false
 	}
