@@ -39,6 +39,7 @@ func TestTooManyValuesAreRefused(t *testing.T) {
 		"after a block scalar": {inYAML, "spec:\n- a: |\n    text\n  b: ", many},
 		"in five documents":    {strings.Repeat("---\n"+inYAML+"spec: "+ones(4_000_000)+"\n", 5)},
 		"one deep list":        {inJSON, nested(ones(500_000)), "}"},
+		"a long list 60 deep":  {inJSON, strings.Repeat("[", 60), ones(2_200_000), strings.Repeat("]", 60), "}"},
 		"many deep lists":      {inJSON, "[", strings.Repeat(nested("")+",", 1000), "1]}"},
 	} {
 		t.Run(name, func(t *testing.T) {

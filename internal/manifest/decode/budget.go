@@ -10,16 +10,24 @@ import (
 const (
 	// DefaultMaxValues bounds the keys and values that one Decoder reads, each of which takes about 200 bytes of memory.
 	DefaultMaxValues = 4 << 20
-	// freeDepth is deeper than real schemas go. Below it a value counts once more for each level, since output indents it.
-	freeDepth = 64
+	// Few values of real schemas are deeper than usualDepth, and none deeper than twice that.
+	usualDepth = 32
 	// estimateFrom is the size from which parsing a text could itself use up the memory.
 	estimateFrom = 1 << 20
 )
 
+// weight is how many times a value counts, since output indents it by its depth.
+func weight(depth int) int64 {
+	if depth <= usualDepth {
+		return 1
+	}
+	return int64(max(2, depth-2*usualDepth))
+}
+
 // admit refuses values that would take the Decoder past its limit.
 func (d *Decoder) admit(values int64, line int) *Error {
 	if limit := cmp.Or(d.MaxValues, DefaultMaxValues); d.values.Load()+values > limit {
-		return errorAt(line, "the input is over the limit of %d keys and values, in which one that is nested deeper than %d levels counts once for each further level; --max-size raises it", limit, freeDepth)
+		return errorAt(line, "the input is over the limit of %d keys and values, in which one that is nested deeper than %d levels counts several times; --max-size raises it", limit, usualDepth)
 	}
 	return nil
 }

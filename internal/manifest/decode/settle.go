@@ -38,7 +38,7 @@ func (s *settler) node(path tree.Path, n *tree.Node) *Error {
 	if len(path) > MaxDepth {
 		return tooDeep(n.Line)
 	}
-	s.values += int64(max(1, len(path)-freeDepth))
+	s.values += weight(len(path))
 	if n.Kind == yaml.AliasNode {
 		return s.alias(path, n)
 	}
@@ -90,7 +90,7 @@ func (s *settler) copy(n *tree.Node, depth, line int) (*tree.Node, *Error) {
 	if s.decoder.aliasBytes.Add(int64(nodeBytes+len(n.Value))) > maxAliasBytes {
 		return nil, errorAt(line, "alias expansion is over the limit of %d MiB", maxAliasBytes>>20)
 	}
-	s.values += int64(max(1, depth-freeDepth))
+	s.values += weight(depth)
 	c := &tree.Node{Kind: n.Kind, Style: n.Style, Tag: n.Tag, Value: n.Value, Line: n.Line, Content: slices.Clone(n.Content)}
 	for i, child := range n.Content {
 		var err *Error
