@@ -7,6 +7,7 @@ import (
 	"maps"
 	"runtime"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/vendorize/vendorize/fetch"
@@ -72,6 +73,9 @@ func TestEveryFormatReadsBackWhatItWrote(t *testing.T) {
 	for _, name := range format.Names() {
 		for _, resourceType := range resource.TypeNames() {
 			spec := config.Spec{Format: name, ResourceType: resourceType}
+			if limits := resource.TypeNamed(resourceType).Limits(); limits.OnlySecrets || limits.Releases && !spec.WritesFolder() {
+				continue
+			}
 			p, _, err := Run(input(spec, manyObjects(4)), spec.Target())
 			if err != nil {
 				t.Fatal(err)
@@ -80,7 +84,7 @@ func TestEveryFormatReadsBackWhatItWrote(t *testing.T) {
 			if writer, ok := spec.OutputFormat().(format.FileWriter); ok {
 				files = []format.File{{Path: "out", Data: writer.File(p)}}
 			} else {
-				files = slices.DeleteFunc(spec.OutputFormat().(format.FolderWriter).Folder(p), func(f format.File) bool { return f.Path == "README.md" })
+				files = slices.DeleteFunc(spec.OutputFormat().(format.FolderWriter).Folder(p), func(f format.File) bool { return !strings.HasSuffix(f.Path, ".tf") })
 			}
 			var keys []string
 			for _, file := range files {

@@ -20,7 +20,7 @@ func object(t *testing.T, of, spec string) []*tree.Node {
 
 func patch(roots []*tree.Node, text string) ([]*tree.Node, error) {
 	spec := config.Spec{Patches: []config.Patch{{Patch: text, Target: &config.PatchTarget{Name: "a"}}}}
-	return edit.Editor{Spec: spec, Notes: new(report.Notes)}.Apply(roots)
+	return edit.Editor{Spec: spec, Variables: edit.NewVariables(spec, false), Notes: new(report.Notes)}.Apply(roots)
 }
 
 func TestStrategicPatchesChangeOnlyWhatTheyMention(t *testing.T) {
@@ -95,7 +95,7 @@ func TestPatchesFindTheirTargetAmongNamesakes(t *testing.T) {
 		{Patch: "{mark: default}", Target: &config.PatchTarget{Name: "a", Namespace: "default"}},
 		{Patch: "{apiVersion: v1, kind: Namespace, metadata: {name: a, namespace: overlooked}, mark: cluster}"},
 	}}
-	roots, err := edit.Editor{Spec: spec, Notes: new(report.Notes)}.Apply(roots)
+	roots, err := edit.Editor{Spec: spec, Variables: edit.NewVariables(spec, false), Notes: new(report.Notes)}.Apply(roots)
 	var marks []string
 	for _, root := range roots {
 		marks = append(marks, tree.Text(root, "mark"))

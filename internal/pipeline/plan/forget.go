@@ -57,7 +57,7 @@ func (p *Plan) forget(in Input) {
 		p.Memory.Forgotten[key], p.Removed = forgotten, append(p.Removed, forgotten.Addresses...)
 		if o := p.byKey[key]; o != nil {
 			// The provider replaces what it imports while the cluster's CRD is schemaless.
-			o.AwaitsImport, o.Adopts = true, true
+			o.AwaitsImport = true
 			o.PreventDestroy = o.PreventDestroy || o.IsCustom() && o.limits().Typed && (o.Schema == nil || o.Schema.RootWasDeclared())
 		}
 	}

@@ -13,7 +13,7 @@ func (p *Plan) remember(declared map[string][]string) memory.Memory {
 			continue
 		}
 		remembered := memory.Object{ID: o.ID, Name: o.Name, FormerNames: o.FormerNames, Digest: o.digest, Trigger: o.Trigger, Takeover: o.takeover}
-		remembered.FieldManager = o.inheritedManager
+		remembered.FieldManager, remembered.Adopted = o.inheritedManager, o.Adopts && o.limits().Releases
 		remembered.Guarded = LossOf(o.ID, o.Root) != ""
 		remembered.Read = func() memory.Written { return memory.Written{Manifest: o.Root, Computed: o.ComputedFields()} }
 		if o.Type != nil {

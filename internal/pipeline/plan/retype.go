@@ -14,15 +14,15 @@ import (
 )
 
 // followTypes keeps each object whose resource type changes, since no move can cross types. It returns
-// the memory in which such an object's version is the new one, which its handover takes care of too.
+// the memory of the other objects, since a handover takes care of a new version too.
 func (p *Plan) followTypes(remembered memory.Memory, notes *report.Notes) memory.Memory {
 	rest := remembered
 	for _, o := range p.Objects {
 		before := remembered.Objects[o.ID.Key()]
 		old := resource.TypeNamed(before.ResourceType)
-		o.inheritedManager = before.FieldManager
+		o.inheritedManager, o.Adopts = before.FieldManager, o.Adopts || before.Adopted
 		if old != nil && old != o.Type {
-			if len(rest.Objects) == len(remembered.Objects) {
+			if len(rest.Objects) == len(remembered.Objects) { // which is the caller's until then
 				rest.Objects = maps.Clone(remembered.Objects)
 			}
 			delete(rest.Objects, o.ID.Key())
@@ -36,10 +36,12 @@ func (p *Plan) followTypes(remembered memory.Memory, notes *report.Notes) memory
 }
 
 func (p *Plan) retype(o *Object, before memory.Object, old resource.Type, notes *report.Notes) {
-	o.FormerNames, o.FormerType = nil, old.Name()
+	o.FormerNames, o.FormerType, o.Adopts = nil, old.Name(), true
 	// Under the old manager's name the new type owns the same fields, so that one which leaves the manifest leaves the object.
 	o.inheritedManager = cmp.Or(o.inheritedManager, old.Limits().DefaultManager)
-	o.takeOver(memory.Takeover{Computed: o.dropped(before), ForceConflicts: old.Limits().DefaultManager == ""})
+	if p.Target.Folder {
+		o.takeOver(memory.Takeover{Computed: o.dropped(before), ForceConflicts: old.Limits().DefaultManager == ""})
+	}
 	change := "its resource type goes from " + old.Name() + " to " + o.Type.Name()
 	switch {
 	case o.ReplacedOnChange():
@@ -48,7 +50,12 @@ func (p *Plan) retype(o *Object, before memory.Object, old resource.Type, notes 
 		o.refuseSealedSecret(report.RuleHandover, notes)
 	case !p.serves(before.ID):
 		p.refuseReimport(o, before, "apiVersion", change+", and the cluster will not serve "+before.ID.APIVersion+", under which Terraform has it", nil)
-	case !p.Target.Folder && !o.limits().Adopts:
+	case !p.Target.Folder: // which could not remember the manager
+		if o.inheritedManager != "" && o.FieldManager == "" && o.limits().DefaultManager != "" {
+			notes.Add(filters.Warning, report.RuleHandover, o.Root, "the new resource type has another field manager, so a later change would conflict with the old one",
+				"from now on pass --field-manager "+o.inheritedManager)
+		}
+		o.inheritedManager = ""
 		p.refuseReimport(o, before, "", change+", for which Terraform would destroy and recreate it", nil)
 	default:
 		p.leaving = append(p.leaving, before)

@@ -62,10 +62,6 @@ func (d *Destination) KeepApart(in pipeline.Input) (pipeline.Input, error) {
 	if d.path == "" {
 		return in, nil
 	}
-	seen := map[string]bool{}
-	for _, name := range slices.Concat(in.Spec.Sources, in.Spec.With) {
-		named = append(named, kustomizationInputs(absolute(localPath(dir, name)), seen)...)
-	}
 	for _, name := range named {
 		if d.overwrites(localPath(dir, name), claims) {
 			return in, fmt.Errorf("the output %s would overwrite the input %s; write it somewhere else", d.path, name)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/vendorize/vendorize/internal/pipeline/format"
+	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
 
 // Remains reports whether anything that vendorize wrote is still at an output's path, outside the places that are in use.
@@ -65,7 +66,7 @@ func looksGenerated(path string) bool {
 		return false
 	}
 	if o := objects[0]; o.Name != "" {
-		return name == format.FileName(o.Name, extension)
+		return name == resource.FileName(o.Name, extension)
 	}
 	return strings.HasPrefix(name, strings.ToLower(objects[0].ID.Kind)+"_")
 }

@@ -50,6 +50,8 @@ type Object struct {
 	Trigger string `json:"trigger,omitempty"`
 	// FieldManager is the one that an earlier resource type used, and that the object keeps.
 	FieldManager string `json:"fieldManager,omitempty"`
+	// Adopted marks a release that took its object over. It keeps the setting, whose change would upgrade it.
+	Adopted bool `json:"adopted,omitempty"`
 	// Guarded marks one that holds data, in case its file is lost.
 	Guarded  bool     `json:"guarded,omitempty"`
 	Takeover Takeover `json:"takeover,omitzero"`

@@ -17,10 +17,10 @@ type kubernetesManifest struct{}
 
 func (kubernetesManifest) Name() string { return "kubernetes_manifest" }
 
-func (kubernetesManifest) Provider() Provider {
-	// Before 2.33.0 the provider replaces a resource on a change under any open path.
-	return Provider{Name: "kubernetes", Source: "hashicorp/kubernetes", Version: ">= 2.33.0"}
-}
+// officialProvider is at least 2.33.0, before which it replaces a resource on a change under any open path.
+var officialProvider = Provider{Name: "kubernetes", Source: "hashicorp/kubernetes", Version: ">= 2.33.0"}
+
+func (kubernetesManifest) Provider() Provider { return officialProvider }
 
 func (kubernetesManifest) Limits() Limits {
 	return Limits{Typed: true, ComparesResult: true, LosesValues: true, ResendsValues: true, OnlyCreates: true, RejectsStatus: true, PrintsSecrets: true, DefaultManager: "Terraform"}

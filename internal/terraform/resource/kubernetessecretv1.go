@@ -16,7 +16,7 @@ type kubernetesSecretV1 struct{}
 
 func (kubernetesSecretV1) Name() string { return "kubernetes_secret_v1" }
 
-func (kubernetesSecretV1) Provider() Provider { return kubernetesManifest{}.Provider() }
+func (kubernetesSecretV1) Provider() Provider { return officialProvider }
 
 func (kubernetesSecretV1) Limits() Limits {
 	return Limits{OnlyCreates: true, OnlySecrets: true, FixedDeleteTimeout: true}

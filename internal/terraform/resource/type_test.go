@@ -12,7 +12,7 @@ import (
 
 // What a type's blocks mean is judged by Terraform itself, in the e2e suite.
 func TestEachTypeReadsBackItsBlock(t *testing.T) {
-	root := testkit.Parse(t, `{apiVersion: v1, kind: ConfigMap, metadata: {name: a, namespace: b}, data: {c: "${d}\n"}}`)[0]
+	root := testkit.Parse(t, `{apiVersion: v1, kind: Secret, metadata: {name: a, namespace: b}, data: {c: "${d}\n"}}`)[0]
 	for _, each := range Types() {
 		r := &Resource{Root: root, ID: object.Identify(root), Type: each, Name: "a_b", ProviderAlias: "prod"}
 		blocks, err := hcl.Read("test.tf", Blocks(r))
