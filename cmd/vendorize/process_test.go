@@ -92,7 +92,7 @@ func TestSignalEndsACommandThatDoesNotHeedIt(t *testing.T) {
 
 func TestSignalKeepsThePinsOfWhatWasWritten(t *testing.T) {
 	dir := t.TempDir()
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, configMaps("a", 1)) }))
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprint(w, configMaps("a", 1)) }))
 	defer server.Close()
 	pipe := filepath.Join(dir, "patch")
 	text := bundleText("a", server.URL+"/a", "") + bundleText("b", server.URL+"/b", "") + bundleText("c", server.URL+"/c", ", patches: [{path: patch}]")
@@ -129,7 +129,7 @@ func commandIn(t *testing.T, dir string, args ...string) (*exec.Cmd, fmt.Stringe
 func TestParallelRunsTakeTurns(t *testing.T) {
 	const count = 8
 	dir := t.TempDir()
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { fmt.Fprint(w, configMaps(r.URL.Path[1:], 50)) }))
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { _, _ = fmt.Fprint(w, configMaps(r.URL.Path[1:], 50)) }))
 	defer server.Close()
 	var text strings.Builder
 	for i := range count {
@@ -162,7 +162,7 @@ func TestParallelRunsTakeTurns(t *testing.T) {
 func TestUnwritableLockChangesNoOutput(t *testing.T) {
 	dir := t.TempDir()
 	// The limit on a file's size stops root too. The output fits it, and the lock does not.
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, configMaps("a", 1)) }))
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprint(w, configMaps("a", 1)) }))
 	defer server.Close()
 	text := bundleText("a", server.URL+"/a?version="+strings.Repeat("a", 5000), "")
 	if err := os.WriteFile(filepath.Join(dir, "vendorize.yaml"), []byte(text), 0o600); err != nil {
