@@ -27,9 +27,14 @@ func (f customDefaults) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 			return
 		}
 		defaulter, _ := defaulters.LoadOrStore(version, sync.OnceValue(func() crd.Defaulter { return crd.NewDefaulter(version.Schema) }))
+		fill := defaulter.(func() crd.Defaulter)().Fill
+		if s.brief.Target.AsWritten {
+			foreseeDefaults(s, version, fill)
+			return
+		}
 		count := countPath(s, index)
 		hadCount := count == nil || len(tree.Find(s.root, count)) > 0
-		if defaulter.(func() crd.Defaulter)().Fill(s.root) == 0 {
+		if fill(s.root) == 0 {
 			return
 		}
 		s.fixed(nil, problem{message: "the resource leaves fields to its CRD's defaults, which an update would resend", remedy: "write them out"})
@@ -39,4 +44,17 @@ func (f customDefaults) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 			}
 		}
 	})
+}
+
+// foreseeDefaults reports the defaults on which the provider fails when the server adds them. It leaves the
+// resource as it is, since the provider sends no default and so has fewer troubles with one than with a written value.
+func foreseeDefaults(s *subject, version *crd.Version, fill func(*tree.Node) int) {
+	filled := tree.Clone(s.root)
+	if fill(filled) == 0 || version.Schemaless() {
+		return
+	}
+	for _, path := range crd.UnexpectedDefaults(version.Schema, s.root, filled) {
+		s.report(Error, path, problem{"kubernetes_manifest cannot read back the default that the server adds here",
+			"let `vendorize fetch` write the defaults out; it says if they need --schemaless declare", inconsistent})
+	}
 }

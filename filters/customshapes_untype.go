@@ -11,9 +11,6 @@ import (
 	"github.com/vendorize/vendorize/internal/support/parallel"
 )
 
-// untypedSuffix turns the key of a version's declared keys into that of its untyped paths.
-const untypedSuffix = "/untyped"
-
 // untypeDefinitions cures the troubles of the resources in their CRDs. What an earlier run
 // untyped stays so, since a live resource may still have the shape that needed it.
 func (r *run) untypeDefinitions(index crd.Index) {
@@ -41,7 +38,11 @@ func (r *run) untypeDefinitions(index crd.Index) {
 			u.run(samples[u.version])
 		}
 		if len(s.findings) > known && (r.context.declaring || object.Annotation(s.root, object.SchemalessAnnotation) != nil) {
+			known = len(s.findings)
 			annotateOpenPaths(s)
+			for i := known; i < len(s.findings); i++ {
+				s.findings[i].Rule = Schemaless{}.Name() // whose annotation it is
+			}
 		}
 	}
 }
@@ -51,16 +52,18 @@ type untyper struct {
 	*subject
 	index    int
 	version  *crd.Version
-	declared map[string][]string
+	declared declarations
 }
 
-func (u untyper) key() string { return u.id.Name + "/" + u.version.Name + untypedSuffix }
+func (u untyper) key() string { return u.id.Name + "/" + u.version.Name }
 
 func (u untyper) run(samples []*tree.Node) {
-	for _, text := range u.declared[u.key()] {
-		if path, err := tree.ParsePath(text); err == nil {
-			u.untype(path)
-		}
+	if len(samples)+len(u.declared[u.key()+untypedSuffix])+len(u.declared[u.key()+emptiedSuffix]) == 0 {
+		return
+	}
+	before := tree.Clone(u.version.Schema)
+	for _, path := range u.declared.recall(u.key() + untypedSuffix) {
+		u.untype(path)
 	}
 	// Untyping one list makes the lists around it open, so another may then need it.
 	for again := true; again; {
@@ -71,6 +74,12 @@ func (u untyper) run(samples []*tree.Node) {
 			}
 		}
 	}
+	u.makeAtomic(samples)
+	reportEdits(u.subject, u.schemaPath(), before, u.version.Schema)
+}
+
+func (u untyper) schemaPath() tree.Path {
+	return tree.NewPath("spec", "versions").Index(u.index).Key("schema").Key("openAPIV3Schema")
 }
 
 // cures returns what must be untyped for a resource, and for its installed form, which Terraform reads through the new schema.
@@ -99,8 +108,8 @@ func (u untyper) untype(path tree.Path) bool {
 	if !changed {
 		return false
 	}
-	u.declared[u.key()] = slices.Compact(slices.Sorted(slices.Values(append(slices.Clone(u.declared[u.key()]), untyped.Path.String()))))
-	u.changed(tree.NewPath("spec", "versions").Index(u.index).Key("schema").Key("openAPIV3Schema"), problem{
+	u.declared.remember(u.key()+untypedSuffix, untyped.Path)
+	u.changed(u.schemaPath(), problem{
 		message: fmt.Sprintf("kubernetes_manifest cannot handle %s with its type, so it is untyped; the server gives up %s", untyped.Path, strings.Join(untyped.GivenUp, "; ")),
 		remedy:  "if the server must do that, or an operator adds keys there, use " + unlimitedTypeFlag,
 	})

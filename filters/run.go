@@ -1,6 +1,7 @@
 package filters
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -115,7 +116,7 @@ func (r *run) finish() []*yaml.RNode {
 	nodes := make([]*yaml.RNode, 0, len(r.subjects))
 	for _, s := range r.subjects {
 		for _, finding := range s.findings {
-			finding.Rule = r.rule
+			finding.Rule = cmp.Or(finding.Rule, r.rule)
 			s.recorded = append(s.recorded, len(r.context.findings))
 			r.context.findings = append(r.context.findings, finding)
 		}

@@ -59,7 +59,7 @@ func (f Schemaless) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 	maps.Copy(d.declared, r.ledger.Brief.Memory.Declared)
 	maps.Copy(d.declared, f.Declared)
 	if mode == SchemalessDeclare {
-		d.learn(slices.Concat(r.context.With, nodes))
+		d.learn(slices.Concat(r.context.With, nodes), r.ledger.Brief.Memory)
 	}
 	r.context.declaring = mode == SchemalessDeclare
 	for _, s := range r.subjects {

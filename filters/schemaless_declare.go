@@ -2,30 +2,38 @@ package filters
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"github.com/vendorize/vendorize/internal/kube/builtin"
 	"github.com/vendorize/vendorize/internal/kube/crd"
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/terraform/memory"
 )
 
 // declarer names, in the open parts of CRDs, the keys that resources use.
 type declarer struct {
-	declared map[string][]string
+	declared declarations
 	// samples is nil unless new keys are to be declared. It is keyed by type alone.
 	samples map[object.ID][]*tree.Node
 }
 
-func (d *declarer) learn(nodes []*yaml.RNode) {
+func (d *declarer) learn(nodes []*yaml.RNode, remembered memory.Memory) {
 	d.samples = map[object.ID][]*tree.Node{}
 	for _, node := range nodes {
 		root := node.YNode()
 		id := object.Identify(root)
+		before := remembered.Object(id)
 		id.Namespace, id.Name = "", ""
 		d.samples[id] = append(d.samples[id], root)
+		// The installed form must fit the new schema too.
+		if before.ID.APIVersion == id.APIVersion && !builtin.Is(id.GroupKind()) {
+			if installed := before.Written().Manifest; installed != nil {
+				d.samples[id] = append(d.samples[id], installed)
+			}
+		}
 	}
 }
 
@@ -52,9 +60,14 @@ func (d *declarer) declare(s *subject) {
 				remedy:  "pass your resources with --with, which declares the keys that they use under " + strings.Join(open, ", "),
 			})
 		}
+		if len(samples)+len(d.declared[key]) == 0 && !crd.IsOpen(version.Schema) {
+			continue
+		}
+		before := tree.Clone(version.Schema)
 		if count := d.declareVersion(key, version, samples); count > 0 {
 			s.fixed(path, problem{message: fmt.Sprintf("the schema does not name %d keys that are or were in use", count), remedy: "declare them"})
 		}
+		reportEdits(s, path, before, version.Schema)
 	}
 }
 
@@ -63,20 +76,15 @@ func (d *declarer) declareVersion(key string, version *crd.Version, samples []*t
 	for _, sample := range samples {
 		usage.Add(sample)
 	}
-	for _, text := range d.declared[key] {
-		if path, err := tree.ParsePath(text); err == nil {
-			usage.AddPath(path)
-		}
+	for _, path := range d.declared.recall(key) {
+		usage.AddPath(path)
+	}
+	for _, path := range d.declared.recall(key + mixedSuffix) {
+		usage.AddMixed(path)
 	}
 	paths := version.Declare(&usage)
-	if len(paths) > 0 {
-		all := slices.Clone(d.declared[key])
-		for _, path := range paths {
-			all = append(all, path.String())
-		}
-		slices.Sort(all)
-		d.declared[key] = slices.Compact(all)
-	}
+	d.declared.remember(key, paths...)
+	d.declared.remember(key+mixedSuffix, usage.Mixed()...)
 	return len(paths)
 }
 

@@ -9,7 +9,7 @@ import (
 // Check says what the default resource type would do with the input as it is. It
 // runs the rules as for one file of blocks, and ranks each finding by its effect, mended or not.
 func Check(in Input) (report.Report, error) {
-	result, err := Normalize(in, facts.Target{Terraform: true, Settings: true, Blocks: true})
+	result, err := Normalize(in, facts.Target{Terraform: true, Settings: true, Blocks: true, AsWritten: true})
 	if err != nil {
 		return report.Report{}, err
 	}

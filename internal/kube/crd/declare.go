@@ -27,12 +27,17 @@ func (v *Version) Declare(usage *Usage) []tree.Path {
 	}
 	var d declarer
 	d.declare(v.Schema, usage, tree.NewPath(), false)
+	usage.mixed = d.mixed
 	return d.paths
 }
 
-type declarer struct{ paths []tree.Path }
+type declarer struct{ paths, mixed []tree.Path }
 
 func (d *declarer) declare(schema *tree.Node, usage *Usage, path tree.Path, inOpenList bool) {
+	// The server refuses a schema that its own default does not fit.
+	if value := tree.Get(schema, "default"); value != nil {
+		usage.Add(value)
+	}
 	switch values := valuesOf(schema); {
 	case Type(schema) == "array":
 		if items := tree.Get(schema, keyItems); tree.IsMap(items) && usage.items != nil {
@@ -42,6 +47,8 @@ func (d *declarer) declare(schema *tree.Node, usage *Usage, path tree.Path, inOp
 		d.declare(values, usage.elements(), path.Any(), false)
 	case len(usage.keys) > 0 && (Type(schema) == "object" || Type(schema) == "" && usage.onlyMaps()):
 		d.declareKeys(schema, usage, path, inOpenList || IsOpen(schema))
+	case len(usage.keys) > 0 && Type(schema) == "":
+		d.mixed = append(d.mixed, slices.Clone(path))
 	}
 }
 

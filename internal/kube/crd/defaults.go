@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"maps"
+	"slices"
 
 	structural "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/defaulting"
@@ -101,4 +102,26 @@ func dropNulls(value *tree.Node) {
 		tree.DeleteFunc(n, func(_ string, child *tree.Node) bool { return tree.IsNull(child) })
 		return true
 	})
+}
+
+// UnexpectedDefaults returns where the provider fails on a resource that it sent as written, and that comes back filled with defaults.
+func UnexpectedDefaults(schema, written, filled *tree.Node) (paths []tree.Path) {
+	WalkResource(filled, schema, func(use Use) bool {
+		added := len(tree.Find(written, use.Path)) == 0
+		// It plans an untyped value as it is written, and an unset list with open items as having one item.
+		if added && (use.Dynamic || isTuple(use.Schema) && tree.Len(use.Value) != 1) {
+			paths = append(paths, slices.Clone(use.Path))
+			return false
+		}
+		return !use.Hidden && (!added || !IsDynamic(use.Schema))
+	})
+	if len(paths) > 0 || slices.ContainsFunc(Troubles(schema, written), Trouble.StopsReading) {
+		return paths
+	}
+	for _, trouble := range Troubles(schema, filled) {
+		if trouble.StopsReading() {
+			paths = append(paths, trouble.Path)
+		}
+	}
+	return paths
 }

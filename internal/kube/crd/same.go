@@ -11,7 +11,7 @@ func (d *Definition) MeansTheSame(root *tree.Node, otherName string) bool {
 	switch {
 	case own == nil || other == nil || !other.Served || own.StatusSubresource != other.StatusSubresource || own.Schemaless() != other.Schemaless():
 		return false
-	case tree.Text(d.Root, "spec", "conversion", "strategy") == "Webhook" && !tree.Equal(Skeleton(own.Schema), Skeleton(other.Schema)):
+	case d.ConvertsByWebhook() && !tree.Equal(Skeleton(own.Schema), Skeleton(other.Schema)):
 		return false // the webhook may give a field another meaning
 	}
 	fits := true
@@ -23,4 +23,19 @@ func (d *Definition) MeansTheSame(root *tree.Node, otherName string) bool {
 	NewDefaulter(own.Schema).Fill(asOwn)
 	NewDefaulter(other.Schema).Fill(asOther)
 	return fits && tree.Equal(asOwn, asOther)
+}
+
+// ConvertsByWebhook reports whether the server does more to convert a resource than change its apiVersion.
+func (d *Definition) ConvertsByWebhook() bool {
+	return tree.Text(d.Root, "spec", "conversion", "strategy") == "Webhook"
+}
+
+// Holds reports whether a schema has a place of the right type for each of a resource's values.
+func Holds(schema, root *tree.Node) bool {
+	holds := true
+	WalkResource(root, schema, func(use Use) bool {
+		holds = holds && !use.Pruned && Fits(use.Schema, use.Value)
+		return holds
+	})
+	return holds
 }

@@ -47,7 +47,7 @@ func Untype(root *tree.Node, path tree.Path) (Untyped, bool) {
 		u.GivenUp = append(u.GivenUp, "refusing duplicate items, and merging them one by one")
 	}
 	tree.Delete(schema, "x-kubernetes-list-map-keys")
-	tree.Delete(schema, "x-kubernetes-map-type")
+	tree.Delete(schema, keyMapType)
 	if count := dropBrokenRules(schema, above, u.Path, isList); count > 0 {
 		u.GivenUp = append(u.GivenUp, fmt.Sprintf("the %d of its validation rules that need the type", count))
 	}

@@ -8,6 +8,8 @@ type Usage struct {
 	items *Usage
 	// types holds the JSON types that were seen here, null apart.
 	types map[string]bool
+	// mixed holds, at the root, the paths that Declare left untyped because not all of their values were maps.
+	mixed []tree.Path
 }
 
 func (u *Usage) saw(jsonType string) {
@@ -60,7 +62,15 @@ func (u *Usage) Add(value *tree.Node) {
 }
 
 // AddPath records a key that an earlier Declare returned.
-func (u *Usage) AddPath(path tree.Path) {
+func (u *Usage) AddPath(path tree.Path) { u.at(path) }
+
+// Mixed returns the paths at which Declare found both maps and other values.
+func (u *Usage) Mixed() []tree.Path { return u.mixed }
+
+// AddMixed records a path that an earlier Mixed returned, since a live resource may still have another value there.
+func (u *Usage) AddMixed(path tree.Path) { u.at(path).saw("other") }
+
+func (u *Usage) at(path tree.Path) *Usage {
 	for _, step := range path {
 		if key, isKey := step.Key(); isKey {
 			u = u.key(key)
@@ -68,6 +78,7 @@ func (u *Usage) AddPath(path tree.Path) {
 			u = u.item()
 		}
 	}
+	return u
 }
 
 func (u *Usage) merge(from *Usage) {

@@ -23,6 +23,8 @@ type Refusal struct {
 	ID             object.ID
 	Path           string
 	Message, Steps string
+	// PatchOnly marks one whose steps leave Terraform's state alone.
+	PatchOnly bool
 }
 
 // HandoverFile holds the import blocks that the user is to copy into the root module.
@@ -49,8 +51,12 @@ func (p *Plan) followVersions(remembered memory.Memory, notes *report.Notes) {
 		case moves && o.limits().Releases: // which Helm updates in place
 		case moves && (!p.Target.Folder || !p.Target.Blocks || o.named || o.ReplacedOnChange()):
 			p.refuseReimport(o, before, "apiVersion", fmt.Sprintf("its apiVersion goes from %s to %s, for which Terraform would destroy and recreate it", before.ID.APIVersion, o.ID.APIVersion), nil)
+		case moves && p.outgrows(o, before):
+			p.refuseReimport(o, before, "apiVersion", "the server has the object's fields on record under "+before.ID.APIVersion+", which cannot hold the new ones, so it would refuse the apply", nil)
 		case moves:
 			p.handOver(o, before)
+		case o != nil:
+			p.guardEmptied(o, before)
 		}
 	}
 	p.guardStoredVersions(remembered)

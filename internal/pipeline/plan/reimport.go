@@ -3,6 +3,7 @@ package plan
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/vendorize/vendorize/filters"
@@ -27,7 +28,7 @@ func (p *Plan) refuseReimport(o *Object, before memory.Object, path, message str
 	}
 	if o == nil {
 		steps = append(steps, "if the object is to go, run `"+shell.Join(append([]string{"kubectl"}, p.servedID(before.ID).KubectlArguments("delete")...))+"`")
-		p.Refusals = append(p.Refusals, Refusal{before.ID, path, message, strings.Join(steps, "; ")})
+		p.Refusals = append(p.Refusals, Refusal{ID: before.ID, Path: path, Message: message, Steps: strings.Join(steps, "; ")})
 		return
 	}
 	if o.ReplacedOnChange() {
@@ -37,8 +38,8 @@ func (p *Plan) refuseReimport(o *Object, before memory.Object, path, message str
 		steps = append(steps, p.applyDefinition(definition))
 	}
 	takeover := memory.Takeover{Computed: o.dropped(before)}
-	if patch := o.patchFor(obstacles); tree.Len(patch) > 0 {
-		steps, takeover.ForceConflicts = append(steps, "run "+o.kubectl("patch", "--type=merge", "-p", string(tree.JSON(patch)))), true
+	if p.outgrows(o, before) || slices.ContainsFunc(obstacles, func(obstacle crd.Obstacle) bool { return obstacle.InCluster }) {
+		steps, takeover = append(steps, o.rewriteSteps(before)...), memory.Takeover{}
 	}
 	if o.Adopts = true; !o.limits().Releases {
 		steps = append(steps, "run "+terraform("import", o.address(), o.Type.ImportID(o.ID)))
@@ -47,7 +48,7 @@ func (p *Plan) refuseReimport(o *Object, before memory.Object, path, message str
 	if p.Target.Folder {
 		o.takeOver(takeover)
 	}
-	p.Refusals = append(p.Refusals, Refusal{o.ID, path, message, strings.Join(steps, "; ") + childModuleAdvice})
+	p.Refusals = append(p.Refusals, Refusal{ID: o.ID, Path: path, Message: message, Steps: strings.Join(steps, "; ") + childModuleAdvice})
 }
 
 const childModuleAdvice = "; in a child module, put its address before each one here"
@@ -90,27 +91,6 @@ func (p *Plan) applyDefinition(definition *crd.Definition) string {
 	return "run " + terraform("apply", "-target="+cmp.Or(emitted.Module, emitted.address()))
 }
 
-// patchFor returns the merge patch that gives the live object the new values at which it could not be read.
-func (o *Object) patchFor(obstacles []crd.Obstacle) *tree.Node {
-	patch := tree.Map()
-	for _, obstacle := range obstacles {
-		if !obstacle.InCluster {
-			continue
-		}
-		var keys []string // up to the first list, which a merge patch replaces whole
-		for _, step := range obstacle.Path {
-			key, isKey := step.Key()
-			if !isKey {
-				break
-			}
-			keys = append(keys, key)
-		}
-		last := len(keys) - 1
-		tree.Set(tree.Ensure(patch, keys[:last]...), keys[last], tree.Clone(cmp.Or(tree.Get(o.Root, keys...), tree.Null())))
-	}
-	return patch
-}
-
 // guardStoredVersions refuses a CRD that drops the version in which its resources are stored, as the server would.
 func (p *Plan) guardStoredVersions(remembered memory.Memory) {
 	first, _ := p.Stages()
@@ -132,7 +112,7 @@ func (p *Plan) guardStoredVersions(remembered memory.Memory) {
 		}
 		o.takeOver(memory.Takeover{ForceConflicts: true})
 		message := "the CRD drops " + old.Storage().Name + ", in which its resources are stored, so the server refuses the update until they are stored as " + stored
-		p.Refusals = append(p.Refusals, Refusal{o.ID, "spec.versions", message, strings.Join(steps, "; ")})
+		p.Refusals = append(p.Refusals, Refusal{ID: o.ID, Path: "spec.versions", Message: message, Steps: strings.Join(steps, "; ")})
 	}
 }
 

@@ -84,7 +84,9 @@ func compare(old, next *plan.Plan) *Review {
 		}
 	}
 	for _, refusal := range next.Refusals {
-		if refusal.ID.GroupKind() != object.CRD { // whose lost storage version is told with its other changes
+		if refusal.PatchOnly {
+			c.add(Change{Level: Breaking, Type: typeChanged, Object: refusal.ID, Path: refusal.Path, Message: refusal.Message + "; regenerating prints the steps"})
+		} else if refusal.ID.GroupKind() != object.CRD { // whose lost storage version is told with its other changes
 			c.add(Change{Level: Breaking, Type: typeNeedsImport, Object: refusal.ID, Path: refusal.Path, Message: refusal.Message + "; regenerating prints the steps that keep it"})
 		}
 	}

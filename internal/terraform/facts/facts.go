@@ -22,6 +22,8 @@ type Target struct {
 	Staged bool
 	// Folder: each object has a file, and the output keeps a record for the next run.
 	Folder bool
+	// AsWritten: there is no output, and the findings are about the input as it is.
+	AsWritten bool
 }
 
 // Brief is what the pipeline tells the rules. They do not change it.
