@@ -73,14 +73,26 @@ func TestSchemaless(t *testing.T) {
 			findings: recorded + ", info spec.list[0]"},
 		{name: "a stale record", in: annotated(openSpec, `"spec","gone"`), out: annotated(openSpec, `"spec"`), findings: recorded},
 		{name: "ignore", settings: filters.Settings{Schemaless: filters.SchemalessIgnore}, in: openRoot + widget("")},
-		{name: "declare from samples", settings: declare, with: widget("spec: {m: {k: 1}, l: [{k: 1}], mixed: {k: 1}}") + widget("spec: {mixed: text}"), in: openSpec, findings: declared,
-			out: annotated(withSpec(level("l: "+leaf+", mixed: "+leaf+", m: "+level("k: "+leaf)+", nullable: true}")+"}"), `"spec"`)},
-		{name: "declare with no sample", settings: declare, in: openRoot, findings: recorded + ", warning " + schemaPath + ", info " + schemaPath,
+		{name: "declare from samples", settings: declare, with: widget("spec: {m: {k: 1}, l: [{k: 1}], mixed: {k: 1}}") + widget("spec: {mixed: text}"), in: openSpec,
+			findings: declared + leafEdits("spec", "l") + edit("nullable", "spec", "m") + leafEdits("spec", "m", "k") + edit("type", "spec", "m") + edit(openKeyword, "spec", "m") + leafEdits("spec", "mixed") + edit("type", "spec"),
+			out:      annotated(withSpec(level("l: "+leaf+", mixed: "+leaf+", m: "+level("k: "+leaf)+", nullable: true}")+"}"), `"spec"`)},
+		{name: "declare with no sample", settings: declare, in: openRoot, findings: recorded + ", warning " + schemaPath + ", info " + schemaPath + leafEdits("spec") + leafEdits("status"),
 			out: annotated(widgetCRD(level("spec: "+leaf+", status: "+leaf)+"}"), `"."`)},
-		{name: "remembered keys stay", settings: filters.Settings{Declared: map[string][]string{"a/v1": {"spec.old"}}}, in: openSpec, findings: declared,
+		{name: "remembered keys stay", settings: filters.Settings{Declared: map[string][]string{"a/v1": {"spec.old"}}}, in: openSpec, findings: declared + leafEdits("spec", "old") + edit("type", "spec"),
 			out: annotated(withSpec(level("old: "+leaf)+"}"), `"spec"`)},
 		{name: "the CRD is owned elsewhere", settings: declare, with: openSpec, in: widget("spec: {k: v}"), findings: "warning spec"},
 	})
+}
+
+const openKeyword = "x-kubernetes-preserve-unknown-fields"
+
+// edit returns the finding for a keyword that declare changes in the schema of a field.
+func edit(keyword string, field ...string) string {
+	return ", info spec.versions[0].schema.openAPIV3Schema.properties." + strings.Join(field, ".properties.") + "." + keyword
+}
+
+func leafEdits(field ...string) string {
+	return edit("nullable", field...) + edit(openKeyword, field...)
 }
 
 func TestSchemalessRecordStaysSmall(t *testing.T) {
