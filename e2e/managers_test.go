@@ -81,7 +81,7 @@ func TestOtherManagersChangesSurvive(t *testing.T) {
 
 func TestGatedFieldsApplyEitherWay(t *testing.T) {
 	t.Parallel()
-	for gate, stored := range map[string]string{"false": "", "true": "20"} {
+	for gate, kept := range map[string]string{"false": "", "true": "20"} {
 		t.Run(gate, func(t *testing.T) {
 			driver := func(seconds string) string {
 				return manifest("storage.k8s.io/v1 CSIDriver", "disk.example.com", "spec: {nodeAllocatableUpdatePeriodSeconds: "+seconds+"}")
@@ -92,7 +92,7 @@ func TestGatedFieldsApplyEitherWay(t *testing.T) {
 			i.Apply()
 			i.upgrade(driver("20"))
 			i.wantFinding("feature-gates", "MutableCSINodeAllocatableCount")
-			wantEqual(t, "the field", i.cluster.Get("csidriver/disk.example.com", "{.spec.nodeAllocatableUpdatePeriodSeconds}"), stored)
+			wantEqual(t, "the field", i.cluster.Get("csidriver/disk.example.com", "{.spec.nodeAllocatableUpdatePeriodSeconds}"), kept)
 		})
 	}
 }

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -114,4 +115,68 @@ func (i *installation) follow(remedy string, replacements ...string) {
 func (i *installation) uids(resources ...string) string {
 	i.t.Helper()
 	return i.cluster.Get(append(resources, "{..metadata.uid}")...)
+}
+
+// customKind is a kind in the group example.com, with one resource called main.
+type customKind string
+
+func (k customKind) lower() string { return strings.ToLower(string(k)) }
+
+// main is the resource's name for kubectl.
+func (k customKind) main() string { return k.lower() + "/main" }
+
+// definition returns the CRD. Each version comes from [version].
+func (k customKind) definition(versions ...string) string {
+	return manifest("apiextensions.k8s.io/v1 CustomResourceDefinition", k.lower()+"s.example.com", fmt.Sprintf(
+		"spec: {group: example.com, scope: Namespaced, names: {kind: %s, plural: %ss}, versions: [%s]}", k, k.lower(), strings.Join(versions, ", ")))
+}
+
+func (k customKind) resource(version, spec string) string {
+	return manifest("example.com/"+version+" "+string(k), "main", "spec: {"+spec+"}")
+}
+
+// release returns a CRD whose only version has these fields in its spec, and the resource.
+func (k customKind) release(fields, spec string) string {
+	return k.definition(version("v1", stored, fields)) + k.resource("v1", spec)
+}
+
+// The roles of a version.
+const (
+	stored   = "served: true, storage: true"
+	served   = "served: true, storage: false"
+	unserved = "served: false, storage: false"
+)
+
+func version(name, role, fields string) string {
+	return fmt.Sprintf("{name: %s, %s, schema: {openAPIV3Schema: %s}}", name, role, objectOf("spec: "+objectOf(fields)))
+}
+
+const (
+	textSchema = "{type: string}"
+	openSchema = "{type: object, x-kubernetes-preserve-unknown-fields: true}"
+)
+
+func objectOf(fields string) string { return "{type: object, properties: {" + fields + "}}" }
+func listOf(items string) string    { return "{type: array, items: " + items + "}" }
+func mapOf(entries string) string   { return "{type: object, additionalProperties: " + entries + "}" }
+
+// applyStages applies the CRDs and then the rest, as a module's README says.
+func (i *installation) applyStages() stack.Run {
+	i.t.Helper()
+	i.Apply("-target=module.crds")
+	return i.Apply()
+}
+
+// errorsOf returns, by kind, the errors with which regenerating is refused.
+func (i *installation) errorsOf(manifests string) map[string]stack.Finding {
+	i.t.Helper()
+	outcome := i.TryGenerate(append(slices.Clone(i.flags), temporary(i.t, manifests))...)
+	wantEqual(i.t, "the exit status", outcome.Status, 1)
+	errors := map[string]stack.Finding{}
+	for _, finding := range stack.ParseReport(i.t, outcome.Stderr) {
+		if finding.Severity == "error" {
+			errors[finding.Object.Kind] = finding
+		}
+	}
+	return errors
 }

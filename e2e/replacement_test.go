@@ -44,7 +44,7 @@ func TestImmutableChangesReplaceWhatHoldsNoData(t *testing.T) {
 			manifest("storage.k8s.io/v1 CSIDriver", "a", "spec: {attachRequired: "+attach+"}") +
 			manifest("v1 ConfigMap", "a", "immutable: "+sealed+", data: {a: "+word+"}")
 	}
-	for _, resourceType := range []string{"kubernetes_manifest"} {
+	for _, resourceType := range []string{"kubernetes_manifest", "kubectl_manifest"} {
 		t.Run(resourceType, func(t *testing.T) {
 			i := installed(t, release("first", "true", "true"), "--resource-type", resourceType)
 			i.regenerate(release("second", "false", "false"))

@@ -1,4 +1,4 @@
-// Package generate makes valid objects of built-in kinds that leave their defaults unset.
+// Package generate makes valid objects that leave their defaults unset, of built-in kinds and of random CRDs.
 package generate
 
 import (

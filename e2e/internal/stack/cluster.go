@@ -34,10 +34,21 @@ func NewCluster(t *testing.T, serverFlags ...string) *Cluster {
 	return c
 }
 
+// withoutWebhooks is needed wherever a vendor's webhook may be installed, since no pod runs that could answer it.
+const withoutWebhooks = "--disable-admission-plugins=MutatingAdmissionWebhook,ValidatingAdmissionWebhook"
+
+// NewClusterWithWebhooks is for a test that serves every webhook that it installs.
+func NewClusterWithWebhooks(t *testing.T) *Cluster {
+	t.Helper()
+	c := startServer(t, Tool("kube-apiserver"), nil)
+	c.startControllers()
+	return c
+}
+
 // NewClusterWithoutControllers is for a test that installs nothing.
 func NewClusterWithoutControllers(t *testing.T, serverFlags ...string) *Cluster {
 	t.Helper()
-	return startServer(t, Tool("kube-apiserver"), serverFlags)
+	return startServer(t, Tool("kube-apiserver"), append(serverFlags, withoutWebhooks))
 }
 
 // NewOldestClusterWithoutControllers runs the oldest API server whose defaults vendorize writes.
@@ -47,23 +58,22 @@ func NewOldestClusterWithoutControllers(t *testing.T, serverFlags ...string) *Cl
 	if installed == "" {
 		t.Fatal("the oldest kube-apiserver is missing: run this through `make e2e`, which installs it")
 	}
-	return startServer(t, filepath.Join(installed, "bin", "kube-apiserver"), serverFlags)
+	return startServer(t, filepath.Join(installed, "bin", "kube-apiserver"), append(serverFlags, withoutWebhooks))
 }
 
 func startServer(t *testing.T, program string, serverFlags []string) *Cluster {
 	t.Helper()
 	c := &Cluster{t: t, dir: t.TempDir()}
 	client, peer, port := "http://127.0.0.1:"+freePort(t), "http://127.0.0.1:"+freePort(t), freePort(t)
-	c.start(Tool("etcd"), "--data-dir", c.path("etcd"), "--listen-client-urls", client, "--advertise-client-urls", client,
+	// On a busy disk, waiting for each write makes requests time out.
+	c.start(Tool("etcd"), "--unsafe-no-fsync", "--data-dir", c.path("etcd"), "--listen-client-urls", client, "--advertise-client-urls", client,
 		"--listen-peer-urls", peer, "--initial-advertise-peer-urls", peer, "--initial-cluster", "default="+peer)
 	token, key := rand.Text(), WriteFile(t, c.path("key.pem"), signingKey(t))
 	c.start(program, append(serverFlags, "--etcd-servers", client, "--cert-dir", c.dir, "--secure-port", port,
 		"--bind-address", "127.0.0.1", "--advertise-address", "127.0.0.1", "--service-cluster-ip-range", "127.100.0.0/16",
 		"--endpoint-reconciler-type", "none", "--enable-aggregator-routing", "--allow-privileged", "--authorization-mode", "RBAC",
 		"--token-auth-file", WriteFile(t, c.path("tokens"), token+",admin,admin,system:masters\n"),
-		"--service-account-key-file", key, "--service-account-signing-key-file", key, "--service-account-issuer", "https://127.0.0.1",
-		// No pod runs that could answer a webhook.
-		"--disable-admission-plugins", "MutatingAdmissionWebhook,ValidatingAdmissionWebhook")...)
+		"--service-account-key-file", key, "--service-account-signing-key-file", key, "--service-account-issuer", "https://127.0.0.1")...)
 	c.Kubeconfig = WriteFile(t, c.path("kubeconfig"), fmt.Sprintf(`apiVersion: v1
 kind: Config
 clusters: [{name: e2e, cluster: {server: "https://127.0.0.1:%s", certificate-authority: %q}}]
@@ -74,6 +84,11 @@ contexts: [{name: %s, context: {cluster: e2e, user: admin}}]
 		return c.Kubectl("get", "--raw", "/readyz").Try(t).Status == 0 && c.Kubectl("get", "namespace", "default", "kube-system").Try(t).Status == 0
 	})
 	return c
+}
+
+// For returns the same cluster for a subtest, to which its failures then go.
+func (c *Cluster) For(t *testing.T) *Cluster {
+	return &Cluster{Kubeconfig: c.Kubeconfig, t: t, dir: c.dir}
 }
 
 // CurrentKubeconfig returns a kubeconfig for programs that are not told a context.
