@@ -75,11 +75,11 @@ func (i *installation) refusal(manifests string, flags ...string) stack.Finding 
 }
 
 // upgrade applies the next release, which must converge on what its manifests alone would give.
-func (i *installation) upgrade(manifests string, tolerances ...stack.Tolerance) stack.Run {
+func (i *installation) upgrade(manifests string) stack.Run {
 	i.t.Helper()
 	i.regenerate(manifests)
 	run := i.Apply()
-	i.wantExact(tolerances...)
+	i.wantExact()
 	return run
 }
 
@@ -161,10 +161,10 @@ func listOf(items string) string    { return "{type: array, items: " + items + "
 func mapOf(entries string) string   { return "{type: object, additionalProperties: " + entries + "}" }
 
 // applyStages applies the CRDs and then the rest, as a module's README says.
-func (i *installation) applyStages() stack.Run {
+func (i *installation) applyStages() {
 	i.t.Helper()
 	i.Apply("-target=module.crds")
-	return i.Apply()
+	i.Apply()
 }
 
 // errorsOf returns, by kind, the errors with which regenerating is refused.

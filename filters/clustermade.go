@@ -59,7 +59,7 @@ func reportLeftOut(s *subject, message string) {
 // vendorSettings returns the paths that an object sets beside its identity.
 func vendorSettings(root *tree.Node) []string {
 	var paths []string
-	tree.Walk(root, func(path tree.Path, n *tree.Node) bool {
+	tree.Walk(root, func(path tree.Path, _ *tree.Node) bool {
 		switch text := path.String(); text {
 		case "apiVersion", "kind", "metadata.name", "metadata.namespace", `metadata.labels["kubernetes.io/metadata.name"]`:
 		case ".", "metadata", "metadata.labels", "metadata.annotations", "spec":
