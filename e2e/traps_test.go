@@ -233,7 +233,8 @@ func TestTrapsThatOnlyWarn(t *testing.T) {
 	cluster := stack.NewCluster(t)
 	workspace := cluster.NewWorkspace()
 	generate := func(want string, sources ...string) {
-		outcome := stack.Vendorize(append([]string{"fetch", "-o", workspace.Path("main.tf")}, sources...)...).Try(t)
+		// Each bundle takes the place of an unrelated one.
+		outcome := stack.Vendorize(append([]string{"fetch", "--allow-removal", "*", "-o", workspace.Path("main.tf")}, sources...)...).Try(t)
 		if outcome.Status != 0 || !strings.Contains(outcome.Stderr, want) {
 			t.Errorf("want the warning %s, got %+v", want, outcome)
 		}
