@@ -12,7 +12,7 @@ LINT  := $(CURDIR)/.tools/lint
 FUZZ  := -fuzztime $(FUZZTIME) -fuzzminimizetime 5s
 E2E   := cd e2e && VENDORIZE_STACK=$(STACK) VENDORIZE_OLDEST_STACK=$(OLDEST) VENDORIZE_LEGACY_STACK=$(LEGACY) VENDORIZE=$(CURDIR)/bin/vendorize
 
-.PHONY: build install test race lint e2e e2e-corpus e2e-upgrades e2e-random e2e-image bench fuzz generate dist clean
+.PHONY: build install test race lint e2e e2e-corpus e2e-upgrades e2e-random e2e-image bench bench-plans fuzz generate dist clean
 
 build:
 	go build -tags $(TAGS) -ldflags '$(LDFLAGS)' -o bin/ ./cmd/vendorize
@@ -38,7 +38,7 @@ e2e-corpus: build $(STACK)/installed
 	$(E2E) go test -count=1 -parallel 2 -timeout 40m -v -run '^TestCorpus$$' .
 
 e2e-upgrades: build $(STACK)/installed
-	$(E2E) go test -count=1 -parallel 2 -timeout 40m -v -run '^TestUpgrades$$' .
+	$(E2E) go test -count=1 -parallel 2 -timeout 40m -v -run '^TestUpgrades' .
 
 e2e-random: build $(STACK)/installed
 	$(E2E) go test -count=1 -parallel 2 -timeout 60m -v -run '^TestRandom' $(E2EFLAGS) .
@@ -46,9 +46,12 @@ e2e-random: build $(STACK)/installed
 e2e-image:
 	scripts/test-image.sh
 
-bench: build $(STACK)/installed
+bench: build $(STACK)/installed bench-plans
 	$(E2E) go run ./bench ../../shared/corpus/prometheus-operator/v0.80.0/bundle.yaml
 	go test -tags $(TAGS) -run '^$$' -bench . -benchmem ./internal/pipeline
+
+bench-plans: build $(STACK)/installed
+	$(E2E) go test -count=1 -timeout 30m -run '^$$' -bench NextPlan -benchtime 1x .
 
 fuzz:
 	go test -tags $(TAGS) -run '^$$' -fuzz '^FuzzObjects$$' $(FUZZ) ./internal/manifest/decode
@@ -67,18 +70,18 @@ dist:
 clean:
 	rm -rf bin dist .tools
 
-$(LINT)/installed:
+$(LINT)/installed: Makefile
 	scripts/install-tools.sh $(LINT) golangci-lint=2.12
 
-$(STACK)/installed:
+$(STACK)/installed: Makefile
 	scripts/install-tools.sh $(STACK) terraform=1.15 opentofu=1.11 terraform-provider-kubernetes=3.1 \
 		terraform-provider-external terraform-provider-kubectl=2.1 terraform-provider-helm=3.1 kubernetes-server=1.34 kubernetes-client=1.34 \
 		etcd=3.4 kustomize=5.8 go-yq=4
 
 # The oldest server whose defaults are written when no version is given.
-$(OLDEST)/installed:
+$(OLDEST)/installed: Makefile
 	scripts/install-tools.sh $(OLDEST) kubernetes-server=1.29
 
 # A kubectl that still converts the APIs that kubectl-convert has forgotten.
-$(LEGACY)/installed:
+$(LEGACY)/installed: Makefile
 	scripts/install-tools.sh $(LEGACY) kubernetes-client=1.18

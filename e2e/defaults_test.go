@@ -14,7 +14,7 @@ import (
 // defaultingServers turn on the APIs and fields that have defaults and are off as shipped.
 var defaultingServers = []struct {
 	version, gates string
-	start          func(*testing.T, ...string) *stack.Cluster
+	start          func(testing.TB, ...string) *stack.Cluster
 }{
 	{"1.29", "ValidatingAdmissionPolicy=true", stack.NewOldestClusterWithoutControllers},
 	{"1.34", "DRADeviceTaints=true,EnvFiles=true,ImageVolume=true,MutatingAdmissionPolicy=true", stack.NewClusterWithoutControllers},
@@ -52,7 +52,9 @@ func TestDefaultsMatchServers(t *testing.T) {
 			cluster.CreateNamespaces(undefinedNamespaces(originals)...)
 			meant := storedByDryRun(t, cluster, originals)
 			source := temporary(t, stack.JSON(t, originals...))
-			t.Run("told", func(t *testing.T) { judgeDefaults(t, cluster, meant, source, "--kube-version", server.version) })
+			t.Run("told", func(t *testing.T) {
+				judgeDefaults(t, cluster, meant, source, "--skip", "removed-api", "--kube-version", server.version)
+			})
 			// Without a version, the oldest server's beta APIs would be converted to ones that it lacks.
 			t.Run("untold", func(t *testing.T) { judgeDefaults(t, cluster, meant, source, "--skip", "removed-api") })
 			t.Logf("%d objects", len(meant))

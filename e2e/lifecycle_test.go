@@ -11,7 +11,7 @@ import (
 )
 
 // servers are the oldest and the newest that `make e2e` installs.
-var servers = map[string]func(*testing.T, ...string) *stack.Cluster{
+var servers = map[string]func(testing.TB, ...string) *stack.Cluster{
 	"1.29": stack.NewOldestClusterWithoutControllers,
 	"1.34": stack.NewClusterWithoutControllers,
 }

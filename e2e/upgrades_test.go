@@ -19,12 +19,19 @@ type upgradeRow struct {
 	verdict *stack.Verdict
 }
 
-func TestUpgrades(t *testing.T) {
+func TestUpgrades(t *testing.T) { judgeUpgrades(t, quickUpgrades) }
+
+func TestUpgradesInOneApply(t *testing.T) {
+	judgeUpgrades(t, []string{"gateway-api"}, "--custom-resource-type", "helm_release")
+}
+
+// judgeUpgrades takes one apply for each release if it is given flags. With -short it takes only the quick ones.
+func judgeUpgrades(t *testing.T, quick []string, flags ...string) {
 	t.Parallel()
 	var rows []*upgradeRow
 	t.Cleanup(func() { printUpgradeTable(rows) })
 	for _, b := range readBundles(t, "upgrades") {
-		if !b.isUpgrade() || testing.Short() && !slices.Contains(quickUpgrades, b.Name) {
+		if !b.isUpgrade() || testing.Short() && !slices.Contains(quick, b.Name) {
 			continue
 		}
 		t.Run(b.Name, func(t *testing.T) {
@@ -35,7 +42,7 @@ func TestUpgrades(t *testing.T) {
 			cluster := stack.NewCluster(t)
 			cluster.CreateNamespaces(slices.Compact(slices.Sorted(slices.Values(
 				slices.Concat(undefinedNamespaces(old.Objects), undefinedNamespaces(next.Objects)))))...)
-			result.verdict = new(cluster.JudgeUpgrade(stack.Upgrade{Old: old, New: next, Namespace: "vendor", Flags: b.flags()}))
+			result.verdict = new(cluster.JudgeUpgrade(stack.Upgrade{Old: old, New: next, Namespace: "vendor", Flags: append(b.flags(), flags...), OneApply: len(flags) > 0}))
 			for _, fault := range result.verdict.Faults {
 				t.Error(fault)
 			}

@@ -10,7 +10,7 @@ import (
 	"github.com/vendorize/vendorize/e2e/internal/stack"
 )
 
-type object = map[string]stack.Value
+type jsonObject = map[string]stack.Value
 
 // Edit is an object with one field set, changed or removed.
 type Edit struct {
@@ -24,7 +24,7 @@ type Edit struct {
 func (e Edit) IsIn(value stack.Value) bool {
 	for step := range strings.SplitSeq(e.Path, ".") {
 		key, isItem := strings.CutSuffix(step, "[0]")
-		fields, _ := value.(object)
+		fields, _ := value.(jsonObject)
 		value = fields[key]
 		if list, _ := value.([]stack.Value); isItem && len(list) > 0 {
 			value = list[0]
@@ -45,7 +45,7 @@ func (e Editor) Edits(o, stored stack.Object) (edits []Edit) {
 	for _, s := range e.Schemas {
 		if len(s.Kinds) == 1 && s.Kinds[0].Kind == o.GetKind() {
 			e.edit("", s, o.Object, stored.Object, func(path string, to, whole stack.Value) {
-				content, _ := whole.(object)
+				content, _ := whole.(jsonObject)
 				edits = append(edits, Edit{path[1:], to, stack.Object{Object: content}})
 			})
 		}
@@ -73,11 +73,11 @@ func (e Editor) edit(path string, s *stack.Schema, value, stored stack.Value, yi
 			yield(path, list[:1], list[:1])
 		}
 	}
-	fields, isObject := value.(object)
+	fields, isObject := value.(jsonObject)
 	if !isObject {
 		return
 	}
-	storedFields, _ := stored.(object)
+	storedFields, _ := stored.(jsonObject)
 	properties := s.Properties
 	if s.AdditionalProperties != nil {
 		properties = map[string]*stack.Schema{"other": s.AdditionalProperties}
@@ -139,9 +139,9 @@ func (e Editor) values(key string, s *stack.Schema) []stack.Value {
 	case s.Type == "array":
 		values = []stack.Value{[]stack.Value{}, []stack.Value{last("", s.Items)}}
 	case s.AdditionalProperties != nil:
-		values = []stack.Value{object{}, object{"b": last("", s.AdditionalProperties)}}
+		values = []stack.Value{jsonObject{}, jsonObject{"b": last("", s.AdditionalProperties)}}
 	case s.Type == "object":
-		least := object{}
+		least := jsonObject{}
 		for _, required := range s.Required {
 			least[required] = last(required, s.Properties[required])
 		}

@@ -16,7 +16,7 @@ import (
 
 // API talks to a cluster's server directly, for tests with too many requests for kubectl.
 type API struct {
-	t             *testing.T
+	t             testing.TB
 	client        *http.Client
 	server, token string
 }

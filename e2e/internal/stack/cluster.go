@@ -22,12 +22,12 @@ const Context = "e2e"
 // Cluster is a fresh control plane with no nodes, whose programs end with the test.
 type Cluster struct {
 	Kubeconfig string
-	t          *testing.T
+	t          testing.TB
 	dir        string
 }
 
 // NewCluster starts a cluster with all of the default controllers, and waits until its API server is ready.
-func NewCluster(t *testing.T, serverFlags ...string) *Cluster {
+func NewCluster(t testing.TB, serverFlags ...string) *Cluster {
 	t.Helper()
 	c := NewClusterWithoutControllers(t, serverFlags...)
 	c.startControllers()
@@ -38,7 +38,7 @@ func NewCluster(t *testing.T, serverFlags ...string) *Cluster {
 const withoutWebhooks = "--disable-admission-plugins=MutatingAdmissionWebhook,ValidatingAdmissionWebhook"
 
 // NewClusterWithWebhooks is for a test that serves every webhook that it installs.
-func NewClusterWithWebhooks(t *testing.T) *Cluster {
+func NewClusterWithWebhooks(t testing.TB) *Cluster {
 	t.Helper()
 	c := startServer(t, Tool("kube-apiserver"), nil)
 	c.startControllers()
@@ -46,13 +46,13 @@ func NewClusterWithWebhooks(t *testing.T) *Cluster {
 }
 
 // NewClusterWithoutControllers is for a test that installs nothing.
-func NewClusterWithoutControllers(t *testing.T, serverFlags ...string) *Cluster {
+func NewClusterWithoutControllers(t testing.TB, serverFlags ...string) *Cluster {
 	t.Helper()
 	return startServer(t, Tool("kube-apiserver"), append(serverFlags, withoutWebhooks))
 }
 
 // NewOldestClusterWithoutControllers runs the oldest API server whose defaults vendorize writes.
-func NewOldestClusterWithoutControllers(t *testing.T, serverFlags ...string) *Cluster {
+func NewOldestClusterWithoutControllers(t testing.TB, serverFlags ...string) *Cluster {
 	t.Helper()
 	installed := os.Getenv("VENDORIZE_OLDEST_STACK")
 	if installed == "" {
@@ -61,7 +61,7 @@ func NewOldestClusterWithoutControllers(t *testing.T, serverFlags ...string) *Cl
 	return startServer(t, filepath.Join(installed, "bin", "kube-apiserver"), append(serverFlags, withoutWebhooks))
 }
 
-func startServer(t *testing.T, program string, serverFlags []string) *Cluster {
+func startServer(t testing.TB, program string, serverFlags []string) *Cluster {
 	t.Helper()
 	c := &Cluster{t: t, dir: t.TempDir()}
 	client, peer, port := "http://127.0.0.1:"+freePort(t), "http://127.0.0.1:"+freePort(t), freePort(t)
@@ -87,7 +87,7 @@ contexts: [{name: %s, context: {cluster: e2e, user: admin}}]
 }
 
 // For returns the same cluster for a subtest, to which its failures then go.
-func (c *Cluster) For(t *testing.T) *Cluster {
+func (c *Cluster) For(t testing.TB) *Cluster {
 	return &Cluster{Kubeconfig: c.Kubeconfig, t: t, dir: c.dir}
 }
 
@@ -125,7 +125,7 @@ func (c *Cluster) start(program string, args ...string) {
 // portsGiven keeps two clusters that start at once from getting the same port.
 var portsGiven sync.Map
 
-func freePort(t *testing.T) string {
+func freePort(t testing.TB) string {
 	for {
 		listener, err := net.Listen("tcp", "127.0.0.1:0")
 		if err != nil {
@@ -138,7 +138,7 @@ func freePort(t *testing.T) string {
 	}
 }
 
-func signingKey(t *testing.T) string {
+func signingKey(t testing.TB) string {
 	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 	if err != nil {
 		t.Fatal(err)

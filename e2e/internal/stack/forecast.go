@@ -8,7 +8,7 @@ import (
 )
 
 // forecast returns what `vendorize diff` says that Terraform will do to each object, in Terraform's words.
-func forecast(t *testing.T, upgrade Upgrade, flags []string) map[Reference]string {
+func forecast(t testing.TB, upgrade Upgrade, flags []string) map[Reference]string {
 	t.Helper()
 	outcome := Vendorize(append([]string{"diff", "--format", "json", joinFiles(t, upgrade.Old.Files), joinFiles(t, upgrade.New.Files)}, flags...)...).Try(t)
 	var review struct {
@@ -28,7 +28,7 @@ func forecast(t *testing.T, upgrade Upgrade, flags []string) map[Reference]strin
 }
 
 // joinFiles makes one source of a release, since diff takes one for each side.
-func joinFiles(t *testing.T, files []string) string {
+func joinFiles(t testing.TB, files []string) string {
 	var texts []string
 	for _, file := range files {
 		texts = append(texts, ReadFile(t, file))

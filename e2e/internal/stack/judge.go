@@ -103,7 +103,7 @@ func (c *Cluster) runTrials(trials []*trial, release Release) {
 			continue
 		}
 		t.sent = t.vendor.DeepCopy()
-		if err := carryOver(t.sent, *t.live, release.FieldManager); err != nil {
+		if err := carryOver(t.sent, *t.live, c.ourManager(t.sent, *t.live, release.FieldManager)); err != nil {
 			c.t.Fatalf("%s: %v", Name(t.vendor), err)
 		}
 		t.sent.SetNamespace(t.live.GetNamespace())

@@ -19,7 +19,7 @@ import (
 type Object = unstructured.Unstructured
 
 // Parse reads manifests with kubectl's own decoder, so that no check depends on vendorize's.
-func Parse(t *testing.T, text string) []Object {
+func Parse(t testing.TB, text string) []Object {
 	t.Helper()
 	var objects []Object
 	decoder := yaml.NewYAMLOrJSONDecoder(strings.NewReader(text), 4096)
@@ -45,7 +45,7 @@ func Parse(t *testing.T, text string) []Object {
 }
 
 // ParseFiles reads the manifests in files.
-func ParseFiles(t *testing.T, paths ...string) []Object {
+func ParseFiles(t testing.TB, paths ...string) []Object {
 	t.Helper()
 	var objects []Object
 	for _, path := range paths {
@@ -55,7 +55,7 @@ func ParseFiles(t *testing.T, paths ...string) []Object {
 }
 
 // JSON returns the objects as a stream.
-func JSON(t *testing.T, objects ...Object) string {
+func JSON(t testing.TB, objects ...Object) string {
 	t.Helper()
 	var stream strings.Builder
 	for _, object := range objects {

@@ -3,6 +3,7 @@ package stack
 import (
 	"bytes"
 	"slices"
+	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -26,6 +27,23 @@ func finalizer(name string) fieldpath.Path {
 
 func appliedBy(object Object, manager string) bool {
 	return slices.ContainsFunc(object.GetManagedFields(), func(entry metav1.ManagedFieldsEntry) bool { return entry.Manager == manager })
+}
+
+// ourManager returns the name under which Terraform wrote a live object. For one in a Helm
+// release that is the provider's, and the wanted object gets the three marks that Helm adds.
+func (c *Cluster) ourManager(wanted *Object, live Object, usual string) string {
+	for _, entry := range live.GetManagedFields() {
+		if strings.HasPrefix(entry.Manager, "terraform-provider-helm") {
+			for _, mark := range [][2]string{{"labels", "app.kubernetes.io/managed-by"}, {"annotations", "meta.helm.sh/release-name"}, {"annotations", "meta.helm.sh/release-namespace"}} {
+				graft(wanted.Object, live.Object, fieldpath.MakePathOrDie("metadata", mark[0], mark[1]))
+			}
+			return entry.Manager
+		}
+	}
+	if live.GetAnnotations()["meta.helm.sh/release-name"] != "" && !appliedBy(live, usual) {
+		c.t.Fatal("Helm's field manager has another name, so all of its fields would pass as someone else's")
+	}
+	return usual
 }
 
 // carryOver copies into the wanted object the live fields that another manager owns.

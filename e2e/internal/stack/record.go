@@ -23,8 +23,8 @@ func (w *Workspace) recordedObjects() map[string]Reference {
 	return objects
 }
 
-// manifestName returns the name in a kubernetes_manifest's address, and nothing for a helper's.
+// manifestName returns the name in the address of an object's resource, and nothing for a helper's.
 func manifestName(address string) string {
-	_, name, _ := strings.Cut(address, "kubernetes_manifest.")
+	_, name, _ := strings.Cut(strings.Replace(address, "helm_release.", "kubernetes_manifest.", 1), "kubernetes_manifest.")
 	return name
 }

@@ -13,7 +13,7 @@ type Finding struct {
 }
 
 // ParseReport returns the findings in what `--report json` printed.
-func ParseReport(t *testing.T, text string) []Finding {
+func ParseReport(t testing.TB, text string) []Finding {
 	t.Helper()
 	var report struct{ Findings []Finding }
 	if err := json.Unmarshal([]byte(text), &report); err != nil {

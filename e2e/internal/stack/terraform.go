@@ -18,7 +18,7 @@ type Workspace struct {
 	Dir string
 	// Program is terraform, unless a test sets tofu.
 	Program string
-	t       *testing.T
+	t       testing.TB
 	cluster *Cluster
 	env     []string
 }
@@ -33,7 +33,7 @@ func (c *Cluster) NewWorkspace() *Workspace {
 }
 
 // mirror files the installed providers under the addresses by which each program asks for them.
-func mirror(t *testing.T) string {
+func mirror(t testing.TB) string {
 	root := t.TempDir()
 	plugins := filepath.Join(os.Getenv("VENDORIZE_STACK"), "plugins")
 	packages, _ := fs.Glob(os.DirFS(plugins), "*/hashicorp/*/*/*") // host, owner, name, version, platform

@@ -48,7 +48,7 @@ type Command struct {
 }
 
 // Try runs the command, and fails the test only if it cannot be started.
-func (c Command) Try(t *testing.T) Outcome {
+func (c Command) Try(t testing.TB) Outcome {
 	t.Helper()
 	cmd := exec.CommandContext(t.Context(), Tool(c.Name), c.Args...)
 	var stdout, stderr bytes.Buffer
@@ -63,7 +63,7 @@ func (c Command) Try(t *testing.T) Outcome {
 }
 
 // Run runs the command, which must succeed, and returns its standard output.
-func (c Command) Run(t *testing.T) string {
+func (c Command) Run(t testing.TB) string {
 	t.Helper()
 	outcome := c.Try(t)
 	if outcome.Status != 0 {
@@ -76,7 +76,7 @@ func (c Command) Run(t *testing.T) string {
 func Vendorize(args ...string) Command { return Command{Name: "vendorize", Args: args} }
 
 // WriteFile writes a file, with its folder, and returns its path.
-func WriteFile(t *testing.T, path, content string) string {
+func WriteFile(t testing.TB, path, content string) string {
 	t.Helper()
 	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(content), 0o600)); err != nil {
 		t.Fatal(err)
@@ -85,7 +85,7 @@ func WriteFile(t *testing.T, path, content string) string {
 }
 
 // ReadFile returns a file's content.
-func ReadFile(t *testing.T, path string) string {
+func ReadFile(t testing.TB, path string) string {
 	t.Helper()
 	data, err := os.ReadFile(path)
 	if err != nil {
@@ -95,13 +95,13 @@ func ReadFile(t *testing.T, path string) string {
 }
 
 // Corpus returns the paths that the globs match among the real vendor files, and skips the test without them.
-func Corpus(t *testing.T, globs ...string) []string {
+func Corpus(t testing.TB, globs ...string) []string {
 	t.Helper()
 	return VendorFiles(t, "corpus", globs...)
 }
 
 // VendorFiles is Corpus for any folder of real vendor files.
-func VendorFiles(t *testing.T, folder string, globs ...string) []string {
+func VendorFiles(t testing.TB, folder string, globs ...string) []string {
 	t.Helper()
 	root, _ := filepath.Abs(filepath.Join("../../shared", folder))
 	if _, err := os.Stat(root); err != nil {

@@ -44,6 +44,8 @@ type Upgrade struct {
 	Namespace string
 	// Flags go to both generations and to `vendorize diff`.
 	Flags []string
+	// OneApply leaves out the apply that targets the first stage.
+	OneApply bool
 }
 
 // Verdict is what came of an upgrade.
@@ -63,7 +65,10 @@ func (v Verdict) Meets(criterion Criterion) bool {
 func (c *Cluster) JudgeUpgrade(upgrade Upgrade) Verdict {
 	c.t.Helper()
 	flags := append([]string{"--namespace", upgrade.Namespace}, upgrade.Flags...)
-	u := upgradeRun{Workspace: c.NewWorkspace(), objects: map[string]Reference{}}
+	u := upgradeRun{Workspace: c.NewWorkspace(), objects: map[string]Reference{}, stages: [][]string{{"-target=module.crds"}, nil}}
+	if upgrade.OneApply {
+		u.stages = u.stages[1:]
+	}
 	u.Generate(slices.Concat(flags, upgrade.Old.Files)...)
 	u.applyStages("the install")
 	c.AwaitControllers()
@@ -91,6 +96,8 @@ type upgradeRun struct {
 	Verdict
 	// objects holds those of both releases, by the name of their Terraform resource.
 	objects map[string]Reference
+	// stages holds the arguments of each apply.
+	stages [][]string
 }
 
 func (u *upgradeRun) fault(criterion Criterion, object Reference, detail string) {
@@ -102,7 +109,7 @@ func (u *upgradeRun) applyStages(step string) (actions map[Reference]string, las
 	maps.Copy(u.objects, u.recordedObjects())
 	u.Init()
 	actions = map[Reference]string{}
-	for _, args := range [][]string{{"-target=module.crds"}, nil} {
+	for _, args := range u.stages {
 		last = u.Try("apply", args...)
 		u.recordErrors(Applies, step, last)
 		for address, action := range last.Actions {
