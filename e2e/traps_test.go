@@ -247,6 +247,8 @@ func TestTrapsThatOnlyWarn(t *testing.T) {
 	generate("[unicode]", temporary(t, `{apiVersion: v1, kind: ConfigMap, metadata: {name: a}, data: {a: "e\u0301"}}`))
 	workspace.Apply()
 	wantEqual(t, "the stored text", cluster.Get("configmap/a", "{.data.a}"), "\u00e9")
-	generate("[unsendable]", temporary(t, "{apiVersion: apps/v1, kind: ControllerRevision, metadata: {name: a}, revision: 1, data: {a: 18446744073709551615}}"))
+	huge := temporary(t, "{apiVersion: apps/v1, kind: ControllerRevision, metadata: {name: a}, revision: 1, data: {a: 18446744073709551615}}")
+	wantEqual(t, "the exit status for what is certain to fail", stack.Vendorize("fetch", "--format", "hcl", huge).Try(t).Status, 1)
+	generate("[namespace]", huge, "--skip", "unsendable")
 	wantEqual(t, "a number past 64 bits is refused", workspace.Try("apply").Says("inexact integer approximation"), true)
 }

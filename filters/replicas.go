@@ -105,6 +105,9 @@ func writeDefaultCount(s *subject) bool {
 
 func leaveToAutoscaler(s *subject, path tree.Path) {
 	count := tree.Find(s.root, path)
+	if len(count) > 0 && tree.IsUnknown(count[0].Value) {
+		s.report(Warning, path, problem{message: "something else sets this workload's count, so a change to its variable has no effect", remedy: "put the variable at the autoscaler's minReplicas instead"})
+	}
 	switch {
 	case len(count) > 0 && count[0].Value.Value == "0" && !s.limits.ResendsValues: // which turns autoscaling off
 	case len(count) > 0 && (!s.limits.ResendsValues || !s.brief.Target.Settings || countWasUnset(s, path)):

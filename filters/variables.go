@@ -84,7 +84,16 @@ func (u variableUse) declared() resource.Variable {
 // convert makes sure of a scalar's type, since a variable from the command line is text.
 func (u variableUse) convert(jsonType string) {
 	to := map[string]string{"string": "string", "integer": "number", "number": "number", "boolean": "bool"}[jsonType]
-	if to != "" && to != u.declared().Type {
+	declared := u.declared()
+	scalarType := slices.Contains([]string{"string", "number", "bool"}, declared.Type)
+	if to != "" && (strings.Contains(declared.Type, "(") || declared.Default != nil && !hcl.FitsType(declared.Default, to)) ||
+		(jsonType == "array" || jsonType == "object") && (scalarType || tree.IsScalar(declared.Default)) {
+		u.report(Error, u.path, problem{message: "the field takes the type " + jsonType + ", which the variable's type or default is not", remedy: "correct the variable"})
+	}
+	switch {
+	case jsonType == "int-or-string" && !u.limits.Typed && declared.Type != "number": // text would name a port
+		tree.Replace(u.node, hcl.Expressionf("try(tonumber(%s), %s)", u.node, u.node))
+	case to != "" && to != declared.Type:
 		tree.Replace(u.node, hcl.Expressionf("to"+to+"(%s)", u.node))
 	}
 }
@@ -95,7 +104,7 @@ func (u variableUse) settleCustom() {
 		schema = crd.SchemaAt(u.version.Schema, u.path)
 	}
 	jsonType, declared := crd.Type(schema), u.declared()
-	if jsonType == "" && declared.Type == "" && declared.Default != nil && !tree.IsString(declared.Default) {
+	if jsonType == "" && declared.Type == "" && tree.IsScalar(declared.Default) && !tree.IsString(declared.Default) {
 		jsonType = tree.TypeName(declared.Default)
 	}
 	if u.convert(jsonType); crd.HasFields(schema) && crd.NamesKeys(schema) || crd.HasFields(crd.Elements(schema)) {
@@ -107,7 +116,9 @@ func (u variableUse) settleTyped(typed *shape.Shape) {
 	above := u.path[:len(u.path)-1]
 	parent, key := builtin.Shape(u.id).At(above), u.path.Last()
 	neverEmpty := hcl.HasText(u.node) || key == "image"
-	if typed.Kind != shape.IntOrString && typed.Kind != shape.Opaque {
+	if typed.Kind == shape.IntOrString {
+		u.convert("int-or-string")
+	} else if typed.Kind != shape.Opaque {
 		u.convert(typed.TypeName())
 	}
 	switch element := typed.Elem; {

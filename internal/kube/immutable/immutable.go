@@ -104,3 +104,11 @@ func samePositions(list crd.Use, next *tree.Node) bool {
 	}
 	return true
 }
+
+// Holds reports whether an immutable field of an object's kind lies below a path.
+func Holds(root *tree.Node, path tree.Path) bool {
+	return Has(root) && slices.ContainsFunc(table[object.Identify(root).GroupKind().String()], func(f field) bool {
+		fixed := tree.MustParsePath(f.path)
+		return len(fixed) > len(path) && fixed.HasPrefix(path)
+	})
+}

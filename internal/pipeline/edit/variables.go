@@ -28,15 +28,19 @@ type Variables struct {
 	kept     bool
 	declared []resource.Variable
 	prefix   string
-	used     map[string]bool
 }
 
 // NewVariables returns the variables of a valid spec, for an output that has variables or has none.
 func NewVariables(spec config.Spec, kept bool) *Variables {
-	v := &Variables{spec: spec, kept: kept, prefix: "V" + rand.Text(), used: map[string]bool{}}
+	v := &Variables{spec: spec, kept: kept, prefix: "V" + rand.Text()}
 	for _, name := range slices.Sorted(maps.Keys(spec.Variables)) {
 		given := spec.Variables[name]
-		v.declared = append(v.declared, resource.Variable{Name: name, Description: given.Description, Type: given.Type, Default: given.DefaultValue(), Sensitive: given.Sensitive})
+		value := given.DefaultValue()
+		// Terraform would read 1.10 as the number 1.1.
+		if value != nil && tree.IsScalar(value) && (given.Type == "string" || given.Type == "" && value.Tag == tree.TagFloat && strings.HasSuffix(value.Value, "0")) {
+			value.Tag = tree.TagString
+		}
+		v.declared = append(v.declared, resource.Variable{Name: name, Description: given.Description, Type: given.Type, Default: value, Sensitive: given.Sensitive})
 	}
 	return v
 }
@@ -50,7 +54,6 @@ func (v *Variables) Declared() []resource.Variable {
 }
 
 func (v *Variables) token(name string) string {
-	v.used[name] = true
 	i, _ := slices.BinarySearchFunc(v.declared, name, func(d resource.Variable, name string) int { return strings.Compare(d.Name, name) })
 	return v.prefix + strconv.Itoa(i) + "v"
 }
@@ -100,28 +103,28 @@ func (v *Variables) isToken(n *tree.Node) bool {
 
 // resolve replaces each token by its variable or, in an output that has none, by the default.
 func (v *Variables) resolve(roots []*tree.Node, notes *report.Notes) {
-	for _, declared := range v.declared {
-		if !v.used[declared.Name] {
-			notes.Add(filters.Warning, report.RuleOverrides, nil, "nothing uses the variable "+declared.Name, "give it targets, refer to it as ${var."+declared.Name+"}, or remove it")
-		}
-	}
-	if len(v.used) == 0 {
+	if len(v.declared) == 0 {
 		return
 	}
 	var references []string
-	for name := range v.used {
-		references = append(references, v.token(name), "${var."+name+"}")
+	for _, declared := range v.declared {
+		references = append(references, v.token(declared.Name), "${var."+declared.Name+"}")
 	}
 	for i, readable := 0, strings.NewReplacer(references...); i < len(notes.Findings); i++ {
 		finding := &notes.Findings[i]
 		finding.Message, finding.Remedy = readable.Replace(finding.Message), readable.Replace(finding.Remedy)
 	}
+	used := map[string]bool{}
 	for _, root := range roots {
+		v.preferToStringData(root)
 		tree.Walk(root, func(path tree.Path, n *tree.Node) bool {
 			if !tree.IsString(n) || !strings.Contains(n.Value, v.prefix) {
 				return true
 			}
 			value, names, remedy, err := v.valueOf(n.Value)
+			for _, name := range names {
+				used[name] = true
+			}
 			if err == nil && isIdentity(root, path) {
 				remedy, err = "give each cluster a Bundle that extends this one", errors.New("cannot be part of an object's identity, of a CRD's schema or of a status")
 			}
@@ -132,6 +135,21 @@ func (v *Variables) resolve(roots []*tree.Node, notes *report.Notes) {
 			return false
 		})
 	}
+	for _, declared := range v.declared {
+		if !used[declared.Name] {
+			notes.Add(filters.Warning, report.RuleOverrides, nil, "no object uses the variable "+declared.Name, "give it targets, refer to it as ${var."+declared.Name+"}, or remove it")
+		}
+	}
+}
+
+// preferToStringData removes the vendor's value that would win over a variable in a Secret's data.
+func (v *Variables) preferToStringData(root *tree.Node) {
+	if object.Identify(root).GroupKind() != object.Secret {
+		return
+	}
+	tree.DeleteFunc(tree.Get(root, "stringData"), func(key string, value *tree.Node) bool {
+		return strings.Contains(tree.Text(root, "data", key), v.prefix) && !strings.Contains(value.Value, v.prefix)
+	})
 }
 
 func isIdentity(root *tree.Node, path tree.Path) bool {

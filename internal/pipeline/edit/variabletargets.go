@@ -33,7 +33,11 @@ func (v *Variables) setTargets(roots []*tree.Node, scopes selection.Scopes, note
 			token, found := v.token(declared.Name), false
 			for _, j := range finder.Find(target.Selector) {
 				for _, value := range reach(roots[j], target.Path, strings.HasSuffix(text, `"]`), scopes.Definitions) {
-					if found = true; !tree.IsNull(value) && !bytes.Contains(tree.JSON(value), []byte(v.prefix)) {
+					switch found = true; {
+					case value.Value == token, tree.IsNull(value):
+					case bytes.Contains(tree.JSON(value), []byte(v.prefix)):
+						refuse(fmt.Sprintf("the target %q of the variable %s holds another variable, which would be lost", text, declared.Name), "give each field one variable")
+					default:
 						vendors = append(vendors, tree.Clone(value))
 					}
 					tree.Replace(value, tree.String(token))

@@ -28,7 +28,7 @@ func readme(p *plan.Plan) []byte {
 	paragraph(commands, "a root module", plan.FirstStageModule)
 	paragraph(commands, "the child module `"+child+"`", child+"."+plan.FirstStageModule)
 	if p.NeedsTwoApplies() {
-		paragraph("Terraform reads a custom resource's schema from the cluster, so the `-target` step is needed at the\nfirst install and whenever a file in `crds/` changes. To need one apply only, regenerate with\n`%s`.", resource.OneApplyAdvice())
+		paragraph("Terraform reads a custom resource's schema from the cluster, so the `-target` step is needed at the\nfirst install and whenever a file in `crds/` changes. To need one apply only, regenerate with\n%s.", resource.OneApplyAdvice())
 	} else {
 		paragraph("For this module the `-target` step is optional: one plain `terraform apply` is enough.")
 	}

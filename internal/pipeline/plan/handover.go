@@ -36,7 +36,8 @@ func (p *Plan) followVersions(remembered memory.Memory, notes *report.Notes) {
 	for _, key := range slices.Sorted(maps.Keys(remembered.Objects)) {
 		before, o := remembered.Objects[key], p.byKey[key]
 		moves := o != nil && o.ID.APIVersion != before.ID.APIVersion
-		if o != nil && o.isUnchanged(before) {
+		// A Secret has no digest.
+		if o != nil && (o.isUnchanged(before) || o.digest == "" && before.Takeover.ForceConflicts && tree.Equal(before.Written().Manifest, o.Root)) {
 			o.takeOver(before.Takeover)
 		}
 		var obstacles []crd.Obstacle

@@ -82,7 +82,7 @@ func (p *Plan) followInstalled(remembered memory.Memory, notes *report.Notes) {
 	})
 	accepted := p.selects(p.Accept, parallel.Map(p.Objects, func(o *Object) object.ID { return o.ID }))
 	for i, o := range p.Objects {
-		if o.followVariables(notes); installed[i] == nil || o.ReplacedOnChange() {
+		if o.followVariables(installed[i], notes); installed[i] == nil || o.ReplacedOnChange() {
 			continue
 		}
 		before := remembered.Objects[o.ID.Key()]

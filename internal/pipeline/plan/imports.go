@@ -2,6 +2,7 @@ package plan
 
 import (
 	"github.com/vendorize/vendorize/filters"
+	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/pipeline/report"
 	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
@@ -12,6 +13,9 @@ func (in Input) guardImport(o *Object, notes *report.Notes) {
 	if in.Import && o.ImportIdentity() != nil {
 		notes.Add(filters.Warning, report.RuleImport, o.Root, "no import id can hold a name with = or a comma, so the object is imported by its identity",
 			"apply with Terraform 1.12 or later, and version 2.38 or later of the provider").Fixed = true
+	}
+	if limits := o.limits(); in.Import && o.Type != nil && o.ID.GroupKind() == object.Secret && !limits.PrintsSecrets && !limits.OnlySecrets {
+		notes.Add(filters.Warning, report.RuleImport, o.Root, "the plan that imports this Secret as "+o.Type.Name()+" prints its live values", "use --secret-type "+resource.SecretType().Name())
 	}
 	if in.Import && o.isSealedSecret() {
 		o.refuseSealedSecret(report.RuleImport, notes)

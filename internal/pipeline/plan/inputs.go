@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/vendorize/vendorize/filters"
+	"github.com/vendorize/vendorize/internal/kube/immutable"
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 	"github.com/vendorize/vendorize/internal/pipeline/report"
@@ -13,7 +14,8 @@ import (
 )
 
 // followVariables has the object's trigger follow the variables that no update could apply.
-func (o *Object) followVariables(notes *report.Notes) {
+// installed is nil unless the object has changed.
+func (o *Object) followVariables(installed *tree.Node, notes *report.Notes) {
 	for _, name := range o.Variables {
 		if o.ID.GroupKind() == object.Job || o.isFixedBy(name) {
 			o.TriggerVariables = append(o.TriggerVariables, name)
@@ -23,18 +25,29 @@ func (o *Object) followVariables(notes *report.Notes) {
 		notes.Add(filters.Warning, report.RuleVariables, o.Root, "the variable "+strings.Join(o.TriggerVariables, ", ")+" sets an immutable field, so the server refuses a later change to its value",
 			"choose its value before the first apply")
 	}
+	if installed == nil || o.Trigger == "" {
+		return
+	}
+	// The root modules' values are not known, so nothing shows that they are the installed ones.
+	earlier := *o
+	earlier.Root = installed
+	had := slices.DeleteFunc(hcl.VariablesIn(installed), func(name string) bool { return o.ID.GroupKind() != object.Job && !earlier.isFixedBy(name) })
+	if !slices.Equal(had, o.TriggerVariables) {
+		notes.Add(filters.Warning, report.RuleVariables, o.Root, "the variables in the object's immutable fields change, so Terraform replaces it once, even if its values stay the same; that "+o.ReplacementCost()+", and a Job runs again",
+			"make this change together with a release that replaces the object anyway")
+	}
 }
 
 // isFixedBy reports whether another value of a variable would change an immutable field.
 func (o *Object) isFixedBy(name string) bool {
-	other := tree.Clone(o.Root)
-	tree.Walk(other, func(_ tree.Path, n *tree.Node) bool {
+	other, covers := tree.Clone(o.Root), false
+	tree.Walk(other, func(path tree.Path, n *tree.Node) bool {
 		if tree.IsUnknown(n) && slices.Contains(hcl.VariablesIn(n), name) {
-			n.Value = "(" + n.Value + ")"
+			n.Value, covers = "("+n.Value+")", covers || immutable.Holds(o.Root, path)
 		}
 		return true
 	})
-	return len(o.immutableChanges(other)) > 0
+	return covers || len(o.immutableChanges(other)) > 0
 }
 
 // VariablesOf returns the variables that some of the objects use.

@@ -78,8 +78,8 @@ func (p *Plan) assignAliases(notes *report.Notes) {
 	p.ProviderAliases = map[string]string{}
 	for _, provider := range providers {
 		alias := cmp.Or(given[provider.Name], given[""])
-		for _, only := range given {
-			if len(given)+len(providers) == 2 { // whichever provider it is written with
+		for name, only := range given {
+			if len(given)+len(providers) == 2 && appliesManifests(name) { // which stand for each other, as in tfk8s's spelling
 				alias = only
 			}
 		}
@@ -94,4 +94,8 @@ func (p *Plan) assignAliases(notes *report.Notes) {
 			o.ProviderAlias = p.ProviderAliases[o.Type.Provider().Name]
 		}
 	}
+}
+
+func appliesManifests(provider string) bool {
+	return slices.ContainsFunc(resource.Types(), func(t resource.Type) bool { return t.Provider().Name == provider && t.Limits().DefaultManager != "" })
 }

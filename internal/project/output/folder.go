@@ -132,7 +132,7 @@ func (u *update) removeObsolete() error {
 		if err := os.Remove(u.path(name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
-		if folder := path.Dir(name); folder != "." {
+		for folder := path.Dir(name); folder != "."; folder = path.Dir(folder) {
 			_ = os.Remove(u.path(folder)) // succeeds only once it is empty
 		}
 	}

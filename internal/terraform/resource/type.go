@@ -95,5 +95,5 @@ func SecretType() Type { return kubernetesSecretV1{} }
 
 // OneApplyAdvice names the types with which a custom resource can be planned before its CRD exists.
 func OneApplyAdvice() string {
-	return "--custom-resource-type " + helmRelease{}.Name() + " or " + kubectlManifest{}.Name()
+	return "`--custom-resource-type " + helmRelease{}.Name() + "` or `--custom-resource-type " + kubectlManifest{}.Name() + "`"
 }
