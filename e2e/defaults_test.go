@@ -88,7 +88,7 @@ func judgeDefaults(t *testing.T, cluster *stack.Cluster, meant map[stack.Referen
 
 func manifestsForTerraform(t *testing.T, args []string) ([]stack.Object, []stack.Finding) {
 	t.Helper()
-	outcome := stack.Vendorize(append([]string{"fetch", "--format", "map", "--namespace", "vendor", "--report", "json"}, args...)...).Try(t)
+	outcome := stack.Vendorize(append([]string{"fetch", "--format", "map", "--namespace", "vendor", "--report", "json", "--skip", "computed-fields"}, args...)...).Try(t)
 	findings := stack.ParseReport(t, outcome.Stderr)
 	if outcome.Status != 0 {
 		t.Fatal(slices.DeleteFunc(findings, func(f stack.Finding) bool { return f.Severity != "error" }))

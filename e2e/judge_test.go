@@ -35,6 +35,7 @@ spec:
   output: `+workspace.Dir+`
   format: module
   namespace: default
+  skip: [digest]
   patches:
   - patch: "{apiVersion: apps/v1, kind: Deployment, metadata: {name: web}, spec: {minReadySeconds: 5}}"
   - patch: "{apiVersion: apps/v1, kind: DaemonSet, metadata: {name: agent}, spec: {template: {spec: {hostPID: true}}}}"
@@ -63,12 +64,12 @@ func TestJudgeAfterAnUpgrade(t *testing.T) {
 	cluster.AwaitControllers() // a Pod needs its namespace's default account
 	workspace := cluster.NewWorkspace()
 	old := stack.ReadFile(t, judged)
-	workspace.Generate(judged, "--namespace", "default")
+	workspace.Generate(judged, "--namespace", "default", "--skip", "digest")
 	workspace.Init()
 	workspace.Apply()
 	cluster.Kubectl("annotate", "configmap/settings", "--field-manager=operator", "example.com/seen=yes").Run(t)
 	next := strings.Replace(old, `"a:1"`, `"a:2"`, 1)
-	workspace.Generate(temporary(t, next), "--namespace", "default")
+	workspace.Generate(temporary(t, next), "--namespace", "default", "--skip", "digest")
 	wantOnly(t, workspace.Apply(), "update")
 	wantDifferences(t, cluster.Compare(stack.Release{Objects: stack.Parse(t, next)}))
 	wantDifferences(t, cluster.Compare(stack.Release{Objects: stack.Parse(t, old)}),
@@ -76,7 +77,7 @@ func TestJudgeAfterAnUpgrade(t *testing.T) {
 
 	// An update that starts no rollout resends the controller's revision, which Terraform then owns too.
 	scaled := strings.Replace(next, "spec:\n  selector:", "spec:\n  replicas: 2\n  selector:", 1)
-	workspace.Generate(temporary(t, scaled), "--namespace", "default")
+	workspace.Generate(temporary(t, scaled), "--namespace", "default", "--skip", "digest")
 	wantOnly(t, workspace.Apply(), "update")
 	wantDifferences(t, cluster.Compare(stack.Release{Objects: stack.Parse(t, scaled)}))
 

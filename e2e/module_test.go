@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"maps"
 	"os"
 	"strings"
 	"testing"
@@ -95,6 +96,7 @@ func TestImport(t *testing.T) {
 	adopt := func(workspace *stack.Workspace, firstStage string) {
 		workspace.Init()
 		first, rest := workspace.Apply("-target="+firstStage), workspace.Apply()
+		maps.DeleteFunc(rest.Actions, func(address, _ string) bool { return strings.Contains(address, "terraform_data.") })
 		wantEqual(t, "objects adopted", len(first.Actions)+len(rest.Actions), 5)
 		wantOnly(t, first, "import", "update")
 		wantOnly(t, rest, "import", "update")
@@ -161,7 +163,7 @@ func TestKubectlManifestNeedsOneApply(t *testing.T) {
 	findings := workspace.Generate(operator, widget, "--resource-type", "kubectl_manifest", "--field-manager", "platform")
 	workspace.Command("fmt", "-check", "-recursive").Run(t)
 	workspace.Init()
-	wantEqual(t, "objects created", len(workspace.Apply().Actions), 5)
+	wantEqual(t, "objects created, and the Deployment's trigger", len(workspace.Apply().Actions), 6)
 	workspace.WantEmptyPlan()
 	managers := cluster.Get("-n", "widgets", "widget/main", "--show-managed-fields", "{.metadata.managedFields[*]['manager', 'operation']}")
 	wantEqual(t, "how it was applied", managers, "platform Apply")

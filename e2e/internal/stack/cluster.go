@@ -66,7 +66,7 @@ func startServer(t testing.TB, program string, serverFlags []string) *Cluster {
 	c := &Cluster{t: t, dir: t.TempDir()}
 	client, peer, port := "http://127.0.0.1:"+freePort(t), "http://127.0.0.1:"+freePort(t), freePort(t)
 	// On a busy disk, waiting for each write makes requests time out.
-	c.start(Tool("etcd"), "--unsafe-no-fsync", "--data-dir", c.path("etcd"), "--listen-client-urls", client, "--advertise-client-urls", client,
+	c.start(Tool("etcd"), "--unsafe-no-fsync", progressFlag, "--data-dir", c.path("etcd"), "--listen-client-urls", client, "--advertise-client-urls", client,
 		"--listen-peer-urls", peer, "--initial-advertise-peer-urls", peer, "--initial-cluster", "default="+peer)
 	token, key := rand.Text(), WriteFile(t, c.path("key.pem"), signingKey(t))
 	c.start(program, append(serverFlags, "--etcd-servers", client, "--cert-dir", c.dir, "--secure-port", port,
@@ -149,3 +149,7 @@ func signingKey(t testing.TB) string {
 	}
 	return string(pem.EncodeToMemory(&pem.Block{Type: "EC PRIVATE KEY", Bytes: der}))
 }
+
+// progressFlag stands in for the progress requests of a newer etcd. Without it the server
+// drops a new watch of a kind that nothing writes, and kubectl_manifest then waits for ever.
+const progressFlag = "--experimental-watch-progress-notify-interval=1s"

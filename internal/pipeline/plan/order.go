@@ -30,7 +30,8 @@ func (p *Plan) waitForCRDs() {
 		return
 	}
 	for _, o := range p.Objects {
-		if o.Stage == object.StageCRDs && o.Wait == nil {
+		// A CRD that is adopted is established already, and a wait that watches for news of it might get none.
+		if o.Stage == object.StageCRDs && o.Wait == nil && (!p.Import || !o.limits().Adopts) {
 			o.Wait = &resource.Wait{Conditions: []resource.Condition{{Type: "Established", Status: "True"}}}
 		}
 	}
