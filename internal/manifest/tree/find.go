@@ -24,7 +24,7 @@ func Find(root *Node, pattern Path) []Match {
 				}
 			}
 			for i, item := range Items(m.Value) {
-				if step.kind == stepAny || step.kind == stepIndex && i == step.index || step.kind == stepWhere && Text(item, step.key) == step.value {
+				if step.kind == stepAny || step.kind == stepIndex && i == step.index || step.picks(item) {
 					next = append(next, Match{slices.Clip(m.Path).Index(i), item, m.Value})
 				}
 			}

@@ -15,19 +15,23 @@ const (
 	stepEntry          // a key that is always written in brackets
 	stepIndex
 	stepAny
-	stepWhere // the items of a list whose key has a value
+	stepWhere // the items of a list that match key, which is KEY=VALUE
 )
 
 // Step is one key, index or wildcard of a Path.
 type Step struct {
 	kind  stepKind
 	key   string
-	value string
 	index int
 }
 
 // Key returns the step's key, if it is one.
 func (s Step) Key() (string, bool) { return s.key, s.kind == stepKey || s.kind == stepEntry }
+
+func (s Step) picks(item *Node) bool {
+	key, value, _ := strings.Cut(s.key, "=")
+	return s.kind == stepWhere && Text(item, key) == value
+}
 
 // Index returns the step's list index, if it is one.
 func (s Step) Index() int { return s.index }
@@ -112,7 +116,7 @@ func (p Path) String() string {
 		case s.kind == stepAny:
 			b.WriteString("[*]")
 		case s.kind == stepWhere:
-			b.WriteString("[" + s.key + "=" + s.value + "]")
+			b.WriteString("[" + s.key + "]")
 		case s.kind == stepIndex:
 			b.WriteString("[" + strconv.Itoa(s.index) + "]")
 		case s.kind == stepEntry || !IsIdentifier(s.key):
@@ -175,7 +179,7 @@ func cutStep(path Path, text string) (_ Path, rest string, ok bool) {
 		return path.Any(), rest, ok
 	}
 	if key, value, picks := strings.Cut(inside, "="); picks {
-		return append(path, Step{kind: stepWhere, key: key, value: strings.Trim(value, `"'`)}), rest, ok && IsIdentifier(key)
+		return append(path, Step{kind: stepWhere, key: key + "=" + strings.Trim(value, `"'`)}), rest, ok && IsIdentifier(key)
 	}
 	i, err := strconv.Atoi(inside)
 	return path.Index(i), rest, ok && err == nil && i >= 0
