@@ -25,8 +25,8 @@ func service(name, spec string) string {
 	return manifest("v1 Service", name, "spec: {"+spec+"}")
 }
 
-func job(name, image string) string {
-	return manifest("batch/v1 Job", name, "spec: {ttlSecondsAfterFinished: 0, template: {spec: {restartPolicy: Never, containers: [{name: app, image: '"+image+"'}]}}}")
+func job(image string) string {
+	return manifest("batch/v1 Job", "once", "spec: {ttlSecondsAfterFinished: 0, template: {spec: {restartPolicy: Never, containers: [{name: app, image: '"+image+"'}]}}}")
 }
 
 // installation is a module that goes through releases on a cluster of its own.

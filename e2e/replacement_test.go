@@ -22,15 +22,15 @@ func (i *installation) finishJob(name string) {
 
 func TestJobRunsOnceForEachChange(t *testing.T) {
 	t.Parallel()
-	i := installed(t, job("once", "example.com/app:1"))
+	i := installed(t, job("example.com/app:1"))
 	first := i.uids("job/once")
 	i.finishJob("once")
 	i.wantExact()
-	i.Generate(temporary(t, job("once", "example.com/app:1")))
+	i.Generate(temporary(t, job("example.com/app:1")))
 	i.Apply()
 	wantEqual(t, "the Job without --kube-version", i.uids("job/once"), first)
 
-	wantEqual(t, "the plan", i.upgrade(job("once", "example.com/app:2")).Actions["kubernetes_manifest.job_once"], "replace")
+	wantEqual(t, "the plan", i.upgrade(job("example.com/app:2")).Actions["kubernetes_manifest.job_once"], "replace")
 	i.finishJob("once")
 	i.WantEmptyPlan()
 }

@@ -51,7 +51,7 @@ const variablesSpec = `  secretType: kubernetes_secret_v1
 
 func TestOneModuleServesRootsWithDifferentValues(t *testing.T) {
 	t.Parallel()
-	module := synced(t, t.TempDir(), manifest("v1 ServiceAccount", "web", "")+manifest("v1 Secret", "api", "stringData: {user: admin}")+job("once", "a")+
+	module := synced(t, t.TempDir(), manifest("v1 ServiceAccount", "web", "")+manifest("v1 Secret", "api", "stringData: {user: admin}")+job("a")+
 		service("web", "ports: [{name: http, port: 80}]")+
 		workload("Deployment", "web", "replicas: 2", "", "image: a, env: [{name: MODE, value: fast}, {name: RAW, value: '${var.mode}'}], resources: {limits: {cpu: 1, memory: 1Gi}}"), variablesSpec)
 	type step struct{ values, want string }
