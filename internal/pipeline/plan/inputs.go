@@ -16,11 +16,7 @@ import (
 // followVariables has the object's trigger follow the variables that no update could apply.
 // installed is nil unless the object has changed.
 func (o *Object) followVariables(installed *tree.Node, notes *report.Notes) {
-	for _, name := range o.Variables {
-		if o.ID.GroupKind() == object.Job || o.isFixedBy(name) {
-			o.TriggerVariables = append(o.TriggerVariables, name)
-		}
-	}
+	o.TriggerVariables = o.fixedVariables(o.Variables)
 	if len(o.TriggerVariables) > 0 && o.Trigger == "" {
 		notes.Add(filters.Warning, report.RuleVariables, o.Root, "the variable "+strings.Join(o.TriggerVariables, ", ")+" sets an immutable field, so the server refuses a later change to its value",
 			"choose its value before the first apply")
@@ -31,11 +27,15 @@ func (o *Object) followVariables(installed *tree.Node, notes *report.Notes) {
 	// The root modules' values are not known, so nothing shows that they are the installed ones.
 	earlier := *o
 	earlier.Root = installed
-	had := slices.DeleteFunc(hcl.VariablesIn(installed), func(name string) bool { return o.ID.GroupKind() != object.Job && !earlier.isFixedBy(name) })
-	if !slices.Equal(had, o.TriggerVariables) {
+	if !slices.Equal(earlier.fixedVariables(hcl.VariablesIn(installed)), o.TriggerVariables) {
 		notes.Add(filters.Warning, report.RuleVariables, o.Root, "the variables in the object's immutable fields change, so Terraform replaces it once, even if its values stay the same; that "+o.ReplacementCost()+", and a Job runs again",
 			"make this change together with a release that replaces the object anyway")
 	}
+}
+
+// fixedVariables returns those of the names whose change no update could apply.
+func (o *Object) fixedVariables(names []string) []string {
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return o.ID.GroupKind() != object.Job && !o.isFixedBy(name) })
 }
 
 // isFixedBy reports whether another value of a variable would change an immutable field.

@@ -70,7 +70,7 @@ func FitsRelease(root *tree.Node) bool {
 // outline lists an object's parts, each with its value or a digest of it, so that a plan names the parts that change.
 func outline(root *tree.Node) *tree.Node {
 	const deepest, longestShown = 9, 60 // the fields of a CRD's spec lie this deep
-	parts := tree.Map()
+	parts, shorten := tree.Map(), strings.NewReplacer(".schema.openAPIV3Schema.properties.", ": ", ".properties.", ".")
 	tree.Walk(root, func(path tree.Path, n *tree.Node) bool {
 		if len(n.Content) > 0 && len(path) < deepest {
 			return true
@@ -79,7 +79,7 @@ func outline(root *tree.Node) *tree.Node {
 		if !tree.IsScalar(n) || len(shown) > longestShown {
 			shown = "digest " + tree.Digest(n)
 		}
-		tree.Append(parts, strings.NewReplacer(".schema.openAPIV3Schema.properties.", ": ", ".properties.", ".").Replace(path.String()), tree.String(strings.Trim(shown, `"`)))
+		tree.Append(parts, shorten.Replace(path.String()), tree.String(strings.Trim(shown, `"`)))
 		return false
 	})
 	return tree.Map(tree.Field{Key: "digest", Value: tree.String(tree.Digest(root))}, tree.Field{Key: "parts", Value: parts})
