@@ -51,7 +51,7 @@ func (d *Destination) KeepApart(in pipeline.Input) (pipeline.Input, error) {
 				}
 				path := localPath(dir, file.Name)
 				folder := claims.folderOf(path)
-				generated := hasMark(file.Data) || folder != "" && strings.Contains(filepath.ToSlash(path), "charts/") || folder != "" && !isAmong(folder, in.Spec.Sources, dir) && !isAmong(folder, in.Spec.With, dir)
+				generated := hasMark(file.Data) || folder != "" && strings.Contains(filepath.ToSlash(strings.TrimPrefix(filepath.Clean(path), folder)), "charts/") || folder != "" && !isAmong(folder, in.Spec.Sources, dir) && !isAmong(folder, in.Spec.With, dir)
 				if generated {
 					in.Generated = append(in.Generated, file.Name)
 				}
