@@ -75,8 +75,8 @@ $(LINT)/installed: Makefile
 
 $(STACK)/installed: Makefile
 	scripts/install-tools.sh $(STACK) terraform=1.15 opentofu=1.11 terraform-provider-kubernetes=3.1 \
-		terraform-provider-external terraform-provider-kubectl=2.1 terraform-provider-helm=3.1 kubernetes-server=1.34 kubernetes-client=1.34 \
-		etcd=3.4 kustomize=5.8 go-yq=4
+		terraform-provider-external terraform-provider-kubectl=2.1 terraform-provider-helm=3.1 terraform-provider-random terraform-provider-tls \
+		kubernetes-server=1.34 kubernetes-client=1.34 kubernetes-helm=4 etcd=3.4 kustomize=5.8 go-yq=4
 
 # The oldest server whose defaults are written when no version is given.
 $(OLDEST)/installed: Makefile

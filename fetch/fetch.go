@@ -70,6 +70,9 @@ type File struct {
 	// Listed is set if a kustomization only lists the file, which is then left
 	// unbuilt. To kustomize a bare yes is text, and a local-config object is no output.
 	Listed bool
+	// ChartPath is the file's path within its chart, such as templates/service.yaml,
+	// if the source is a Helm chart. Every file of such a source has one.
+	ChartPath string
 }
 
 // Source is what one Request gave.

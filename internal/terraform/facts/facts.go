@@ -44,6 +44,8 @@ type Brief struct {
 
 // Object is what the rules found out about one object.
 type Object struct {
+	// Release is the rendering that the object came from, or nil if it is from no chart. The pipeline sets it.
+	Release *Release
 	// Computed holds the paths at which the cluster will have other values than the manifest.
 	Computed []tree.Path
 	// Tolerated holds those at which it may come to have them. They are computed where the output can say so.
@@ -67,6 +69,15 @@ type Object struct {
 	OpenPaths []resource.OpenPath
 	// Status is to be set after the object is created.
 	Status *status.Relocated
+}
+
+// Release is one rendering of a chart, which its objects share.
+type Release struct {
+	Name string
+	// Digest changes with the chart's version and with any object that it renders.
+	Digest string
+	// Variables names those that its objects use.
+	Variables []string
 }
 
 // Ledger holds the brief, and takes the rules' facts.
