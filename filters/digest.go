@@ -1,6 +1,8 @@
 package filters
 
 import (
+	"slices"
+
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/vendorize/vendorize/internal/kube/crd"
@@ -37,12 +39,17 @@ func (f digest) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 	})
 }
 
-// digestOf follows the object's variables too. None is sensitive, outside a Secret.
+// digestOf follows the object's variables and generated values too.
 func digestOf(s *subject) *tree.Node {
-	if len(s.facts.Variables) == 0 {
+	inputs := append(parallel.Map(s.facts.Variables, hcl.Variable), parallel.Map(s.facts.Generated, hcl.Expression)...)
+	if len(inputs) == 0 {
 		return tree.String(s.facts.Digest)
 	}
-	return hcl.Expressionf("substr(sha256(jsonencode([%s, %s])), 0, 24)", tree.String(s.facts.Digest), tree.List(parallel.Map(s.facts.Variables, hcl.Variable)...))
+	digest := hcl.Expressionf("substr(sha256(jsonencode([%s, %s])), 0, 24)", tree.String(s.facts.Digest), tree.List(inputs...))
+	if len(s.facts.Generated) > 0 || slices.ContainsFunc(s.facts.Variables, func(name string) bool { return s.brief.Variables[name].Sensitive }) {
+		return hcl.Disclosed(digest)
+	}
+	return digest
 }
 
 var digestPath = annotationPath(object.DigestAnnotation)

@@ -28,7 +28,7 @@ func (variables) Reason() string {
 }
 
 func (f variables) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
-	if f.context == nil || f.context.Ledger == nil || len(f.context.Ledger.Brief.Variables) == 0 {
+	if f.context == nil || f.context.Ledger == nil || len(f.context.Ledger.Brief.Variables) == 0 && !f.context.Ledger.HasCharts {
 		return nodes, nil
 	}
 	return f.context.eachWithCRDs(f, nodes, func(s *subject, index crd.Index) {
@@ -42,7 +42,7 @@ func (f variables) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 		for _, use := range uses {
 			use.settle()
 		}
-		if s.facts.Variables = hcl.VariablesIn(s.root); len(uses) > 0 {
+		if s.facts.Variables, s.facts.Generated = hcl.VariablesIn(s.root), hcl.ResourcesIn(s.root); len(s.facts.Variables) > 0 {
 			s.fixed(nil, problem{message: "the object takes the variables " + strings.Join(s.facts.Variables, ", "), remedy: "allow for any value"})
 		}
 	})
@@ -59,7 +59,7 @@ type variableUse struct {
 func (u variableUse) settle() {
 	for _, name := range hcl.VariablesIn(u.node) {
 		isSecretValue := u.is(object.Secret) && slices.Contains([]string{"data", "stringData"}, u.path[:1].Last())
-		if u.brief.Variables[name].Sensitive && (!isSecretValue || u.limits.PrintsSecrets) {
+		if u.brief.Variables[name].Sensitive && !hcl.IsDisclosed(u.node) && (!isSecretValue || u.limits.PrintsSecrets) {
 			u.report(Error, u.path, problem{
 				message: "the variable " + name + " is sensitive, and a plan would print it here",
 				remedy:  "put it in a Secret's stringData, and use --secret-type " + resource.SecretType().Name(),

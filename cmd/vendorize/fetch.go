@@ -20,14 +20,14 @@ func newFetchCommand() *cobra.Command {
 		Short: "Fetch manifests, normalize them, and write YAML, JSON or Terraform",
 		Long: `Fetch manifests, normalize them, and write YAML, JSON or Terraform.
 
-A source is a file, a folder, a kustomization, - for standard input, or an address as
-Terraform spells it (HTTP, git, S3, GCS). The format follows the output's extension unless
+A source is a file, a folder, a kustomization, a Helm chart, - for standard input, or a URL
+(HTTP, git, S3, GCS, helm:: or oci://). The format follows the output's extension unless
 --format is given. Findings go to standard error. On exit status 1 or 2 nothing is written.`,
 		Example: `  vendorize fetch operator.yaml > clean.yaml
   vendorize fetch crds/ -o crds.tf
   vendorize fetch operator.yaml resources.yaml --format module -o operator --kube-version 1.34
   vendorize fetch 'github.com/OWNER/REPO//config/crd?ref=v1.2.3' --schemaless declare --with mine.yaml
-  helm template CHART | vendorize fetch - --namespace monitoring --format hcl`,
+  vendorize fetch oci://HOST/charts/NAME:1.2.3 --values mine.yaml -n monitoring --format module -o NAME`,
 		Args: needSources,
 		RunE: func(cmd *cobra.Command, args []string) error { return runFetch(cmd, spec, args) },
 	}

@@ -21,6 +21,10 @@ func addInputFlags(cmd *cobra.Command, spec *config.Spec) {
 	flags.StringArrayVar(&spec.Include, "include", nil, "keep only what `SELECTOR` matches: KIND[.GROUP][/[NAMESPACE/]NAME], with globs (repeatable)")
 	flags.StringArrayVar(&spec.Exclude, "exclude", nil, "leave out what `SELECTOR` matches (repeatable)")
 	flags.StringVar((*string)(&spec.MaxSize), "max-size", "", "limit on the input `SIZE` (default 128Mi)")
+	flags.StringVar(&spec.Helm.Release, "release", "", "`NAME` of a chart's release (default the chart's name)")
+	flags.StringArrayVar(&spec.Helm.ValuesFiles, "values", nil, "`FILE` of values for a chart (repeatable)")
+	flags.StringArrayVar(&spec.Helm.Set, "set", nil, "`KEY=VALUE` for a chart, as in Helm (repeatable)")
+	flags.StringSliceVar(&spec.Helm.APIVersions, "api-versions", nil, "`GROUP/VERSION` or GROUP/VERSION/KIND that a chart should find in the cluster (repeatable)")
 }
 
 // addRuleFlags adds the flags of every command that judges objects.

@@ -20,6 +20,8 @@ type Input struct {
 	Learned []*tree.Node
 	// PatchFiles holds the content of each file that a patch names.
 	PatchFiles map[string][]byte
+	// ValuesFiles holds the content of each file of values for a chart.
+	ValuesFiles map[string][]byte
 	// Generated names the files in source folders that were passed over as earlier output.
 	Generated []string
 	// Items are settled objects that an orchestrator passed in, and will take back.
@@ -48,6 +50,12 @@ func Fetch(ctx context.Context, client fetch.Client, spec config.Spec, pins map[
 		}
 		if in.PatchFiles[patch.Path], err = os.ReadFile(config.Resolve(client.Dir, patch.Path)); err != nil {
 			return Input{}, fmt.Errorf("patches[%d]: %w", i, err)
+		}
+	}
+	in.ValuesFiles = map[string][]byte{}
+	for _, name := range spec.Helm.ValuesFiles {
+		if in.ValuesFiles[name], err = os.ReadFile(config.Resolve(client.Dir, name)); err != nil {
+			return Input{}, fmt.Errorf("the file of values cannot be read: %w", err)
 		}
 	}
 	return in, nil

@@ -10,6 +10,7 @@ import (
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 	"github.com/vendorize/vendorize/internal/pipeline/edit"
 	"github.com/vendorize/vendorize/internal/pipeline/policy"
+	"github.com/vendorize/vendorize/internal/pipeline/render"
 	"github.com/vendorize/vendorize/internal/pipeline/report"
 	"github.com/vendorize/vendorize/internal/terraform/facts"
 	"github.com/vendorize/vendorize/internal/terraform/resource"
@@ -25,6 +26,7 @@ type Normalized struct {
 
 	ledger    *facts.Ledger
 	variables []resource.Variable
+	generated []resource.Generated
 	// notes has the findings that are not the rules', which come first.
 	notes report.Notes
 }
@@ -36,17 +38,22 @@ var ErrNothingLeft = errors.New("no objects are left: the selectors, the patches
 // ErrNothingLeft it returns a result too.
 func Normalize(in Input, target facts.Target) (*Normalized, error) {
 	n := &Normalized{notes: report.Notes{Files: map[*tree.Node]string{}}}
-	objects, references, err := read(in, &n.notes)
+	keepsVariables := target.Blocks && in.Spec.Target().Blocks
+	variables := edit.NewVariables(in.Spec, keepsVariables)
+	charts := &render.Charts{Spec: in.Spec, ValuesFiles: in.ValuesFiles, Variables: variables.ByName(), KeepsVariables: keepsVariables, Notes: &n.notes}
+	objects, references, err := read(in, charts, &n.notes)
 	if err != nil {
 		return nil, err
 	}
-	variables := edit.NewVariables(in.Spec, target.Blocks && in.Spec.Target().Blocks)
+	variables.ShareWithCharts(charts.UsedVariables(), charts.HoldsMarker)
 	edited, err := edit.Editor{Variables: variables, Spec: in.Spec, PatchFiles: in.PatchFiles, References: references, Notes: &n.notes}.Apply(objects)
 	if err != nil {
 		return nil, err
 	}
-	n.ledger = facts.NewLedger(policy.New(in.Spec, target).Brief(in.Memory, variables.Declared()))
 	n.variables = variables.Declared()
+	charts.Constrain(n.variables)
+	n.ledger = facts.NewLedger(policy.New(in.Spec, target).Brief(in.Memory, n.variables))
+	charts.Resolve(n.ledger, edited)
 	shared := &filters.Context{Ledger: n.ledger}
 	shared.With = n.wrap(shared, references)
 	nodes := n.wrap(shared, edited)
@@ -59,6 +66,7 @@ func Normalize(in Input, target facts.Target) (*Normalized, error) {
 		}
 	}
 	n.Objects, n.References = unwrap(nodes), unwrap(shared.With)
+	n.generated = charts.Finish(n.Objects)
 	n.warnOfShrinking()
 	n.Findings = append(unskipped(n.notes.Findings, in.Spec.Skip), shared.Findings()...)
 	if len(objects) > 0 && len(n.Objects) == 0 {

@@ -40,7 +40,7 @@ func (n *Normalized) plan(in Input) (*plan.Plan, report.Report, error) {
 		return nil, report.Report{}, err
 	}
 	p, err := plan.New(plan.Input{
-		Entries: entries, Variables: n.variables, References: n.References, Definitions: definitions,
+		Entries: entries, Variables: n.variables, Generated: n.generated, References: n.References, Definitions: definitions,
 		Declared: n.ledger.Declared, Disowned: n.ledger.Disowned, TypeOf: choices.TypeOf, Memory: in.Memory, Options: choices.Options(),
 	}, &notes)
 	// The findings about the whole run stand together, before the rules'.

@@ -13,6 +13,7 @@ import (
 	"github.com/vendorize/vendorize/internal/manifest/decode"
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/pipeline/render"
 	"github.com/vendorize/vendorize/internal/pipeline/report"
 	"github.com/vendorize/vendorize/internal/support/parallel"
 )
@@ -22,6 +23,7 @@ type reader struct {
 	// plain reads a file as kubectl does, and listed as kustomize does one that a kustomization lists.
 	plain, listed decode.Decoder
 	notes         *report.Notes
+	charts        *render.Charts
 }
 
 func (r *reader) decoderOf(file fetch.File) *decode.Decoder {
@@ -32,16 +34,26 @@ func (r *reader) decoderOf(file fetch.File) *decode.Decoder {
 }
 
 // read returns the objects to emit and those to learn from, and reports all the files that cannot be read.
-func read(in Input, notes *report.Notes) (objects, references []*tree.Node, err error) {
+func read(in Input, charts *render.Charts, notes *report.Notes) (objects, references []*tree.Node, err error) {
 	maxBytes, _ := in.Spec.MaxBytes()
 	maxValues := max(decode.DefaultMaxValues, maxBytes/(fetch.DefaultMaxBytes/decode.DefaultMaxValues))
-	r := &reader{plain: decode.Decoder{MaxValues: maxValues}, listed: decode.Decoder{KeepStrings: true, MaxValues: maxValues}, notes: notes}
+	r := &reader{plain: decode.Decoder{MaxValues: maxValues}, listed: decode.Decoder{KeepStrings: true, MaxValues: maxValues}, notes: notes, charts: charts}
+	charts.Decoder = &r.plain
 	for _, name := range in.Generated {
 		notes.Add(filters.Warning, report.RuleSources, nil, "the file is skipped, since vendorize generated it",
 			"keep output outside the source folder; to read this file, name it directly").Position.File = name
 	}
-	objects, err = r.decode(in.Sources)
-	references, withErr := r.decode(in.With)
+	hasChart := slices.ContainsFunc(in.Sources, render.IsChart)
+	if in.Spec.Helm.IsSet() && !hasChart && !slices.ContainsFunc(in.With, render.IsChart) {
+		notes.Add(filters.Warning, report.RuleCharts, nil, "no source is a chart, so the settings for Helm have no effect", "name the folder that holds the Chart.yaml as the source")
+	}
+	// A chart asks which kinds the cluster has, so those are read first. Their findings still come last.
+	start := len(notes.Findings)
+	references, withErr := r.decode(in.With, in.Learned, !hasChart)
+	withFindings := slices.Clone(notes.Findings[start:])
+	notes.Findings = notes.Findings[:start]
+	objects, err = r.decode(in.Sources, slices.Concat(in.Learned, references), true)
+	notes.Findings = append(notes.Findings, withFindings...)
 	if err := errors.Join(err, withErr); err != nil {
 		return nil, nil, err
 	}
@@ -60,7 +72,25 @@ func (r *reader) noObjects() error {
 	return errors.Join(errs...)
 }
 
-func (r *reader) decode(sources []fetch.Source) ([]*tree.Node, error) {
+// decode returns the objects of some sources, in order. Charts are told of some CRDs, and may be given the user's values.
+func (r *reader) decode(sources []fetch.Source, definitions []*tree.Node, withValues bool) (roots []*tree.Node, err error) {
+	i := slices.IndexFunc(sources, render.IsChart)
+	if i < 0 {
+		return r.decodeFiles(sources)
+	}
+	roots, err = r.decodeFiles(sources[:i])
+	rendering, renderErr := r.charts.Render(sources[i], definitions, withValues)
+	crds, crdErr := r.decodeFiles([]fetch.Source{{Files: rendering.Definitions}})
+	roots = append(roots, crds...)
+	for _, o := range rendering.Objects {
+		r.noteOrigin(o.File, o.Document)
+		roots = append(roots, o.Root)
+	}
+	rest, restErr := r.decode(sources[i+1:], definitions, withValues)
+	return append(roots, rest...), errors.Join(err, renderErr, crdErr, restErr)
+}
+
+func (r *reader) decodeFiles(sources []fetch.Source) ([]*tree.Node, error) {
 	var files []fetch.File
 	for _, source := range sources {
 		files = append(files, source.Files...)

@@ -20,14 +20,20 @@ type text struct {
 	lossy bool
 }
 
-func newText(raw []byte) text {
+// UTF8 returns a text file as UTF-8 with \n line ends, however it was saved.
+func UTF8(raw []byte) []byte {
 	data, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), raw) // neither transformer can fail
+	if bytes.IndexByte(data, '\r') >= 0 {
+		data = bytes.ReplaceAll(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
+	}
+	return data
+}
+
+func newText(raw []byte) text {
+	data := UTF8(raw)
 	t := text{data: data, lossy: !utf8.Valid(data)}
 	if t.lossy {
 		t.data = bytes.ToValidUTF8(data, []byte(string(utf8.RuneError)))
-	}
-	if bytes.IndexByte(t.data, '\r') >= 0 {
-		t.data = bytes.ReplaceAll(bytes.ReplaceAll(t.data, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
 	}
 	// kubectl ends the last line too, which shows in a block scalar.
 	if !bytes.HasSuffix(t.data, []byte("\n")) {

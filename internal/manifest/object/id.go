@@ -2,6 +2,7 @@
 package object
 
 import (
+	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -116,4 +117,15 @@ func (id ID) KubectlArguments(verb string) []string {
 		args = append(args, "--namespace="+id.Namespace)
 	}
 	return args
+}
+
+// MustBeKnown reports whether a value has to be fixed when the output is written: a part of the identity, of a CRD's schema or of a status.
+func MustBeKnown(root *tree.Node, path tree.Path) bool {
+	switch text := path.String(); {
+	case slices.Contains([]string{"apiVersion", "kind", "metadata", "metadata.name", "metadata.namespace", "metadata.generateName"}, text), path[:1].Last() == "status":
+		return true
+	case tree.Text(root, "kind") == CRD.Kind:
+		return path[:1].Last() == "spec" && !path.HasPrefix(tree.NewPath("spec", "conversion"))
+	}
+	return false
 }

@@ -39,6 +39,10 @@ type Spec struct {
 	With    []string `json:"with" doc:"CRDs and sample resources to learn from, not to emit."`
 	MaxSize Scalar   `json:"maxSize" doc:"The limit on input size, such as 256Mi."`
 
+	Helm Helm `json:"helm" doc:"Settings for the sources that are Helm charts."`
+	// BundleName is the name of the Bundle that the spec is from, if any.
+	BundleName string `json:"-"`
+
 	Output string `json:"output" doc:"A file, or a folder for module and split."`
 	Format string `json:"format" oneOf:"formats" doc:"The default is yaml, or what the output's extension implies."`
 	Split  bool   `json:"split" doc:"Write a file for each object."`

@@ -44,6 +44,7 @@ func readBundle(file string, root *tree.Node, onlyBase bool) (Bundle, error) {
 		if err := json.Unmarshal(tree.JSON(root), &bundle); err != nil {
 			return bundle, fmt.Errorf("%s: %w", bundle.Place, err)
 		}
+		bundle.Spec.BundleName = bundle.Metadata.Name
 	}
 	if len(faults) == 0 && !onlyBase {
 		for _, fault := range bundle.Spec.Validate() {

@@ -18,6 +18,8 @@ type Rule struct {
 func Rules() []Rule {
 	rules := []Rule{
 		{report.RuleSources, "Reports a file in a folder that is skipped because it is no manifest or is earlier output, a source with no objects, a kustomization that is not built, and a remote base that the lock does not pin."},
+		{report.RuleCharts, "Reports a value that the chart does not have, a `lookup`, which finds nothing, a hook that Helm would drop, and settings for Helm in a bundle that has no chart."},
+		{report.RuleUnrepeatable, "Refuses a value that a chart makes anew at each rendering, where no Terraform resource can make it once instead. It cannot be skipped."},
 		{report.RuleDuplicateKey, "Reports a key that a map sets twice to different values. The last one counts, as with kubectl."},
 	}
 	for _, rule := range filters.All(nil, filters.Settings{}) {
@@ -32,6 +34,7 @@ func Rules() []Rule {
 		Rule{report.RuleHandover, "Keeps an object whose `apiVersion` or CRD changes. It moves the object to a new address with `removed` and `import` blocks, or refuses the regeneration and gives the commands that keep it. Only `--accept` turns it off."},
 		Rule{report.RuleUnprepared, "Warns when an object changes whose installed form has no defaults written out, as in output of an earlier vendorize. Such an update may fail or keep old values."},
 		Rule{report.RuleImmutable, "Refuses a regeneration that changes an immutable field of an object that holds data or an IP address, and gives the steps that keep them. Only `--accept` turns it off."},
+		Rule{report.RuleGenerated, "Refuses to put a newly generated password or certificate where the cluster has one already, as with `--import`. Only `--accept` turns it off."},
 		Rule{report.RuleRemoval, "Refuses a regeneration that would drop an object that holds data: a CRD, a Namespace, a claim, a volume, a Secret, a StatefulSet that deletes its claims, a custom resource, or an object that its vendor has marked to be kept. A Secret that is only renamed by a content hash may go. Only `--allow-removal` turns it off."},
 	)
 }
@@ -43,9 +46,11 @@ func checkRule(name string) (Rule, error) {
 		return Rule{}, fmt.Errorf("there is no rule %q; `vendorize rules` lists them", name)
 	case name == report.RuleVariables:
 		return Rule{}, fmt.Errorf("the rule %q cannot be skipped, since it keeps sensitive values out of plans", name)
+	case name == report.RuleUnrepeatable:
+		return Rule{}, fmt.Errorf("the rule %q cannot be skipped, since there is no value to write", name)
 	case name == report.RuleRemoval:
 		return Rule{}, fmt.Errorf("the rule %q cannot be skipped; name the objects with --allow-removal", name)
-	case name == report.RuleImmutable || name == report.RuleHandover:
+	case name == report.RuleImmutable || name == report.RuleHandover || name == report.RuleGenerated:
 		return Rule{}, fmt.Errorf("the rule %q cannot be skipped; name the objects with --accept", name)
 	default:
 		return rules[i], nil

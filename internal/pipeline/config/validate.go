@@ -81,6 +81,7 @@ func (s *Spec) Validate() []Fault {
 		override.validate(&f, fmt.Sprintf("objects[%d]", i))
 	}
 	s.validateImages(&f)
+	s.Helm.validate(&f)
 	for i, patch := range s.Patches {
 		f.require(fmt.Sprintf("patches[%d]", i), (patch.Patch == "") != (patch.Path == ""), "set either patch or path")
 	}

@@ -97,17 +97,25 @@ func (s *Spec) Interpolate(text string, replacement func(name string) string) (s
 
 // referenceFaults returns an error, with its line, for each wrong reference in a Bundle's own text.
 func (s *Spec) referenceFaults(file string, root *tree.Node) (errs []error) {
-	for _, pattern := range []string{"spec.patches[*].patch", "spec.images[*][*]", "spec.registries[*]"} {
-		for _, match := range tree.Find(root, tree.MustParsePath(pattern)) {
-			isBlock := match.Value.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0
-			for i, text := range strings.Split(match.Value.Value, "\n") {
-				line := tree.LineAt(root, match.Path)
-				if isBlock {
-					line += i + 1
-				}
-				if _, err := s.Interpolate(text, strings.Clone); err != nil && !strings.HasPrefix(strings.TrimSpace(text), "#") {
-					errs = append(errs, fmt.Errorf("%s: %s: %w", place(file, line), match.Path, err))
-				}
+	var matches []tree.Match
+	for _, pattern := range []string{"spec.patches[*].patch", "spec.images[*][*]", "spec.registries[*]", "spec.helm.set[*]"} {
+		matches = append(matches, tree.Find(root, tree.MustParsePath(pattern))...)
+	}
+	tree.Walk(tree.Get(root, "spec", "helm", "values"), func(path tree.Path, n *tree.Node) bool {
+		if tree.IsString(n) {
+			matches = append(matches, tree.Match{Path: append(tree.NewPath("spec", "helm", "values"), path...), Value: n})
+		}
+		return true
+	})
+	for _, match := range matches {
+		isBlock := match.Value.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0
+		for i, text := range strings.Split(match.Value.Value, "\n") {
+			line := tree.LineAt(root, match.Path)
+			if isBlock {
+				line += i + 1
+			}
+			if _, err := s.Interpolate(text, strings.Clone); err != nil && !strings.HasPrefix(strings.TrimSpace(text), "#") {
+				errs = append(errs, fmt.Errorf("%s: %s: %w", place(file, line), match.Path, err))
 			}
 		}
 	}

@@ -28,6 +28,9 @@ type Variables struct {
 	kept     bool
 	declared []resource.Variable
 	prefix   string
+	// inValues names those that a chart's values use, and isUnknown tells the parts of a chart's objects that only Terraform will know.
+	inValues  []string
+	isUnknown func(text string) bool
 }
 
 // NewVariables returns the variables of a valid spec, for an output that has variables or has none.
@@ -51,6 +54,20 @@ func (v *Variables) Declared() []resource.Variable {
 		return nil
 	}
 	return v.declared
+}
+
+// ByName returns the variables as the user has declared them.
+func (v *Variables) ByName() map[string]resource.Variable {
+	byName := map[string]resource.Variable{}
+	for _, declared := range v.declared {
+		byName[declared.Name] = declared
+	}
+	return byName
+}
+
+// ShareWithCharts says which variables the charts have taken, and how to tell a value that a chart left open.
+func (v *Variables) ShareWithCharts(used []string, isUnknown func(text string) bool) {
+	v.inValues, v.isUnknown = used, isUnknown
 }
 
 func (v *Variables) token(name string) string {
@@ -125,7 +142,7 @@ func (v *Variables) resolve(roots []*tree.Node, notes *report.Notes) {
 			for _, name := range names {
 				used[name] = true
 			}
-			if err == nil && isIdentity(root, path) {
+			if err == nil && object.MustBeKnown(root, path) {
 				remedy, err = "give each cluster a Bundle that extends this one", errors.New("cannot be part of an object's identity, of a CRD's schema or of a status")
 			}
 			if tree.Replace(n, value); err != nil {
@@ -136,7 +153,7 @@ func (v *Variables) resolve(roots []*tree.Node, notes *report.Notes) {
 		})
 	}
 	for _, declared := range v.declared {
-		if !used[declared.Name] {
+		if !used[declared.Name] && !slices.Contains(v.inValues, declared.Name) {
 			notes.Add(filters.Warning, report.RuleOverrides, nil, "no object uses the variable "+declared.Name, "give it targets, refer to it as ${var."+declared.Name+"}, or remove it")
 		}
 	}
@@ -150,16 +167,6 @@ func (v *Variables) preferToStringData(root *tree.Node) {
 	tree.DeleteFunc(tree.Get(root, "stringData"), func(key string, value *tree.Node) bool {
 		return strings.Contains(tree.Text(root, "data", key), v.prefix) && !strings.Contains(value.Value, v.prefix)
 	})
-}
-
-func isIdentity(root *tree.Node, path tree.Path) bool {
-	switch text := path.String(); {
-	case slices.Contains([]string{"apiVersion", "kind", "metadata", "metadata.name", "metadata.namespace", "metadata.generateName"}, text), path[:1].Last() == "status":
-		return true
-	case tree.Text(root, "kind") == object.CRD.Kind:
-		return path[:1].Last() == "spec" && !path.HasPrefix(tree.NewPath("spec", "conversion"))
-	}
-	return false
 }
 
 // valueOf returns what a text with tokens stands for. A token alone keeps its variable's type.

@@ -34,7 +34,7 @@ func (v *Variables) setTargets(roots []*tree.Node, scopes selection.Scopes, note
 			for _, j := range finder.Find(target.Selector) {
 				for _, value := range reach(roots[j], target.Path, strings.HasSuffix(text, `"]`), scopes.Definitions) {
 					switch found = true; {
-					case value.Value == token, tree.IsNull(value):
+					case value.Value == token, tree.IsNull(value), v.isUnknown != nil && v.isUnknown(string(tree.JSON(value))):
 					case bytes.Contains(tree.JSON(value), []byte(v.prefix)):
 						refuse(fmt.Sprintf("the target %q of the variable %s holds another variable, which would be lost", text, declared.Name), "give each field one variable")
 					default:

@@ -29,14 +29,14 @@ func (hclFormat) File(p *plan.Plan) []byte {
 		resources[i] = &o.Resource
 	}
 	out := resource.Blocks(resources...)
-	for _, file := range slices.Concat(variableFiles("", p.Variables), kubectlVariables("", p.Objects), stateFiles(p), flatVersions(p)) {
+	for _, file := range slices.Concat(variableFiles("", p.Variables), kubectlVariables("", p.Objects), generatedFiles(p), stateFiles(p), flatVersions(p)) {
 		out = append(append(out, '\n'), file.Data...)
 	}
 	return out
 }
 
 func (hclFormat) Folder(p *plan.Plan) []File {
-	return slices.Concat(resourceFiles("", p.Objects), variableFiles("", p.Variables), kubectlVariables("", p.Objects), stateFiles(p), flatVersions(p))
+	return slices.Concat(resourceFiles("", p.Objects), variableFiles("", p.Variables), kubectlVariables("", p.Objects), generatedFiles(p), stateFiles(p), flatVersions(p))
 }
 
 func flatVersions(p *plan.Plan) []File {

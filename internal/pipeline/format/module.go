@@ -28,19 +28,21 @@ func (moduleFormat) Read(file File) (Contents, error) { return readBlocks(file) 
 
 func (moduleFormat) Folder(p *plan.Plan) []File {
 	first, rest := p.Stages()
+	inputs, arguments := firstStageInputs(p, first)
 	return slices.Concat(
 		resourceFiles(firstStageFolder, first),
-		variableFiles(firstStageFolder, p.VariablesOf(first)),
+		variableFiles(firstStageFolder, inputs),
 		kubectlVariables(firstStageFolder, first),
 		resourceFiles("", rest),
 		variableFiles("", p.Variables),
 		kubectlVariables("", p.Objects), // the root passes them on to the first stage
+		generatedFiles(p),
 		outputFiles(p),
 		stateFiles(p),
 		[]File{
 			{firstStageFolder + "versions.tf", versions(p.Providers(), plan.OldestTerraform, nil)},
-			{"versions.tf", versions(p.Providers(), p.TerraformVersion(), p.ProviderAliases)},
-			{"crds.tf", firstStageCall(p, first)},
+			{"versions.tf", versions(append(p.Providers(), resource.GeneratingProviders(p.Generated)...), p.TerraformVersion(), p.ProviderAliases)},
+			{"crds.tf", firstStageCall(p, first, arguments)},
 			{"README.md", readme(p)},
 		},
 	)
@@ -63,7 +65,7 @@ func versions(providers []resource.Provider, terraformVersion string, aliases ma
 	return w.Bytes()
 }
 
-func firstStageCall(p *plan.Plan, first []*plan.Object) []byte {
+func firstStageCall(p *plan.Plan, first []*plan.Object, arguments *tree.Node) []byte {
 	var w hcl.Writer
 	w.Block(`module "crds"`, func() {
 		w.Attribute("source", tree.String("./crds"))
@@ -74,8 +76,8 @@ func firstStageCall(p *plan.Plan, first []*plan.Object) []byte {
 			}
 			w.Attribute("providers", passed)
 		}
-		for _, variable := range p.VariablesOf(first) {
-			w.Attribute(variable.Name, hcl.Variable(variable.Name))
+		for name, value := range tree.Fields(arguments) {
+			w.Attribute(name, value)
 		}
 		if runsKubectl(first) {
 			w.Attribute("kube_context", hcl.Variable("kube_context"))

@@ -17,6 +17,8 @@ type Contents struct {
 	Objects []memory.Object
 	// Removed holds the addresses of its removed blocks.
 	Removed []string
+	// Generated has a key for the address of each resource that makes a value for a chart.
+	Generated map[string][]string
 	// Foreign holds the addresses of the resources and modules that no format writes.
 	Foreign []string
 	// HasResources reports whether it has resource blocks, even if it cannot be parsed.
@@ -39,7 +41,7 @@ func hasResources(data []byte) bool {
 
 func readBlocks(file File) (Contents, error) {
 	blocks, err := hcl.Read(file.Path, file.Data)
-	contents := Contents{HasResources: hasResources(file.Data)}
+	contents := Contents{HasResources: hasResources(file.Data), Generated: map[string][]string{}}
 	triggers, movedFrom := resource.Triggers(blocks), map[string]string{}
 	for _, block := range blocks {
 		switch from := tree.Text(block.Arguments, "from"); block.Type {
@@ -55,6 +57,10 @@ func readBlocks(file File) (Contents, error) {
 			contents.Foreign = append(contents.Foreign, "module."+address)
 		}
 		if block.Type != "resource" || len(block.Labels) != 2 || resource.IsHelper(block.Labels[0], block.Labels[1]) {
+			continue
+		}
+		if resource.IsGenerated(address) {
+			contents.Generated[address] = nil
 			continue
 		}
 		var o memory.Object

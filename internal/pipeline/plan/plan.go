@@ -30,6 +30,7 @@ type Plan struct {
 	Definitions crd.Index
 	Options
 	Variables []resource.Variable
+	Generated []resource.Generated
 	// HasOwnOutputs reports whether the user's files in the module leave no room for outputs.
 	HasOwnOutputs bool
 	// Moves chain each object's addresses, oldest first, so that no change of address destroys it.
@@ -112,6 +113,7 @@ type Entry struct {
 type Input struct {
 	Entries     []Entry
 	Variables   []resource.Variable
+	Generated   []resource.Generated
 	References  []*tree.Node
 	Definitions crd.Index
 	// Declared holds the keys that the CRDs declare.
@@ -125,7 +127,7 @@ type Input struct {
 
 // New makes a plan, and notes what the user should know of it. It changes no object.
 func New(in Input, notes *report.Notes) (*Plan, error) {
-	p := &Plan{References: in.References, Definitions: in.Definitions, Options: in.Options, Variables: in.Variables, HasOwnOutputs: in.Memory.Neighbours.HasOutputs}
+	p := &Plan{References: in.References, Definitions: in.Definitions, Options: in.Options, Variables: in.Variables, Generated: in.Generated, HasOwnOutputs: in.Memory.Neighbours.HasOutputs}
 	for _, entry := range in.Entries {
 		p.Objects = append(p.Objects, in.newObject(entry, notes.Files[entry.Root]))
 	}
@@ -150,6 +152,7 @@ func New(in Input, notes *report.Notes) (*Plan, error) {
 		if p.waitForCRDs(); p.Wait {
 			p.waitForWorkloads(notes)
 		}
+		p.guardGenerated(in.Memory, notes)
 		p.order()
 		p.move()
 		p.forget(in)
@@ -178,6 +181,7 @@ func (in Input) newObject(entry Entry, file string) *Object {
 	if in.Target.Blocks {
 		o.Status, o.Frozen, o.Shared = entry.Facts.Status, entry.Facts.Frozen, entry.Facts.Shared
 		o.Variables, o.Conditional, o.Adopts = entry.Facts.Variables, entry.Facts.Conditional, in.Import
+		o.UsesGenerated = len(entry.Facts.Generated) > 0
 	}
 	o.Module = in.moduleOf(o.Stage)
 	return o

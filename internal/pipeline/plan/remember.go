@@ -8,6 +8,10 @@ import (
 
 func (p *Plan) remember(declared map[string][]string) memory.Memory {
 	next := memory.Memory{Objects: make(map[string]memory.Object, len(p.Objects)), Declared: declared, Schemas: map[string]string{}, Lasts: true}
+	next.Generated = map[string][]string{}
+	for _, g := range p.Generated {
+		next.Generated[g.Address] = g.Places
+	}
 	for _, o := range p.Objects {
 		if o.ID.Name == "" {
 			continue

@@ -12,6 +12,9 @@ import (
 const (
 	RuleSources      = "sources"
 	RuleDuplicateKey = "duplicate-key"
+	RuleCharts       = "charts"
+	RuleUnrepeatable = "unrepeatable"
+	RuleGenerated    = "generated"
 	RuleOverrides    = "overrides"
 	RuleImages       = "images"
 	RuleAddress      = "address"

@@ -36,7 +36,7 @@ func withMark(f format.Format, data []byte) []byte {
 // KeepApart returns the input without the generated files that its folders held, and refuses a destination that is an input.
 func (d *Destination) KeepApart(in pipeline.Input) (pipeline.Input, error) {
 	dir := d.dir
-	named := slices.Concat(in.Spec.Sources, in.Spec.With, slices.Collect(maps.Keys(in.PatchFiles)))
+	named := slices.Concat(in.Spec.Sources, in.Spec.With, in.Spec.Helm.ValuesFiles, slices.Collect(maps.Keys(in.PatchFiles)))
 	claims := claims{}
 	for _, sources := range []*[]fetch.Source{&in.Sources, &in.With} {
 		*sources = slices.Clone(*sources)

@@ -16,6 +16,7 @@ import (
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 	"github.com/vendorize/vendorize/internal/pipeline/format"
 	"github.com/vendorize/vendorize/internal/terraform/memory"
+	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
 
 const (
@@ -65,6 +66,11 @@ func readRecord(folder string) (record, error) {
 			if slices.ContainsFunc(strings.Split(address, "."), func(name string) bool { return !tree.IsIdentifier(name) }) {
 				return record{}, fmt.Errorf("%s has an invalid address for %s; restore the file from version control", file, forgotten.ID)
 			}
+		}
+	}
+	for address := range r.Generated {
+		if !resource.IsGenerated(address) {
+			return record{}, fmt.Errorf("%s has the invalid address %q; restore the file from version control", file, address)
 		}
 	}
 	r.Unprepared = r.FormatVersion == 1

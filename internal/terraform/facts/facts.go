@@ -56,6 +56,8 @@ type Object struct {
 	Conditional []resource.Conditional
 	// Variables names those that the object uses.
 	Variables []string
+	// Generated holds the attributes of other resources that it uses, such as a password's result.
+	Generated []string
 	// Frozen holds the paths at which a later release's value must not be sent.
 	Frozen []tree.Path
 	// Digest changes whenever the object does. It is empty for an object that holds secrets.
@@ -87,6 +89,8 @@ type Ledger struct {
 	Objects map[*tree.Node]*Object
 	// Declared holds the keys that the emitted CRDs declare, as paths by "CRD name/version".
 	Declared map[string][]string
+	// HasCharts is set by the pipeline if some objects are from a chart, and so may hold generated values.
+	HasCharts bool
 	// Disowned holds the objects that were left out and must stay in the cluster, if they are there.
 	Disowned []object.ID
 }

@@ -76,18 +76,41 @@ func Variable(name string) *tree.Node { return Expression("var." + name) }
 // VariablesIn returns the names of the input variables that a value uses at any depth, sorted.
 func VariablesIn(n *tree.Node) []string {
 	var names []string
-	tree.Walk(n, func(_ tree.Path, n *tree.Node) bool {
-		if !tree.IsUnknown(n) {
-			return true
+	for _, reference := range referencesIn(n) {
+		if name, isVariable := strings.CutPrefix(reference, "var."); isVariable {
+			names = append(names, name)
 		}
-		for _, traversal := range parse(n.Value).Variables() {
-			if attribute, named := traversal[len(traversal)-1].(hashicorp.TraverseAttr); named && traversal.RootName() == "var" {
-				names = append(names, attribute.Name)
+	}
+	return names
+}
+
+// ResourcesIn returns the attributes of resources that a value uses at any depth, such as random_password.a.result, sorted.
+func ResourcesIn(n *tree.Node) []string {
+	return slices.DeleteFunc(referencesIn(n), func(reference string) bool { return strings.HasPrefix(reference, "var.") })
+}
+
+func referencesIn(n *tree.Node) []string {
+	var references []string
+	tree.Walk(n, func(_ tree.Path, n *tree.Node) bool {
+		if tree.IsUnknown(n) {
+			for _, traversal := range parse(n.Value).Variables() {
+				references = append(references, string(traversal.SourceRange().SliceBytes([]byte(n.Value))))
 			}
 		}
-		return false
+		return true
 	})
-	return slices.Compact(slices.Sorted(slices.Values(names)))
+	return slices.Compact(slices.Sorted(slices.Values(references)))
+}
+
+const disclosure = "nonsensitive(sensitive("
+
+// Disclosed returns a digest that plans may show, whether or not it is of a sensitive value. Before Terraform 1.7, nonsensitive refuses any other.
+func Disclosed(digest *tree.Node) *tree.Node { return Expressionf(disclosure+"%s))", digest) }
+
+// IsDisclosed reports whether an expression shows a digest from [Disclosed], or a part of one, and nothing else.
+func IsDisclosed(n *tree.Node) bool {
+	_, isCall := parse(n.Value).(*hclsyntax.FunctionCallExpr)
+	return isCall && strings.HasPrefix(strings.TrimPrefix(n.Value, "substr("), disclosure)
 }
 
 // parse returns a null for text that is no expression.

@@ -19,6 +19,8 @@ type Memory struct {
 	// Forgotten holds, by key, the objects for which Terraform is told to take addresses out of its state.
 	Forgotten map[string]Forgotten `json:"forgotten,omitempty"`
 
+	// Generated holds, by address, the places of each value that Terraform makes for a chart. A single file has only the addresses.
+	Generated map[string][]string `json:"generated,omitempty"`
 	// Removed holds the addresses of a single file's removed blocks.
 	Removed    []string   `json:"-"`
 	Neighbours Neighbours `json:"-"`

@@ -28,6 +28,8 @@ type Resource struct {
 	// Variables are those that its manifest uses, and TriggerVariables those of them whose change must replace it.
 	Variables, TriggerVariables []string
 	Conditional                 []Conditional
+	// UsesGenerated reports whether its manifest refers to a [Generated].
+	UsesGenerated bool
 	// Adopts marks a resource whose object may exist already.
 	Adopts bool
 	// Frozen holds paths whose first value Terraform keeps, whatever later manifests say.
@@ -80,6 +82,8 @@ type OpenPath struct {
 	// Replaces reports whether a change there makes Terraform replace the object.
 	Replaces bool
 }
+
+func (r *Resource) hasExpressions() bool { return len(r.Variables) > 0 || r.UsesGenerated }
 
 // Address returns the resource's address within its module.
 func (r *Resource) Address() string { return r.Type.Name() + "." + r.Name }

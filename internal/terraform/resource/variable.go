@@ -13,8 +13,15 @@ type Variable struct {
 	// Type is a constraint, or empty for any.
 	Type string
 	// Default is nil for a variable that is required.
-	Default   *tree.Node
-	Sensitive bool
+	Default    *tree.Node
+	Sensitive  bool
+	Validation Validation
+}
+
+// Validation is what a variable's value must meet. Its Condition is nil if there is nothing.
+type Validation struct {
+	Condition *tree.Node
+	Message   string
 }
 
 // VariableBlocks declares the variables.
@@ -39,6 +46,11 @@ func VariableBlocks(variables []Variable) []byte {
 			}
 			w.Gap()
 			w.Attributes(arguments)
+			if v.Validation.Condition != nil {
+				w.Block("validation", func() {
+					w.Attributes(tree.Map(tree.Field{Key: "condition", Value: v.Validation.Condition}, tree.Field{Key: "error_message", Value: tree.String(v.Validation.Message)}))
+				})
+			}
 		})
 	}
 	return w.Bytes()

@@ -1,0 +1,183 @@
+package deferred
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/terraform/hcl"
+	"github.com/vendorize/vendorize/internal/terraform/resource"
+)
+
+// site builds the expression for one value.
+type site struct {
+	*Resolver
+	// nested is set within the first stage's module, to which generated values are passed as variables.
+	nested       bool
+	inAnnotation bool
+
+	used    []symbol
+	problem *Problem
+}
+
+func (s *site) refuse(problem Problem) *tree.Node {
+	s.problem = cmp.Or(s.problem, &problem)
+	return tree.Null()
+}
+
+// scalar is text for a value that the object's parser has read, and so has taken one level of quoting from.
+func (s *site) scalar(n *tree.Node) *tree.Node {
+	isBare, inDoubleQuotes := n.Style&^yaml.FlowStyle == 0, n.Style&yaml.DoubleQuotedStyle != 0
+	whole := s.table.only(n.Value)
+	text := s.table.rewrite(n.Value, func(p piece) string {
+		switch op := p.symbol.operation; {
+		case op == nil || op.quoting == 0:
+		case op.quoting == inQuotes && inDoubleQuotes, op.quoting != inQuotes && isBare && whole != nil:
+			return p.symbol.operand
+		}
+		return p.text
+	})
+	if only := s.table.only(text); isBare && only != nil && only.variable != nil {
+		return hcl.Variable(only.variable.Name) // which keeps its type
+	}
+	value := s.text(text)
+	if !s.table.isText(text) {
+		return hcl.Expressionf("tostring(%s)", value)
+	}
+	return value
+}
+
+// text returns the expression for a text that may hold markers.
+func (s *site) text(text string) *tree.Node {
+	pieces := s.table.split(text)
+	parts := make([]*tree.Node, len(pieces))
+	for i, p := range pieces {
+		var before, after string
+		if i > 0 {
+			before = pieces[i-1].text
+		}
+		if i+1 < len(pieces) {
+			after = pieces[i+1].text
+		}
+		if parts[i] = tree.String(p.text); p.symbol != nil {
+			parts[i] = s.symbol(p.symbol, before, after, strings.Contains(text, `"`))
+		}
+	}
+	switch {
+	case !s.table.Holds(text):
+		return tree.String(text)
+	case len(parts) == 1:
+		return parts[0]
+	}
+	return hcl.Template(parts...)
+}
+
+// symbol returns the expression for a marker between two texts.
+func (s *site) symbol(sym *symbol, before, after string, hasQuotes bool) *tree.Node {
+	value := s.unindented(sym, hasQuotes)
+	// A value on a line of its own was indented as a whole, as a certificate in a configuration file is.
+	if start := strings.LastIndexByte(before, '\n'); start >= 0 && start < len(before)-1 && strings.Trim(before[start+1:], " ") == "" && (after == "" || after[0] == '\n') {
+		return hcl.Expressionf("indent(%s, %s)", tree.Int(len(before)-start-1), value)
+	}
+	return value
+}
+
+func (s *site) unindented(sym *symbol, hasQuotes bool) *tree.Node {
+	switch op := sym.operation; {
+	case sym.variable != nil && sym.variable.Kind == Collection:
+		return s.refuse(Problem{Message: "it is a list or a map, and the chart writes it into a text", Variable: sym.variable})
+	case sym.variable != nil:
+		return hcl.Variable(sym.variable.Name)
+	case sym.recipe != nil:
+		return s.reference(*sym)
+	case op == nil:
+		return s.refuse(Problem{Message: sym.unrepeatable})
+	case op.hashes:
+		return s.checksum(sym)
+	case op.quoting == asJSON:
+		return hcl.Expressionf(op.expression, hcl.Variable(s.table.variableIn(sym.operand).Name))
+	case op.quoting != 0 && (s.needsNoQuoting(sym.operand) || op.quoting == inQuotes && !hasQuotes):
+		return s.text(sym.operand)
+	case op.quoting == asYAML:
+		value := s.text(sym.operand)
+		return hcl.Expressionf("(try(yamldecode(%s), null) == tostring(%s) ? %s : jsonencode(tostring(%s)))", value, value, value, value)
+	}
+	return hcl.Expressionf(sym.operation.expression, s.text(sym.operand))
+}
+
+// needsNoQuoting reports whether a text is a number, a digest, base64 or a password of letters and digits.
+func (s *site) needsNoQuoting(text string) bool {
+	switch only := s.table.only(text); {
+	case only == nil:
+		return false
+	case only.recipe != nil:
+		return strings.HasPrefix(only.recipe.resourceType, "random_") && !tree.IsTrue(tree.Get(only.recipe.arguments, "special"))
+	case only.operation != nil:
+		return only.operation.hashes || only.operation.function == "b64enc"
+	}
+	return !s.table.isText(text)
+}
+
+func (s *site) reference(sym symbol) *tree.Node {
+	if !s.HasState {
+		return s.refuse(Problem{Message: "the chart generates this value, and this output has no state in which to keep it", NeedsState: true})
+	}
+	address := s.addresses[sym.recipe]
+	if s.used = append(s.used, sym); s.nested {
+		return hcl.Variable(resource.PassedAs(address))
+	}
+	return hcl.Expression(address + "." + sym.attribute)
+}
+
+// checksum follows what an annotation hashes. A chart works a checksum out by rendering its Secret a second time, so the
+// generated values in it are not the ones that the Secret holds. Those of the same make that do show stand in for them.
+func (s *site) checksum(sym *symbol) *tree.Node {
+	var variables []*Variable
+	var inputs []string
+	generates := false
+	s.table.each(sym.operand, func(below *symbol) bool {
+		if below.variable != nil {
+			variables, inputs = append(variables, below.variable), append(inputs, hcl.Variable(below.variable.Name).Value)
+		}
+		generates = generates || below.variable == nil && below.operation == nil
+		return true
+	})
+	switch {
+	case !s.inAnnotation && len(variables) > 0:
+		return s.refuse(Problem{Message: "the chart hashes it with " + sym.operation.function + ", and not for an annotation", Variable: variables[0]})
+	case !s.inAnnotation:
+		return hcl.Expressionf(sym.operation.expression, s.text(sym.operand))
+	case !generates:
+		return hcl.Disclosed(hcl.Expressionf(sym.operation.expression, s.text(sym.operand)))
+	}
+	s.table.each(sym.operand, func(below *symbol) bool {
+		for _, made := range s.twins(below.recipe) {
+			inputs = append(inputs, s.reference(symbol{recipe: made, attribute: below.attribute}).Value)
+		}
+		return true
+	})
+	rest := sym.operation.apply(s.table.Evaluate(sym.operand, nil))
+	if len(inputs) == 0 {
+		return tree.String(rest)
+	}
+	hashed := hcl.Expressions(slices.Compact(slices.Sorted(slices.Values(inputs))))
+	hashed.Content = slices.Insert(hashed.Content, 0, tree.String(rest))
+	return hcl.Disclosed(hcl.Expressionf(sym.operation.expression, hcl.Expressionf("jsonencode(%s)", hashed)))
+}
+
+// twins returns the resource itself if it shows anywhere, and else those that are made in the same way.
+func (r *Resolver) twins(made *recipe) []*recipe {
+	switch {
+	case made == nil:
+		return nil
+	case r.landings[made] != nil:
+		return []*recipe{made}
+	}
+	description := func(of *recipe) string {
+		return of.resourceType + r.table.Evaluate(of.subject+string(tree.JSON(of.arguments)), nil)
+	}
+	return slices.DeleteFunc(slices.Clone(r.recipes), func(other *recipe) bool { return description(other) != description(made) })
+}

@@ -1,0 +1,123 @@
+package deferred
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/vendorize/vendorize/internal/manifest/object"
+	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/terraform/resource"
+)
+
+// landing is a place in an object that holds a generated value.
+type landing struct {
+	root *tree.Node
+	path tree.Path
+	// place spells it so that it is the same in the next release. It has no namespace, which charts differ in writing out.
+	place string
+}
+
+func (l landing) inSecret() bool { return object.Identify(l.root).GroupKind() == object.Secret }
+
+func isAnnotation(path tree.Path) bool {
+	return len(path) > 1 && path[:len(path)-1].Last() == "annotations"
+}
+
+// placeOf names list items by their name where they have one, since their positions change.
+func placeOf(root *tree.Node, path tree.Path) string {
+	id := object.Identify(root)
+	steps := []string{id.Kind, id.Name}
+	for i, step := range path {
+		key, isKey := step.Key()
+		if !isKey {
+			key = cmp.Or(tree.Text(tree.Find(root, path[:i+1])[0].Value, "name"), strconv.Itoa(step.Index()))
+		}
+		if i > 0 || key != "data" && key != "stringData" {
+			steps = append(steps, key)
+		}
+	}
+	return strings.Join(steps, "/")
+}
+
+// land records where each generated value shows. One that a checksum annotation only hashes does not show there.
+func (r *Resolver) land(root *tree.Node) {
+	tree.Walk(root, func(path tree.Path, n *tree.Node) bool {
+		if !tree.IsScalar(n) || !r.table.Holds(n.Value) {
+			return true
+		}
+		var here []*recipe
+		r.table.each(n.Value, func(s *symbol) bool {
+			if s.recipe != nil && !slices.Contains(here, s.recipe) {
+				place := r.table.Readable(placeOf(root, path))
+				if here = append(here, s.recipe); len(here) > 1 {
+					place += "/" + strconv.Itoa(len(here))
+				}
+				r.addLanding(s.recipe, landing{root, slices.Clone(path), place})
+			}
+			return s.operation != nil && (!s.operation.hashes || !isAnnotation(path))
+		})
+		return true
+	})
+}
+
+func (r *Resolver) addLanding(made *recipe, at landing) {
+	if r.landings[made] == nil {
+		r.recipes = append(r.recipes, made)
+	}
+	r.landings[made] = append(r.landings[made], at)
+}
+
+// name gives each resource its address: the one that the last run had for any of its places, or else one from the first of them.
+func (r *Resolver) name() {
+	for i := 0; i < len(r.recipes); i++ { // which grows by those that are only needed, such as an authority's key
+		made := r.recipes[i]
+		slices.SortStableFunc(r.landings[made], func(a, b landing) int {
+			rank := map[bool]int{true: -1}
+			return cmp.Or(cmp.Compare(rank[a.inSecret()], rank[b.inSecret()]), cmp.Compare(a.place, b.place))
+		})
+		for key, argument := range tree.Fields(made.arguments) {
+			r.table.each(argument.Value, func(s *symbol) bool {
+				if at := r.landings[made][0]; s.recipe != nil && r.landings[s.recipe] == nil {
+					at.place += "/" + roles[key]
+					r.addLanding(s.recipe, at)
+				}
+				return true
+			})
+		}
+	}
+	taken := map[string]bool{}
+	claim := func(made *recipe, address string) {
+		if r.addresses[made] == "" && !taken[address] && strings.HasPrefix(address, made.resourceType+".") {
+			r.addresses[made], taken[address] = address, true
+		}
+	}
+	remembered := slices.Sorted(maps.Keys(r.Remembered))
+	for _, made := range r.recipes {
+		for _, at := range r.landings[made] {
+			for _, address := range remembered {
+				if places := r.Remembered[address]; slices.Contains(places, at.place) || len(places) == 0 && address == addressAt(made, at.place) {
+					claim(made, address)
+				}
+			}
+		}
+	}
+	for _, made := range r.recipes {
+		first := addressAt(made, r.landings[made][0].place)
+		claim(made, first)
+		for i := 2; r.addresses[made] == ""; i++ {
+			claim(made, first+"_"+strconv.Itoa(i))
+		}
+	}
+}
+
+// roles names a resource that shows nowhere after the argument that it serves.
+var roles = map[string]string{"private_key_pem": "key", "cert_request_pem": "request", "ca_cert_pem": "ca", "ca_private_key_pem": "ca_key"}
+
+// addressAt is in users' state, so it must never change.
+func addressAt(made *recipe, place string) string {
+	words := strings.FieldsFunc(strings.ToLower(strings.TrimPrefix(place, object.Secret.Kind+"/")), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
+	return made.resourceType + "." + resource.GeneratedPrefix + strings.Join(words, "_")
+}

@@ -1,0 +1,142 @@
+package deferred
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/vendorize/vendorize/internal/kube/builtin"
+	"github.com/vendorize/vendorize/internal/manifest/object"
+	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/terraform/hcl"
+	"github.com/vendorize/vendorize/internal/terraform/resource"
+)
+
+// Resolver turns the markers in objects into Terraform's expressions.
+type Resolver struct {
+	// HasState reports whether the output can hold resources that generate values.
+	HasState bool
+	// Staged reports whether Namespaces and CRDs are in a nested module, which cannot refer to those resources.
+	Staged bool
+	// Remembered holds the places of the last run's generated values, by address.
+	Remembered map[string][]string
+
+	// Problems holds, by object, the values for which there is no expression.
+	Problems map[*tree.Node][]Problem
+
+	table     *Table
+	recipes   []*recipe
+	landings  map[*recipe][]landing
+	addresses map[*recipe]string
+	// uses holds what each object's expressions refer to.
+	uses map[*tree.Node][]symbol
+}
+
+// Problem is a value of an object that cannot be written.
+type Problem struct {
+	Path, Message string
+	// Variable is nil if the cause is something that the chart generates.
+	Variable *Variable
+	// NeedsState is set if an output with state could hold the value.
+	NeedsState bool
+}
+
+// Resolve replaces every marker in the objects. A value that has a problem becomes plain text.
+func (r *Resolver) Resolve(table *Table, roots []*tree.Node) {
+	r.table, r.Problems, r.uses = table, map[*tree.Node][]Problem{}, map[*tree.Node][]symbol{}
+	r.landings, r.addresses = map[*recipe][]landing{}, map[*recipe]string{}
+	if table.IsEmpty() {
+		return
+	}
+	for _, root := range roots {
+		r.land(root)
+	}
+	r.name()
+	for _, root := range roots {
+		tree.Walk(root, func(path tree.Path, n *tree.Node) bool {
+			for i := 0; tree.IsMap(n) && i < len(n.Content); i += 2 {
+				if key := n.Content[i]; table.Holds(key.Value) {
+					r.refuse(root, path, key, Problem{Message: "the chart makes it a key of this map", Variable: table.variableIn(key.Value)})
+				}
+			}
+			if tree.IsScalar(n) && table.Holds(n.Value) {
+				r.resolveValue(root, path, n)
+			}
+			return true
+		})
+	}
+}
+
+func (r *Resolver) resolveValue(root *tree.Node, path tree.Path, n *tree.Node) {
+	s := site{Resolver: r, inAnnotation: isAnnotation(path)}
+	s.nested = r.Staged && builtin.Stage(object.Identify(root)).IsFirst()
+	var value *tree.Node
+	if tree.IsUnknown(n) { // an edit has joined it with a variable of its own
+		value = hcl.Expression(r.table.rewrite(n.Value, func(p piece) string { return "${" + s.text(p.text).Value + "}" }))
+	} else {
+		value = s.scalar(n)
+	}
+	if object.MustBeKnown(root, path) {
+		s.problem = &Problem{Message: "the chart makes it part of an object's identity, of a CRD's schema or of a status", Variable: r.table.variableIn(n.Value)}
+	}
+	if s.problem != nil {
+		r.refuse(root, path, n, *s.problem)
+		return
+	}
+	tree.Replace(n, value)
+	r.uses[root] = append(r.uses[root], s.used...)
+}
+
+func (r *Resolver) refuse(root *tree.Node, path tree.Path, n *tree.Node, problem Problem) {
+	problem.Path = r.table.Readable(path.String())
+	r.Problems[root] = append(r.Problems[root], problem)
+	// A word that is valid in a name and in base64 keeps the rules from adding findings of their own.
+	tree.Replace(n, tree.String(r.table.rewrite(n.Value, func(piece) string { return "anything" })))
+}
+
+// Generated returns the resources that some objects need, in the order of their addresses.
+func (r *Resolver) Generated(roots []*tree.Node) []resource.Generated {
+	made := map[*recipe]*resource.Generated{}
+	var need func(s symbol) *resource.Generated
+	need = func(s symbol) *resource.Generated {
+		if made[s.recipe] == nil {
+			within := site{Resolver: r}
+			made[s.recipe] = r.describe(s.recipe, &within)
+			for _, needed := range within.used {
+				need(needed)
+			}
+		}
+		return made[s.recipe]
+	}
+	for _, root := range roots {
+		for _, s := range r.uses[root] {
+			if g := need(s); r.Staged && builtin.Stage(object.Identify(root)).IsFirst() {
+				g.Passed = s.attribute
+			}
+		}
+	}
+	var generated []resource.Generated
+	for _, g := range made {
+		generated = append(generated, *g)
+	}
+	slices.SortFunc(generated, func(a, b resource.Generated) int { return cmp.Compare(a.Address, b.Address) })
+	return generated
+}
+
+func (r *Resolver) describe(made *recipe, within *site) *resource.Generated {
+	first := r.landings[made][0]
+	g := &resource.Generated{Address: r.addresses[made], Arguments: tree.Clone(made.arguments), Holder: first.root, Path: first.path, Cosmetic: true}
+	for _, at := range r.landings[made] {
+		g.Places, g.Cosmetic = append(g.Places, at.place), g.Cosmetic && isAnnotation(at.path)
+	}
+	g.Places = slices.Compact(g.Places)
+	if made.subject != "" {
+		g.Subject = within.text(made.subject)
+	}
+	tree.Walk(g.Arguments, func(_ tree.Path, n *tree.Node) bool {
+		if tree.IsString(n) {
+			tree.Replace(n, within.text(n.Value))
+		}
+		return true
+	})
+	return g
+}

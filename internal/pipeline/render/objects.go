@@ -1,0 +1,112 @@
+package render
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"sort"
+	"strings"
+
+	releaseutil "helm.sh/helm/v4/pkg/release/v1/util"
+
+	"github.com/vendorize/vendorize/filters"
+	"github.com/vendorize/vendorize/internal/manifest/decode"
+	"github.com/vendorize/vendorize/internal/manifest/object"
+	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/pipeline/render/deferred"
+	"github.com/vendorize/vendorize/internal/pipeline/report"
+)
+
+// Object is one that a chart gave, with the name of its template.
+type Object struct {
+	decode.Document
+	File string
+}
+
+// objects decodes what a pass wrote. A value that an earlier pass wrote differently becomes a marker that is an error in the output.
+func (j *job) objects(p, earlier *pass) (objects []Object, err error) {
+	var errs []error
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(slices.Collect(maps.Keys(p.outputs)), maps.Keys(earlier.outputs))))) {
+		file := cmp.Or(p.files[name], earlier.files[name])
+		documents, err := j.decodeOutput(file, p.outputs[name])
+		if err != nil {
+			errs = append(errs, errors.New(p.table.Readable(err.Error())))
+			continue
+		}
+		if p.outputs[name] != earlier.outputs[name] {
+			before, _ := j.decodeOutput(file, earlier.outputs[name])
+			if len(before) != len(documents) {
+				j.Notes.Add(filters.Error, report.RuleUnrepeatable, nil, "the rendering does not repeat: which objects the template gives depends on the time or on chance", fixedValueRemedy).Position.File = file
+			}
+			for i := range min(len(before), len(documents)) {
+				markDifferences(documents[i].Root, before[i].Root, p.table)
+			}
+		}
+		for _, document := range documents {
+			if j.isKnownToHelm(file, document.Root) {
+				objects = append(objects, Object{document, file})
+			}
+		}
+	}
+	return objects, errors.Join(errs...)
+}
+
+// decodeOutput splits a template's output as Helm does, which takes --- for a separator even with text right after it.
+func (j *job) decodeOutput(file, output string) (documents []decode.Document, err error) {
+	texts := releaseutil.SplitManifests(output)
+	keys := slices.Collect(maps.Keys(texts))
+	sort.Sort(releaseutil.BySplitManifestsOrder(keys))
+	offset := 0
+	for _, key := range keys {
+		offset += strings.Index(output[offset:], texts[key])
+		found, err := j.Decoder.Objects(file, []byte(texts[key]+"\n"))
+		if fault, failed := errors.AsType[*decode.Error](err); failed {
+			return nil, fmt.Errorf("%s: in line %d of what this template writes: %s", file, strings.Count(output[:offset], "\n")+fault.Line, fault.Cause)
+		}
+		for _, document := range found {
+			forgetLayout(document.Root)
+			documents = append(documents, document)
+		}
+	}
+	return documents, nil
+}
+
+// forgetLayout drops the lines, which are not the template's, and the comments, which may hold a generated value.
+func forgetLayout(n *tree.Node) {
+	n.Line, n.HeadComment, n.LineComment, n.FootComment = 0, "", "", ""
+	for _, child := range n.Content {
+		forgetLayout(child)
+	}
+}
+
+func markDifferences(n, other *tree.Node, table *deferred.Table) {
+	switch {
+	case tree.Equal(n, other):
+	case !tree.IsScalar(n) && n.Kind == other.Kind && len(n.Content) == len(other.Content):
+		for i := range n.Content {
+			markDifferences(n.Content[i], other.Content[i], table)
+		}
+	default:
+		tree.Replace(n, tree.String(table.Unrepeatable("the chart makes this value from the time or by chance")))
+	}
+}
+
+var helmPhases = []string{"pre-install", "post-install", "pre-delete", "post-delete", "pre-upgrade", "post-upgrade", "pre-rollback", "post-rollback", "test", "test-success"}
+
+// isKnownToHelm is false for a hook with a phase that Helm does not have, such as the crd-install of Helm 2. Helm drops such an object.
+func (j *job) isKnownToHelm(file string, root *tree.Node) bool {
+	phases := object.Annotation(root, "helm.sh/hook")
+	if phases == nil {
+		return true
+	}
+	for phase := range strings.SplitSeq(strings.ToLower(tree.Text(phases)), ",") {
+		if phase = strings.TrimSpace(phase); !slices.Contains(helmPhases, phase) {
+			finding := j.Notes.Add(filters.Warning, report.RuleCharts, root, fmt.Sprintf("the object is a hook for %q, which Helm does not know, so it is left out as Helm leaves it out", phase), "")
+			finding.Position.File, finding.Fixed = file, true
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,168 @@
+package render
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"text/template"
+	"time"
+
+	"github.com/Masterminds/sprig/v3"
+	"helm.sh/helm/v4/pkg/chart/common"
+	"helm.sh/helm/v4/pkg/chart/common/util"
+	chart "helm.sh/helm/v4/pkg/chart/v2"
+	chartutil "helm.sh/helm/v4/pkg/chart/v2/util"
+	"helm.sh/helm/v4/pkg/engine"
+
+	"github.com/vendorize/vendorize/internal/pipeline/render/deferred"
+	"github.com/vendorize/vendorize/internal/support/parallel"
+)
+
+// pass is one run of Helm's engine over a chart.
+type pass struct {
+	*job
+	table  *deferred.Table
+	values values
+	// late picks the second of the two answers that the clock and the dice can give.
+	late bool
+	// thorough watches Go's own functions too, which is needed only if there are markers.
+	thorough bool
+
+	chart *chart.Chart
+	// outputs holds what each template wrote, and files its file's name, both by Helm's name for it.
+	outputs, files map[string]string
+	lookups        []lookup
+}
+
+type lookup struct{ template, kind string }
+
+// run renders the chart. With validate, it first holds the values to the chart's schemas.
+func (p *pass) run(validate bool) error {
+	err := p.render(true, validate)
+	if failure, failed := errors.AsType[templateError](err); failed {
+		// The templates as they were written fail in the same place, and Helm's message then quotes them as they are.
+		again := pass{job: p.job, table: p.table, values: p.values, late: p.late, thorough: false}
+		if original, failed := errors.AsType[templateError](again.render(false, false)); failed {
+			failure = original
+		}
+		return fmt.Errorf("%s: %s", cmp.Or(p.table.Template, p.source.name), p.table.Readable(failure.Error()))
+	}
+	return err
+}
+
+// templateError is a failure of Helm's engine.
+type templateError struct{ error }
+
+func (p *pass) render(instrumented, validate bool) (err error) {
+	if p.chart, err = p.source.load(instrumented); err != nil {
+		return err
+	}
+	given := p.values.clone()
+	var top common.Values
+	if err = chartutil.ProcessDependencies(p.chart, given); err == nil {
+		options := common.ReleaseOptions{Name: p.release, Namespace: p.namespace, Revision: 1, IsInstall: true}
+		top, err = util.ToRenderValuesWithSchemaValidation(p.chart, given, options, p.capabilities, true)
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %s", p.source.name, p.table.Readable(err.Error()))
+	}
+	if validate {
+		if err := p.validate(p.chart, values(top["Values"].(common.Values)), nil); err != nil {
+			return err
+		}
+	}
+	p.files = map[string]string{}
+	m, done := newMeter(p.maxBytes), make(chan struct{})
+	go func() {
+		defer close(done)
+		p.outputs, err = engine.Engine{CustomTemplateFuncs: p.functions(m)}.RenderWithContext(context.Background(), p.chart, top)
+	}()
+	<-done
+	if err != nil {
+		return templateError{err}
+	}
+	if m.exceeded != nil {
+		return fmt.Errorf("%s: %w", p.table.Template, m.exceeded)
+	}
+	return p.keepManifests()
+}
+
+// keepManifests drops the outputs that are no manifests, and holds the rest to the size limit.
+func (p *pass) keepManifests() error {
+	var size int64
+	for _, name := range slices.Sorted(maps.Keys(p.outputs)) {
+		if size += int64(len(p.outputs[name])); size > p.maxBytes {
+			return fmt.Errorf("%s: %w", p.files[name], tooLarge(p.maxBytes))
+		}
+		if isNotes(name) || strings.TrimSpace(p.outputs[name]) == "" {
+			delete(p.outputs, name)
+		}
+	}
+	return nil
+}
+
+func isNotes(name string) bool { return strings.HasSuffix(name, "NOTES.txt") }
+
+// helmsOwn are the functions that Helm takes away or has its own version of.
+var helmsOwn = []string{"env", "expandenv", "getHostByName", "fail", "fromJson"}
+
+func (p *pass) functions(m *meter) template.FuncMap {
+	ordinary := sprig.TxtFuncMap()
+	for _, name := range helmsOwn {
+		delete(ordinary, name)
+	}
+	m.bound(ordinary)
+	p.settleChance(ordinary)
+	functions := p.table.Functions(ordinary, p.thorough)
+	functions[stepFunction], functions[templateFunction] = m.step, instrument
+	functions[enterFunction] = func(file int, name string) string {
+		p.files[name] = p.source.files[file].Name
+		p.table.Template, p.table.Discards = p.files[name], isNotes(name)
+		return ""
+	}
+	functions["lookup"] = func(_, kind, _, _ string) (map[string]any, error) {
+		if found := (lookup{p.table.Template, kind}); !p.table.Discards && !slices.Contains(p.lookups, found) {
+			p.lookups = append(p.lookups, found)
+		}
+		return map[string]any{}, nil
+	}
+	return functions
+}
+
+// settleChance makes a pass repeatable. Its two clocks differ in every field, so that any use of the time shows as a difference.
+func (p *pass) settleChance(functions template.FuncMap) {
+	functions["now"] = func() time.Time {
+		if p.late {
+			return time.Date(2097, 11, 22, 17, 48, 59, 987654321, time.UTC)
+		}
+		return time.Date(2001, 2, 3, 4, 5, 6, 0, time.UTC)
+	}
+	functions["randInt"] = func(lowest, beyond int) int {
+		if p.late {
+			return beyond - 1
+		}
+		return lowest
+	}
+	// Helm gives these in any order, so one fixed order is as good as its own.
+	functions["keys"] = func(dicts ...map[string]any) []string {
+		keys := []string{}
+		for _, dict := range dicts {
+			keys = append(keys, slices.Sorted(maps.Keys(dict))...)
+		}
+		return keys
+	}
+	functions["values"] = func(dict map[string]any) []any {
+		return parallel.Map(slices.Sorted(maps.Keys(dict)), func(key string) any { return dict[key] })
+	}
+}
+
+// writesSameAs reports whether another pass wrote what this one would have, had some variables had these values.
+func (p *pass) writesSameAs(other *pass, variables map[string]string) bool {
+	return maps.EqualFunc(p.outputs, other.outputs, func(own, others string) bool {
+		return p.table.Evaluate(own, variables) == other.table.Evaluate(others, nil)
+	}) && len(p.chart.CRDObjects()) == len(other.chart.CRDObjects())
+}

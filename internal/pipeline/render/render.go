@@ -1,0 +1,141 @@
+// Package render turns Helm charts into objects, with Helm's own engine and no cluster.
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"helm.sh/helm/v4/pkg/chart/common"
+	chartutil "helm.sh/helm/v4/pkg/chart/v2/util"
+
+	"github.com/vendorize/vendorize/fetch"
+	"github.com/vendorize/vendorize/filters"
+	"github.com/vendorize/vendorize/internal/manifest/decode"
+	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/pipeline/config"
+	"github.com/vendorize/vendorize/internal/pipeline/render/deferred"
+	"github.com/vendorize/vendorize/internal/pipeline/report"
+	"github.com/vendorize/vendorize/internal/support/parallel"
+	"github.com/vendorize/vendorize/internal/terraform/resource"
+)
+
+// Charts renders the charts of one run. The user's values are given to each of them.
+type Charts struct {
+	Spec config.Spec
+	// ValuesFiles holds the content of each file that the spec names.
+	ValuesFiles map[string][]byte
+	Variables   map[string]resource.Variable
+	// KeepsVariables reports whether the output can declare them. If not, each gives way to its default.
+	KeepsVariables bool
+	Decoder        *decode.Decoder
+	Notes          *report.Notes
+
+	rendered []*job
+	// conditions holds what a variable must meet for the objects to be right.
+	conditions map[string]resource.Validation
+}
+
+// job is the rendering of one chart.
+type job struct {
+	*Charts
+	source             source
+	release, namespace string
+	version            string
+	capabilities       *common.Capabilities
+	maxBytes           int64
+	// given are the user's values, and defaults the chart's.
+	given, defaults values
+	uses            []deferred.Variable
+	unknown         []string
+
+	table    *deferred.Table
+	roots    []*tree.Node
+	resolver deferred.Resolver
+}
+
+// Rendering is what a chart gave. Until [Charts.Resolve], its objects hold markers.
+type Rendering struct {
+	// Definitions are the files of its crds folders, which are plain manifests.
+	Definitions []fetch.File
+	Objects     []Object
+}
+
+// Render renders a chart for a cluster that has some CRDs. One that is only learnt from gets none of the user's values.
+func (c *Charts) Render(s fetch.Source, definitions []*tree.Node, withValues bool) (Rendering, error) {
+	j, err := c.newJob(s, definitions, withValues)
+	if err != nil {
+		return Rendering{}, err
+	}
+	// What differs between two passes cannot be written.
+	first := &pass{job: j, table: deferred.NewTable()}
+	first.values = j.fillIn(j.given, first.table, j.defaultsOfVariables())
+	if err := first.run(true); err != nil {
+		return Rendering{}, j.blameVariables(err)
+	}
+	second := &pass{job: j, table: first.table.Anew(), late: true, thorough: !first.table.IsEmpty()}
+	second.values = j.fillIn(j.given, second.table, j.defaultsOfVariables())
+	if err := second.run(false); err != nil {
+		return Rendering{}, j.blameVariables(err)
+	}
+	j.checkVariables(second)
+	j.unknown = j.unknownKeys(second)
+	rendering := Rendering{Definitions: j.source.definitions(second.chart)}
+	if rendering.Objects, err = j.objects(second, first); err != nil {
+		return Rendering{}, j.blameVariables(err)
+	}
+	if j.table = second.table; withValues {
+		j.warnOfLookups(second)
+	}
+	for _, o := range rendering.Objects {
+		j.roots = append(j.roots, o.Root)
+	}
+	c.rendered = append(c.rendered, j)
+	return rendering, nil
+}
+
+func (c *Charts) newJob(s fetch.Source, definitions []*tree.Node, withValues bool) (*job, error) {
+	j := &job{Charts: c, source: newSource(s.Files), namespace: cmp.Or(c.Spec.Namespace, "default"), given: values{}}
+	if c.conditions == nil {
+		c.conditions = map[string]resource.Validation{}
+	}
+	maxBytes, _ := c.Spec.MaxBytes()
+	j.maxBytes = cmp.Or(maxBytes, fetch.DefaultMaxBytes)
+	loaded, err := j.source.load(false)
+	if err != nil {
+		return nil, err
+	}
+	if err := j.source.checkInstallable(loaded); err != nil {
+		return nil, err
+	}
+	j.release, j.version = cmp.Or(c.Spec.Helm.Release, c.Spec.BundleName, loaded.Name()), loaded.Metadata.Version
+	if chartutil.ValidateReleaseName(j.release) != nil {
+		return nil, fmt.Errorf("%q cannot name a Helm release, which takes up to 53 lower-case letters, digits, dots and hyphens; choose a name with --release, or with helm.release in a Bundle", j.release)
+	}
+	if j.capabilities, err = capabilitiesOf(c.Spec, definitions); err != nil {
+		return nil, err
+	}
+	if wanted, version := loaded.Metadata.KubeVersion, j.capabilities.KubeVersion; wanted != "" && !chartutil.IsCompatibleRange(wanted, version.String()) {
+		return nil, fmt.Errorf("%s: the chart needs Kubernetes %s, and is being rendered for %s; name your cluster's version with --kube-version", j.source.name, wanted, version.Version)
+	}
+	if j.defaults = defaultsOf(loaded); withValues {
+		j.given, err = readValues(c.Spec, c.ValuesFiles)
+	}
+	return j, err
+}
+
+// blameVariables names the values that the chart could not read, since they may be why it failed.
+func (j *job) blameVariables(err error) error {
+	if len(j.uses) == 0 {
+		return err
+	}
+	keys := parallel.Map(j.uses, func(v deferred.Variable) string { return v.Key + " (${var." + v.Name + "})" })
+	return fmt.Errorf("%w\nA chart can only copy a variable or encode it in base64. If it needs to read %s, %s", err, strings.Join(keys, " or "), variableRemedy)
+}
+
+func (j *job) warnOfLookups(p *pass) {
+	for _, found := range p.lookups {
+		j.Notes.Add(filters.Warning, report.RuleCharts, nil, "the template calls lookup for a "+found.kind+", which finds nothing, since vendorize never contacts a cluster",
+			"if the chart should use one that exists, say so in its values").Position.File = found.template
+	}
+}

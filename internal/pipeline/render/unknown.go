@@ -1,0 +1,84 @@
+package render
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"helm.sh/helm/v4/pkg/chart/common/util"
+	chart "helm.sh/helm/v4/pkg/chart/v2"
+	chartutil "helm.sh/helm/v4/pkg/chart/v2/util"
+
+	"github.com/vendorize/vendorize/fetch"
+	"github.com/vendorize/vendorize/internal/manifest/tree"
+)
+
+// defaultsOf returns a chart's own values, with those of all its subcharts, turned on or not. It changes the chart.
+func defaultsOf(c *chart.Chart) values {
+	var turnOn func(*chart.Chart)
+	switches := values{}
+	turnOn = func(parent *chart.Chart) {
+		for _, dependency := range parent.Metadata.Dependencies {
+			for _, tag := range dependency.Tags {
+				switches[tag] = true
+			}
+			dependency.Condition, dependency.Tags = "", nil
+		}
+		for _, subchart := range parent.Dependencies() {
+			turnOn(subchart)
+		}
+	}
+	turnOn(c)
+	_ = chartutil.ProcessDependencies(c, nil) // a pass reports what is wrong with the chart
+	defaults, _ := util.MergeValues(c, map[string]any{"tags": map[string]any(switches)})
+	return values(defaults)
+}
+
+// mostProbes bounds the passes that are spent on finding out whether keys have an effect.
+const mostProbes = 32
+
+// unknownKeys returns the paths of the user's keys that the chart does not have. Charts leave many keys out of
+// their values.yaml and pass whole maps on, so a key is unknown only if the chart also writes the same without it.
+func (j *job) unknownKeys(p *pass) (unknown []string) {
+	candidates := absentKeys(j.given, j.defaults, nil)
+	hasNoEffect := func(paths ...[]string) bool {
+		without := values(j.given.clone())
+		for _, path := range paths {
+			parent, _ := without.at(path[:len(path)-1])
+			delete(parent.(map[string]any), path[len(path)-1])
+		}
+		return j.rendersAlike(p, without, nil, nil)
+	}
+	candidates = slices.DeleteFunc(candidates, func(path []string) bool { return j.mentions(path) })
+	allUnknown := len(candidates) > 0 && hasNoEffect(candidates...)
+	for i, path := range candidates {
+		if allUnknown || i < mostProbes && len(candidates) > 1 && hasNoEffect(path) {
+			unknown = append(unknown, tree.NewPath(path...).String())
+		}
+	}
+	return unknown
+}
+
+// absentKeys returns the paths at which the given values leave the defaults. An empty map there invites any key.
+func absentKeys(given, defaults map[string]any, path []string) (paths [][]string) {
+	for _, key := range slices.Sorted(maps.Keys(given)) {
+		below := append(slices.Clip(path), key)
+		own, has := defaults[key]
+		givenMap, _ := given[key].(map[string]any)
+		if ownMap, _ := own.(map[string]any); len(ownMap) > 0 {
+			paths = append(paths, absentKeys(givenMap, ownMap, below)...)
+		} else if !has {
+			paths = append(paths, below)
+		}
+	}
+	return paths
+}
+
+// mentions reports whether a template or a subchart's condition names a key by its whole path, as it may for a feature that is off.
+func (j *job) mentions(path []string) bool {
+	name := regexp.MustCompile(`(\.Values\.|condition: *"?)` + regexp.QuoteMeta(strings.Join(path, ".")) + `($|[^\w-])`)
+	return slices.ContainsFunc(j.source.files, func(file fetch.File) bool {
+		return (isTemplate(file.ChartPath) || file.ChartPath == "Chart.yaml") && name.Match(file.Data)
+	})
+}

@@ -1,0 +1,90 @@
+package render
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"strings"
+
+	"helm.sh/helm/v4/pkg/chart/v2/loader"
+	"helm.sh/helm/v4/pkg/strvals"
+
+	"github.com/vendorize/vendorize/internal/manifest/decode"
+	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/pipeline/config"
+	"github.com/vendorize/vendorize/internal/pipeline/render/deferred"
+)
+
+// values is Helm's type for a chart's values, which are whatever YAML can hold.
+type values map[string]any
+
+func (v values) clone() map[string]any {
+	return v.mapTexts(func(_ []string, text string) any { return text })
+}
+
+func (v values) mapTexts(replacement func(path []string, text string) any) values {
+	return deferred.MapTexts(map[string]any(v), nil, replacement).(map[string]any)
+}
+
+// at returns the value at a path of keys, and whether there is one.
+func (v values) at(path []string) (value any, found bool) {
+	value = map[string]any(v)
+	for _, key := range path {
+		fields, _ := value.(map[string]any)
+		if value, found = fields[key]; !found {
+			return nil, false
+		}
+	}
+	return value, true
+}
+
+// readValues merges the user's values, of which the later count: the files, then helm.values, then each --set.
+func readValues(spec config.Spec, files map[string][]byte) (values, error) {
+	merged := map[string]any{}
+	merge := func(data []byte) error {
+		loaded, err := loader.LoadValues(bytes.NewReader(data))
+		merged = loader.MergeMaps(merged, loaded)
+		return err
+	}
+	for _, name := range spec.Helm.ValuesFiles {
+		documents, err := new(decode.Decoder).Documents(name, files[name])
+		if err != nil {
+			return nil, err
+		}
+		for _, document := range documents {
+			if err := checkValues(spec, name, document.Root); err != nil {
+				return nil, err
+			}
+			if err := merge(tree.JSON(document.Root)); err != nil {
+				return nil, fmt.Errorf("%s: %w", name, err)
+			}
+		}
+	}
+	if err := merge(spec.Helm.Values); err != nil {
+		return nil, fmt.Errorf("helm.values: %w", err)
+	}
+	for _, assignment := range spec.Helm.Set {
+		key, _, _ := strings.Cut(assignment, "=")
+		if _, err := spec.Interpolate(assignment, strings.Clone); err != nil {
+			return nil, fmt.Errorf("--set %s: %w", key, err)
+		}
+		if strvals.ParseInto(assignment, merged) != nil { // whose message would quote the value
+			return nil, fmt.Errorf(`--set %s: write KEY=VALUE, such as image.tag=1.2, with \ before each comma in the value; the key must not lie below a value that is no map`, key)
+		}
+	}
+	return merged, nil
+}
+
+func checkValues(spec config.Spec, file string, root *tree.Node) error {
+	if !tree.IsMap(root) {
+		return fmt.Errorf("%s:%d: a file of values must be a map of keys, and this is of the type %s", file, root.Line, tree.TypeName(root))
+	}
+	var errs []error
+	tree.Walk(root, func(_ tree.Path, n *tree.Node) bool {
+		if _, err := spec.Interpolate(n.Value, strings.Clone); err != nil {
+			errs = append(errs, fmt.Errorf("%s:%d: %w", file, n.Line, err))
+		}
+		return true
+	})
+	return errors.Join(errs...)
+}
