@@ -2,7 +2,7 @@
 //
 // A source is a local file, folder or archive, standard input, or a remote
 // address spelt as in Terraform: HTTP, git, S3 or GCS. A folder that holds a
-// kustomization is built.
+// kustomization is built. A Helm chart is read with its dependencies, and not rendered.
 package fetch
 
 import (
@@ -55,6 +55,8 @@ type Pin struct {
 	Digest string
 	// Commit is set for git only.
 	Commit string
+	// Version is set for a chart. A repository is asked for it again, whatever else a range matches by then.
+	Version string
 }
 
 // File is one file of a source.

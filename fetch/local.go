@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/vendorize/vendorize/fetch/internal/address"
+	"github.com/vendorize/vendorize/fetch/internal/chart"
 	"github.com/vendorize/vendorize/fetch/internal/filetree"
 	"github.com/vendorize/vendorize/fetch/internal/kustomize"
 	"github.com/vendorize/vendorize/fetch/internal/limit"
@@ -25,7 +26,7 @@ func (r *run) fetchLocal(ctx context.Context, a address.Address) (Source, error)
 		return Source{}, errFolderChecksum
 	case info.IsDir():
 		return r.readLocalFolder(ctx, a, a.Path)
-	case kustomize.IsFileName(a.Base()) && !checksummed:
+	case kustomize.IsFileName(a.Base()) && !checksummed, a.Base() == chart.FileName && !checksummed && r.isLocalChart(filepath.Dir(name)):
 		folder, _ := filepath.Split(a.Path)
 		return r.readLocalFolder(ctx, a, folder)
 	case a.Format != "" || checksummed:
@@ -38,12 +39,7 @@ func (r *run) fetchLocal(ctx context.Context, a address.Address) (Source, error)
 
 func (r *run) readLocalFolder(ctx context.Context, a address.Address, spelt string) (Source, error) {
 	inside := func(relative string) string { return localName(spelt, relative) }
-	folder, err := realPath(r.localPath(cmp.Or(spelt, ".")))
-	if err != nil {
-		return Source{}, err
-	}
-	disk := filetree.Disk{Root: filepath.VolumeName(folder) + string(filepath.Separator), Budget: r.budget}
-	start, _, err := disk.Locate(folder)
+	disk, start, err := r.locate(r.localPath(cmp.Or(spelt, ".")))
 	if err != nil {
 		return Source{}, err
 	}
@@ -51,7 +47,8 @@ func (r *run) readLocalFolder(ctx context.Context, a address.Address, spelt stri
 	if r.Ignore != "" {
 		output, _ = realPath(r.localPath(r.Ignore)) // one that does not exist yet needs no ignoring
 	}
-	if kustomize.Present(disk, start) {
+	if kustomize.Present(disk, start) && !namesChartFile(a) {
+		folder := filepath.Join(disk.Root, filepath.FromSlash(start))
 		disk.Root, disk.Output = repositoryRoot(folder), output
 		if start, _, err = disk.Locate(folder); err != nil {
 			return Source{}, err
@@ -61,8 +58,32 @@ func (r *run) readLocalFolder(ctx context.Context, a address.Address, spelt stri
 	if output != "" {
 		ignore, _, _ = disk.Locate(output)
 	}
+	if chart.Present(disk, start) {
+		found, err := r.chartReader(ignore).Folder(ctx, disk, start)
+		if err != nil {
+			return Source{}, err
+		}
+		_, err = found.Metadata()
+		return Source{Files: chartFiles(found, inside)}, err
+	}
 	found, err := manifests(ctx, disk, start, ignore)
 	return Source{Files: files(found, true, inside)}, err
+}
+
+// locate returns the file system that holds a folder, and the folder's resolved name in it.
+func (r *run) locate(folder string) (filetree.Disk, string, error) {
+	folder, err := realPath(folder)
+	if err != nil {
+		return filetree.Disk{}, "", err
+	}
+	disk := filetree.Disk{Root: filepath.VolumeName(folder) + string(filepath.Separator), Budget: r.budget}
+	start, _, err := disk.Locate(folder)
+	return disk, start, err
+}
+
+func (r *run) isLocalChart(folder string) bool {
+	disk, start, err := r.locate(folder)
+	return err == nil && chart.Present(disk, start)
 }
 
 // repositoryRoot returns the top of the git working tree that holds folder, or

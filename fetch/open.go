@@ -57,15 +57,10 @@ func (r *run) openDownload(ctx context.Context, work *workspace, a address.Addre
 	if err := r.watch(ctx, a, folder, func(ctx context.Context) error { return r.get(ctx, a, target) }); err != nil {
 		return err
 	}
-	file, err := os.Open(target)
+	info, err := os.Stat(target)
 	if errors.Is(err, fs.ErrNotExist) {
 		return errNoManifests // An empty bucket folder leaves nothing behind.
 	}
-	if err != nil {
-		return err
-	}
-	work.own(file)
-	info, err := file.Stat()
 	switch {
 	case err != nil:
 		return err
@@ -80,14 +75,24 @@ func (r *run) openDownload(ctx context.Context, work *workspace, a address.Addre
 	if a.Format == "" {
 		return o.index.Add(o.start, filetree.Entry{Size: info.Size(), Load: func() ([]byte, error) { return os.ReadFile(target) }})
 	}
-	spool, err := os.Create(filepath.Join(folder, "unpacked"))
+	return r.unpack(ctx, work, target, a.Format, o.index, o.start)
+}
+
+// unpack adds the archive in a workspace's file to index. A single compressed file is added under the name single.
+func (r *run) unpack(ctx context.Context, work *workspace, name string, format archive.Format, index *filetree.Index, single string) error {
+	file, err := os.Open(name)
+	if err != nil {
+		return err
+	}
+	work.own(file)
+	spool, err := os.Create(name + ".unpacked")
 	if err != nil {
 		return err
 	}
 	work.own(spool)
-	unpacker := archive.Unpacker{Index: o.index, Spool: spool, Max: r.budget.Max}
-	if err := unpacker.Unpack(ctx, file, a.Format, o.start); err != nil {
-		return fmt.Errorf("unpacking as %s: %w", a.Format, err)
+	unpacker := archive.Unpacker{Index: index, Spool: spool, Max: r.budget.Max}
+	if err := unpacker.Unpack(ctx, file, format, single); err != nil {
+		return fmt.Errorf("unpacking as %s: %w", format, err)
 	}
 	return nil
 }

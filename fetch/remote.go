@@ -47,6 +47,9 @@ func (r *run) fetchRemote(ctx context.Context, a address.Address, pin Pin) (Sour
 }
 
 func (r *run) replay(ctx context.Context, a address.Address, cached snapshot, pin Pin) (Source, error) {
+	if cached.chart {
+		return r.replayChart(a, cached, pin)
+	}
 	index, err := cached.index(r.budget)
 	if err != nil {
 		return Source{}, err
@@ -63,7 +66,7 @@ func (r *run) download(ctx context.Context, a address.Address, pin Pin) (Source,
 	if err != nil {
 		return Source{}, snapshot{}, err
 	}
-	source, content, err := r.read(ctx, a, opened.index, opened.start)
+	source, content, err := r.readOpened(ctx, a, opened, pin)
 	source.Pin.Commit = opened.commit
 	switch {
 	case err == nil:

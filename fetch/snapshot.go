@@ -28,6 +28,8 @@ const (
 type snapshot struct {
 	// single marks one file, which is encoded as its bare bytes.
 	single bool
+	// chart marks a set that is a chart's files, with nothing left to ignore or unpack.
+	chart bool
 	// start is the folder at which reading a set begins.
 	start   string
 	records []filetree.Record
@@ -61,7 +63,11 @@ func (s snapshot) encode(w io.Writer) error {
 		_, err := w.Write(s.records[0].Data)
 		return err
 	}
-	if _, err := fmt.Fprintf(w, "%sstart %d 0\n%s", setHeader, len(s.start), s.start); err != nil {
+	first := "start"
+	if s.chart {
+		first = "chart"
+	}
+	if _, err := fmt.Fprintf(w, "%s%s %d 0\n%s", setHeader, first, len(s.start), s.start); err != nil {
 		return err
 	}
 	for _, record := range s.records {
@@ -99,8 +105,8 @@ func decodeSet(encoded []byte) (snapshot, error) {
 		}
 		end := nameSize + dataSize
 		content := filetree.Content{Name: string(body[:nameSize]), Data: body[nameSize:end:end]}
-		if fields[0] == "start" {
-			s.start = content.Name
+		if fields[0] == "start" || fields[0] == "chart" {
+			s.start, s.chart = content.Name, fields[0] == "chart"
 		} else {
 			s.records = append(s.records, filetree.Record{Content: content, Link: fields[0] == "link"})
 		}

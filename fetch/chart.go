@@ -1,0 +1,104 @@
+package fetch
+
+import (
+	"context"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/vendorize/vendorize/fetch/internal/address"
+	"github.com/vendorize/vendorize/fetch/internal/chart"
+	"github.com/vendorize/vendorize/fetch/internal/filetree"
+	"github.com/vendorize/vendorize/fetch/internal/kustomize"
+)
+
+// readOpened reads a download as a chart if it is one.
+func (r *run) readOpened(ctx context.Context, a address.Address, o opened, pin Pin) (Source, snapshot, error) {
+	folder, packaged, isChart := findChart(a, o)
+	// A pin without a version was made from plain manifests, and must give those again.
+	if !isChart || pin.Digest != "" && pin.Version == "" {
+		return r.read(ctx, a, o.index, o.start)
+	}
+	read := r.chartReader("").Folder
+	if packaged {
+		read = r.chartReader("").Package
+	}
+	found, err := read(ctx, o.index, folder)
+	if err != nil {
+		return Source{}, snapshot{}, err
+	}
+	metadata, err := found.Metadata()
+	content := folderSnapshot(found)
+	content.chart = true
+	return Source{Files: chartFiles(found, insideChart(a)), Pin: Pin{Version: metadata.Version}}, content, err
+}
+
+func findChart(a address.Address, o opened) (folder string, packaged, found bool) {
+	if a.Format.HoldsFolder() && o.start == "." {
+		if top, ok := chart.Packaged(o.index); ok {
+			return top, true, true
+		}
+	}
+	start, named := o.start, namesChartFile(a)
+	if named {
+		start = path.Dir(start)
+	}
+	folder, kind, err := o.index.Resolve(start)
+	return folder, false, err == nil && kind == filetree.Folder && (named || !kustomize.Present(o.index, folder)) && chart.Present(o.index, folder)
+}
+
+// namesChartFile is false for a single download, which has no files beside it.
+func namesChartFile(a address.Address) bool {
+	return path.Base(a.Subdir+a.RefAndPath) == chart.FileName || a.Kind == address.Local && a.Base() == chart.FileName
+}
+
+func insideChart(a address.Address) func(relative string) string {
+	if namesChartFile(a) {
+		return func(relative string) string { return a.Inside("../" + relative) }
+	}
+	return a.Inside
+}
+
+func (r *run) replayChart(a address.Address, cached snapshot, pin Pin) (Source, error) {
+	found := make(chart.Files, len(cached.records))
+	for i, record := range cached.records {
+		if err := r.budget.Spend(int64(len(record.Data))); err != nil {
+			return Source{}, err
+		}
+		found[i] = record.Content
+	}
+	return Source{Files: chartFiles(found, insideChart(a)), Pin: pin}, nil
+}
+
+func (r *run) chartReader(output string) *chart.Reader {
+	return &chart.Reader{Unpack: r.unpackSubchart, Output: output}
+}
+
+func (r *run) unpackSubchart(ctx context.Context, data []byte) (filetree.Tree, func(), error) {
+	work, index := new(workspace), filetree.NewIndex(r.budget)
+	folder, err := work.newFolder()
+	name := filepath.Join(folder, "subchart")
+	if err == nil {
+		err = os.WriteFile(name, data, 0o600)
+	}
+	if err == nil {
+		err = r.unpack(ctx, work, name, "tgz", index, "")
+	}
+	if err != nil {
+		work.close()
+		return nil, nil, err
+	}
+	return index, work.close, nil
+}
+
+// chartFiles sorts as the cache does, so that a chart is the same wherever it is read from.
+func chartFiles(found chart.Files, name func(relative string) string) []File {
+	named := make([]File, len(found))
+	for i, content := range found {
+		named[i] = File{Name: name(content.Name), Data: content.Data, ChartPath: content.Name}
+	}
+	slices.SortFunc(named, func(a, b File) int { return strings.Compare(a.ChartPath, b.ChartPath) })
+	return named
+}
