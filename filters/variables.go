@@ -115,7 +115,7 @@ func (u variableUse) settleCustom() {
 func (u variableUse) settleTyped(typed *shape.Shape) {
 	above := u.path[:len(u.path)-1]
 	parent, key := builtin.Shape(u.id).At(above), u.path.Last()
-	neverEmpty := hcl.HasText(u.node) || key == "image"
+	neverEmpty := hcl.HasText(u.node) || key == "image" || len(hcl.ResourcesIn(u.node)) > 0
 	if typed.Kind == shape.IntOrString {
 		u.convert("int-or-string")
 	} else if typed.Kind != shape.Opaque {

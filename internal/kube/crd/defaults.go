@@ -1,77 +1,104 @@
 package crd
 
 import (
-	"bytes"
-	"encoding/json"
-	"maps"
 	"slices"
-
-	structural "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
-	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/defaulting"
 
 	"github.com/vendorize/vendorize/internal/manifest/decode"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 )
 
-// Defaulter writes a schema's defaults into resources, with the server's own code.
-type Defaulter struct{ schema *structural.Structural }
+// Defaulter writes a schema's defaults into resources. It does not call the server's code for that, which
+// brings the whole of CEL and slows every start, but its test holds it to that code.
+type Defaulter struct{ root *defaulted }
+
+// defaulted is as much of a schema as leads to a default.
+type defaulted struct {
+	value    *tree.Node
+	nullable bool
+	// keys are those of properties, sorted.
+	keys          []string
+	properties    map[string]*defaulted
+	values, items *defaulted
+}
 
 // NewDefaulter returns the defaulter of a version's schema, which may be nil.
 func NewDefaulter(schema *tree.Node) Defaulter {
 	root := withDefaults(schema)
 	if root != nil {
-		maps.DeleteFunc(root.Properties, func(key string, _ structural.Structural) bool { return IsObjectKey(key) || key == "status" })
+		root.keys = slices.DeleteFunc(root.keys, func(key string) bool { return IsObjectKey(key) || key == "status" })
 	}
 	return Defaulter{root}
 }
 
-// withDefaults returns as much of a schema as leads to a default, or nil if it has none.
-func withDefaults(schema *tree.Node) *structural.Structural {
+// withDefaults returns nil for a schema that has no default at any depth.
+func withDefaults(schema *tree.Node) *defaulted {
 	if !tree.IsMap(schema) {
 		return nil
 	}
-	var s structural.Structural
+	d := defaulted{values: withDefaults(valuesOf(schema)), items: withDefaults(tree.Get(schema, keyItems))}
 	if value := tree.Get(schema, "default"); !tree.IsAbsent(value) {
-		s.Default.Object = toJSONValue(value)
+		d.value = value
 	}
 	for key, property := range tree.Fields(Properties(schema)) {
 		if inner := withDefaults(property); inner != nil {
-			if s.Properties == nil {
-				s.Properties = map[string]structural.Structural{}
+			if d.properties == nil {
+				d.properties = map[string]*defaulted{}
 			}
-			s.Properties[key] = *inner
+			d.keys, d.properties[key] = append(d.keys, key), inner
 		}
 	}
-	if values := withDefaults(valuesOf(schema)); values != nil {
-		s.AdditionalProperties = &structural.StructuralOrBool{Structural: values}
-	}
-	s.Items, s.Nullable = withDefaults(tree.Get(schema, keyItems)), tree.IsTrue(tree.Get(schema, "nullable"))
-	if s.Default.Object == nil && s.Properties == nil && s.AdditionalProperties == nil && s.Items == nil {
+	if d.value == nil && d.properties == nil && d.values == nil && d.items == nil {
 		return nil
 	}
-	found := s
+	slices.Sort(d.keys)
+	found := d
+	found.nullable = tree.IsTrue(tree.Get(schema, "nullable"))
 	return &found
-}
-
-// toJSONValue keeps numbers as their text, so that none is rounded.
-func toJSONValue(n *tree.Node) (value any) {
-	decoder := json.NewDecoder(bytes.NewReader(tree.JSON(n)))
-	decoder.UseNumber()
-	_ = decoder.Decode(&value) // it was just encoded
-	return value
 }
 
 // Fill writes the defaults that a resource lacks, and returns their number. Its status and metadata get none.
 func (d Defaulter) Fill(root *tree.Node) int {
-	if d.schema == nil {
+	if d.root == nil {
 		return 0
 	}
-	value := toJSONValue(root)
-	defaulting.Default(value, d.schema)
-	text, _ := json.Marshal(value) // it came from JSON
-	filled, _ := decode.JSON(string(text))
-	tree.ForgetLines(filled)
+	filled := tree.Clone(root)
+	d.root.apply(filled)
 	return addMissing(root, filled)
+}
+
+// apply gives a value its defaults as the server does: for a key that is missing, and for a null where none is allowed.
+func (d *defaulted) apply(n *tree.Node) {
+	if d == nil {
+		return
+	}
+	if tree.IsNull(n) && !d.nullable && d.value != nil {
+		tree.Replace(n, d.newValue())
+	}
+	for _, item := range tree.Items(n) {
+		d.items.apply(item)
+	}
+	for key, value := range tree.Fields(n) {
+		if d.properties[key] == nil {
+			d.values.apply(value)
+		}
+	}
+	for _, key := range d.keys {
+		property, value := d.properties[key], tree.Get(n, key)
+		if value == nil && property.value != nil && tree.IsMap(n) {
+			value = property.newValue()
+			tree.Append(n, key, value)
+		}
+		if value != nil {
+			property.apply(value)
+		}
+	}
+}
+
+// newValue returns the default without the layout that it has in the CRD.
+func (d *defaulted) newValue() *tree.Node {
+	value, _ := decode.JSON(string(tree.JSON(d.value)))
+	tree.ForgetLines(value)
+	return value
 }
 
 // addMissing copies what only filled has, so that the resource keeps its order, comments and lines.

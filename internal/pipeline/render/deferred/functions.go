@@ -6,6 +6,9 @@ import (
 	"slices"
 	"strings"
 	"text/template"
+	"unicode"
+
+	"github.com/vendorize/vendorize/internal/manifest/tree"
 )
 
 // passing lists the functions that move a text without looking at more than whether it is empty.
@@ -109,8 +112,8 @@ func (t *Table) ignoresMarkers(name string, texts []string) bool {
 	switch name {
 	case "eq", "ne":
 		return len(texts) == 1 && t.isText(first) || len(texts) == 2 && (first == "" || last == "" || first == last)
-	case "contains":
-		return first == "{{" // which asks whether a value is itself a template
+	case "contains", "split", "splitList", "replace":
+		return name == "contains" && first == "{{" || t.cannotHold(last, first) // the first asks whether a value is itself a template
 	case "trimPrefix", "hasPrefix":
 		return isFarFrom(0)
 	case "trimSuffix", "hasSuffix":
@@ -125,4 +128,12 @@ func (t *Table) ignoresMarkers(name string, texts []string) bool {
 func (t *Table) isText(text string) bool {
 	s := t.only(text)
 	return s == nil || s.variable == nil || s.variable.Kind == Text
+}
+
+// cannotHold reports whether a text's markers are all passwords that have none of the characters of another text.
+func (t *Table) cannotHold(text, sought string) bool {
+	return sought != "" && !strings.ContainsFunc(sought, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) &&
+		!slices.ContainsFunc(t.split(text), func(p piece) bool {
+			return p.symbol != nil && (p.symbol.recipe == nil || !tree.IsFalse(tree.Get(p.symbol.recipe.arguments, "special")))
+		})
 }

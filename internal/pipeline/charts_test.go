@@ -1,0 +1,192 @@
+package pipeline
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/vendorize/vendorize/fetch"
+	"github.com/vendorize/vendorize/filters"
+	"github.com/vendorize/vendorize/internal/pipeline/config"
+	"github.com/vendorize/vendorize/internal/pipeline/report"
+	"github.com/vendorize/vendorize/internal/support/testkit"
+)
+
+// chartInput returns a chart of some files as the source of a Bundle whose spec has these further keys.
+func chartInput(t *testing.T, spec string, pathsAndTexts ...string) Input {
+	t.Helper()
+	bundles, err := config.Parse("vendorize.yaml", []byte("apiVersion: vendorize.dev/v1alpha1\nkind: Bundle\nmetadata: {name: shop}\nspec: {"+spec+"}"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	files := map[string]string{"Chart.yaml": "{apiVersion: v2, name: app, version: 1.0.0}"}
+	for pair := range slices.Chunk(pathsAndTexts, 2) {
+		files[pair[0]] = pair[1]
+	}
+	var source fetch.Source
+	for _, path := range slices.Sorted(maps.Keys(files)) {
+		source.Files = append(source.Files, fetch.File{Name: "app/" + path, ChartPath: path, Data: []byte(files[path])})
+	}
+	return Input{Spec: bundles[0].Spec, Sources: []fetch.Source{source}}
+}
+
+func configMap(data string) string {
+	return "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: c\ndata:\n  " + data + "\n"
+}
+
+func secret(name, data string) string {
+	return "apiVersion: v1\nkind: Secret\nmetadata:\n  name: " + name + "\ndata:\n  " + data + "\n"
+}
+
+// outcome is the output, the warnings and the errors of a run as one text, with single spaces.
+func outcome(in Input) string {
+	output, err := tryBuild(in)
+	if err != nil {
+		return "failure: " + err.Error()
+	}
+	text := string(output.data)
+	for _, finding := range output.report.Findings {
+		if finding.Severity != filters.Info {
+			text += fmt.Sprintf("\n%s: %s", finding.Severity, report.Line(finding))
+		}
+	}
+	return strings.Join(strings.Fields(text), " ")
+}
+
+// wantTexts takes a text that starts with ! for one that must be absent. No outcome may hold a marker.
+func wantTexts(t *testing.T, got string, texts ...string) {
+	t.Helper()
+	if regexp.MustCompile(`(?i)Z[A-Z2-7]{26}\d+z`).MatchString(got) {
+		t.Errorf("there is a marker in\n%s", got)
+	}
+	for _, text := range texts {
+		if unwanted, negated := strings.CutPrefix(text, "!"); strings.Contains(got, unwanted) == negated {
+			t.Errorf("want %q in\n%s", text, got)
+		}
+	}
+}
+
+func TestChartsRenderAsInHelm(t *testing.T) {
+	const widgets = "apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nmetadata: {name: widgets.example.com}\n" +
+		"spec: {group: example.com, scope: Cluster, names: {kind: Widget, plural: widgets}, versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]}\n"
+	parent := "{apiVersion: v2, name: app, version: 1.0.0, dependencies: [{name: db, version: 1.0.0, alias: store, condition: store.enabled}]}"
+	subchart := []string{"Chart.yaml", parent, "charts/db/Chart.yaml", "{apiVersion: v2, name: db, version: 1.0.0}", "charts/db/values.yaml", "size: small",
+		"charts/db/crds/w.yaml", widgets, "charts/db/templates/s.yaml", secret("{{ .Chart.Name }}", "a: {{ .Values.size | b64enc }}"), "templates/c.yaml", configMap("a: b")}
+	schema := []string{"values.schema.json", `{"properties": {"n": {"type": "integer"}, "word": {"pattern": "^a$"}, "far": {"$ref": "https://example.invalid/s.json#/definitions/x"}}}`,
+		"templates/c.yaml", configMap("a: {{ .Values.word | quote }}")}
+	one := func(data string, more ...string) []string {
+		return append([]string{"templates/c.yaml", configMap(data)}, more...)
+	}
+	for name, test := range map[string]struct {
+		spec        string
+		files, want []string
+	}{
+		"the Bundle names the release": {"namespace: ns", one("a: {{ .Release.Name }}.{{ .Release.Namespace }}"), []string{"a: shop.ns"}},
+		"a release and a version":      {"kubeVersion: '1.31', helm: {release: r}", one("a: {{ .Release.Name }}{{ .Capabilities.KubeVersion.Minor }}"), []string{"a: r31"}},
+		"a wrong release":              {"helm: {release: A_b}", one("a: b"), []string{"failure:", "--release"}},
+		"a version that is too old":    {"kubeVersion: '1.29'", one("a: b", "Chart.yaml", "{apiVersion: v2, name: a, version: 1.0.0, kubeVersion: '>=1.30.0-0'}"), []string{"needs Kubernetes >=1.30"}},
+		"set counts over values":       {"helm: {values: {a: x, b: x, c: null}, set: ['b=z']}", one("a: {{ .Values.a }}{{ .Values.b }}{{ .Values.c }}", "values.yaml", "{a: d, b: d, c: d}"), []string{"a: xz", "!xzd"}},
+		"a wrong set":                  {"helm: {set: ['password=hunter,hunter2']}", one("a: b"), []string{"--set password:", "!hunter"}},
+		"API versions":                 {"helm: {apiVersions: [example.com/v1]}", one(`a: x{{ .Capabilities.APIVersions.Has "example.com/v1" }}{{ .Capabilities.APIVersions.Has "example.com/v2" }}`), []string{"xtruefalse"}},
+		"a subchart":                   {"helm: {values: {store: {size: big}}}", subchart, []string{"name: store", "a: Ymln", "widgets.example.com", "!warning"}},
+		"a subchart that is off":       {"helm: {values: {store: {enabled: false, size: big}}}", subchart, []string{"!Secret", "!widgets", "!warning"}},
+		"a missing subchart":           {"", one("a: b", "Chart.yaml", parent), []string{"depends on db"}},
+		"a schema":                     {"helm: {values: {'n': x, word: hunter, far: 1}}", schema, []string{"refuses n: got string, want integer", "refuses word", "!hunter", "!far"}},
+		"a schema and a variable":      {"format: hcl, variables: {w: {}}, helm: {values: {word: '${var.w}'}}", schema, []string{"var.w", "!failure"}},
+		"unknown keys": {"helm: {values: {replicas: 1, image: {tga: a}, labels: {b: c}, later: 1}}",
+			one("{{ toYaml .Values.labels | nindent 2 }}{{ if false }}{{ .Values.later }}{{ end }}", "values.yaml", "{image: {tag: a}, labels: {a: b}}"),
+			[]string{"has no value replicas,", "has no value image.tga,", "!has no value labels", "!has no value later"}},
+		"lookup":                         {"", one(`a: x{{ len (lookup "v1" "Secret" "a" "b") }}`), []string{"a: x0", "warning: app/templates/c.yaml", "lookup for a Secret"}},
+		"a failure names the template":   {"", one(`a: {{ tpl "{{ .Values.a.b }}" . }}`), []string{"app/templates/c.yaml:6", "!vendorize"}},
+		"notes can fail":                 {"", one("a: b", "templates/NOTES.txt", `{{ fail "choose a size" }}`), []string{"choose a size"}},
+		"wrong YAML names the template":  {"", one("a: [\n"), []string{"app/templates/c.yaml: in line"}},
+		"text right after a separator":   {"", []string{"templates/c.yaml", configMap("a: b") + "---" + secret("s", "a: Yg==")}, []string{"kind: Secret", "kind: ConfigMap"}},
+		"a hook that Helm does not know": {"", one("a: b", "templates/h.yaml", "{apiVersion: v1, kind: Secret, metadata: {name: s, annotations: {helm.sh/hook: crd-install}}}"), []string{"!kind: Secret", "Helm does not know"}},
+		"keys in a fixed order":          {"", one(`a: {{ dict "c" 1 "a" 1 "b" 1 "d" 1 "e" 1 | keys | join "" }}`), []string{"a: abcde"}},
+		"an empty definition":            {"", one(`a: x{{ include "d" . }}`, "templates/_z.tpl", `{{ define "d" }}y{{ end }}`, "templates/_a.tpl", `{{ define "d" }} {{/* }} */}} {{ end }}`), []string{"a: xy"}},
+		"trimming around a loop":         {"", one("a: x {{- range list 1 2 -}}\n {{ . }} {{- end }}{{ \"}}\" }}"), []string{"a: x12}}"}},
+		"files as Windows saves them":    {"", []string{"templates/c.yaml", "\ufeff" + strings.ReplaceAll(configMap("a: {{ .Values.a }}"), "\n", "\r\n"), "values.yaml", "\xff\xfea\x00:\x00 \x00b\x00"}, []string{"a: b"}},
+	} {
+		t.Run(name, func(t *testing.T) { wantTexts(t, outcome(chartInput(t, test.spec, test.files...)), test.want...) })
+	}
+	t.Run("CRDs that will be there", func(t *testing.T) {
+		in := chartInput(t, "", one(`a: x{{ .Capabilities.APIVersions.Has "example.com/v1/Widget" }}`)...)
+		wantTexts(t, outcome(in), "xfalse")
+		in.Learned = testkit.Parse(t, widgets)
+		wantTexts(t, outcome(in), "xtrue")
+		in.Learned, in.With = nil, input(in.Spec, []byte(widgets)).Sources
+		wantTexts(t, outcome(in), "xtrue")
+	})
+	t.Run("files of values", func(t *testing.T) {
+		in := chartInput(t, "helm: {valuesFiles: [a, b], values: {c: z}}", one("a: {{ .Values.a }}{{ .Values.b }}{{ .Values.c }}")...)
+		in.ValuesFiles = map[string][]byte{"a": []byte("---\na: x\r\nb: x\r\n---\n"), "b": []byte("\ufeff" + `{"b": "w", "c": "w"}`)}
+		wantTexts(t, outcome(in), "a: xwz")
+		in.ValuesFiles["b"] = []byte("a: 1\nb: ${var.none}")
+		wantTexts(t, outcome(in), "b:2: the variable none is not declared")
+	})
+}
+
+func TestTemplatesMeetALimit(t *testing.T) {
+	for name, test := range map[string]struct{ text, want string }{
+		"a loop":            {`{{ range 1000000000000 }}{{ end }}`, "did not end"},
+		"output":            {`{{ range 1000000000000 }}` + strings.Repeat("x", 4000) + `{{ end }}`, "size limit"},
+		"a text that grows": {`{{ $a := "x" }}{{ range 64 }}{{ $a = print $a $a }}{{ end }}`, "size limit"},
+		"one large call":    {`{{ until 100000000000 }}`, "size limit"},
+		"a loop within tpl": {`{{ tpl (printf "%s%s" "{{ range 1000000000000 }}" "{{ repeat 9999 \"x\" }}{{ end }}") . }}`, "size limit"},
+		"tpl within itself": {`{{ $_ := set . "t" "{{ tpl .t . }}" }}{{ tpl .t . }}`, "size limit"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			wantTexts(t, outcome(chartInput(t, "maxSize: 4Mi", "templates/c.yaml", test.text)), "failure: app/templates/c.yaml", test.want)
+		})
+	}
+}
+
+func TestVariablesInValues(t *testing.T) {
+	refused := func(why string) []string { return []string{"error:", "the value a.b cannot be the variable v", why} }
+	annotated := func(value string) string { return "x: z\nmetadata: {name: c, annotations: {sum: " + value + "}}" }
+	for name, test := range map[string]struct {
+		declared, data string
+		want           []string
+	}{
+		"copied":                {"", "a: {{ $v | quote }}", []string{"a = tostring(var.v)", "!validation", "!warning: no object uses"}},
+		"within a text":         {"", `a: {{ printf "x-%s-$" $v }}{{ $v }}`, []string{`a = "x-${var.v}-${"$"}${var.v}"`}},
+		"in base64":             {"", "a: {{ $v | b64enc | quote }}", []string{"a = base64encode(var.v)"}},
+		"through toYaml":        {"", "{{ tpl (toYaml .Values.a) . }}", []string{"b = tostring(var.v)"}},
+		"quoted within a file":  {"", "a: |\n    key: {{ quote $v }}", []string{`jsonencode("${var.v}")`}},
+		"as YAML within a file": {"", "a: |\n    {{ toYaml .Values.a }}", []string{"yamldecode(var.v)"}},
+		"as JSON within a file": {"type: number", "a: {{ toJson .Values.a | quote }}", []string{`"{\"b\":${jsonencode(var.v)}}"`}},
+		"indented in a file":    {"", "a: |\n    key: |\n    {{- $v | nindent 6 }}", []string{"indent(2, var.v)"}},
+		"tested for emptiness":  {"", `a: {{ $v | default "x" }}{{ if ne $v "" }}{{ end }}`, []string{`condition = var.v != ""`, "!error:"}},
+		"an empty default":      {"default: ''", `a: {{ $v | default "x" }}`, refused("default is empty")},
+		"a switch":              {"type: bool", `a: x{{ if $v }}y{{ end }}`, refused("decides by it")},
+		"in capitals":           {"", "a: {{ upper $v }}", refused("upper")},
+		"cut":                   {"", "a: {{ trunc 63 $v }}", refused("trunc")},
+		"cut by printf":         {"", `a: {{ printf "%.30s" $v }}`, refused("printf")},
+		"compared":              {"", `a: x{{ if eq $v "z" }}z{{ end }}`, refused("eq")},
+		"measured":              {"", `a: x{{ len $v }}`, refused("len")},
+		"as a number":           {"", `a: x{{ int $v }}`, refused("int")},
+		"decoded":               {"", `a: x{{ b64dec $v | len }}`, refused("b64dec")},
+		"as an index":           {"", `a: x{{ index .Values $v }}`, refused("index")},
+		"hashed":                {"", annotated("{{ sha256sum $v }}"), refused("sha256sum")},
+		"hashed for a field":    {"", `a: {{ print "x" $v | sha256sum }}`, refused("not for an annotation")},
+		"in a checksum":         {"sensitive: true", annotated(`{{ print "x" $v | sha256sum }}`), []string{`sha256("x${var.v}")`, "!error:"}},
+		"as a key":              {"", "{{ $v }}: x", refused("key of this map")},
+		"in a name":             {"", "x: z\nmetadata: {name: 'c-{{ $v }}'}", refused("identity")},
+		"looked into":           {"", "a: {{ $v.c }}", []string{"failure:", "a.b (${var.v})"}},
+		"sensitive in a plan":   {"sensitive: true", "a: {{ $v }}", []string{"is sensitive, and a plan would print it"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			in := chartInput(t, "format: hcl, variables: {v: {"+test.declared+"}}, helm: {values: {a: {b: '${var.v}'}}}",
+				"templates/c.yaml", "{{- $v := .Values.a.b }}\n"+configMap(test.data), "templates/NOTES.txt", "{{ upper .Values.a.b }}", "values.yaml", "a: {b: x}")
+			wantTexts(t, outcome(in), test.want...)
+		})
+	}
+	t.Run("an output with no variables", func(t *testing.T) {
+		const given = "helm: {values: {a: '${var.v}'}}, variables: "
+		wantTexts(t, outcome(chartInput(t, given+"{v: {default: low}}", "templates/c.yaml", configMap("a: {{ upper .Values.a }}"))), "a: LOW", "!error:")
+		wantTexts(t, outcome(chartInput(t, given+"{v: {}}", "templates/c.yaml", configMap("a: x{{ .Values.a }}"))), "has no default")
+	})
+}

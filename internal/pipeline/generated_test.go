@@ -1,0 +1,77 @@
+package pipeline
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/vendorize/vendorize/internal/terraform/memory"
+)
+
+func TestGeneratedValues(t *testing.T) {
+	const password, certificates = "{{ randAlphaNum 12 | b64enc }}", `{{ $ca := genCA "ca" 10 }}{{ $c := genSignedCert "web" (list "10.0.0.1") (list "web.ns") 5 $ca }}`
+	unrepeatable := func(why string) []string { return []string{"error:", "Secret/s", "data.a", "does not repeat", why} }
+	for name, test := range map[string]struct {
+		spec, text string
+		want       []string
+	}{
+		"a password":     {"", secret("s", "a: "+password), []string{`"random_password" "chart_s_a" { length = 12`, "a = base64encode(random_password.chart_s_a.result)", "ignore_changes = all"}},
+		"two in a value": {"", secret("s", `a: {{ printf "%s:%s" (randAlpha 3 | lower) uuidv4 | b64enc }}`), []string{`"${lower(random_password.chart_s_a.result)}:${random_uuid.chart_s_a_2.result}"`}},
+		"one in a list":  {"", secret("s", `a: {{ list (randAlphaNum 3) "b" | join "," | splitList "," | first | b64enc }}`), []string{"random_password.chart_s_a.result", "!error:"}},
+		"one not used":   {"", secret("s", `a: {{ "b" | default (randAlphaNum 3) | b64enc }}`), []string{"!random_password"}},
+		"a certificate": {"", certificates + secret("s", "a: {{ b64enc $c.Cert }}\n  b: {{ b64enc $c.Key }}"), []string{
+			"ca_private_key_pem = tls_private_key.chart_s_a_ca_key.private_key_pem", `ip_addresses = ["10.0.0.1"]`, "validity_period_hours = 120", "b = base64encode(tls_private_key.chart_s_b.private_key_pem)",
+		}},
+		"a checksum": {"", `{{ define "s" }}a: ` + password + `{{ end }}` + secret("s", `{{ include "s" . }}`) + "---\n" +
+			`{apiVersion: v1, kind: ConfigMap, metadata: {name: c, annotations: {sum: {{ include "s" . | sha256sum }}}}}`, []string{`", random_password.chart_s_a.result]))))`, "!chart_configmap"}},
+		"in a comment":          {"format: yaml", "# {{ randAlpha 9 }}\n" + secret("s", "a: Yg=="), []string{"!error:"}},
+		"with no state":         {"format: yaml", secret("s", "a: "+password), unrepeatable("--format module")},
+		"in a map":              {"format: map", secret("s", "a: "+password), unrepeatable("--format module")},
+		"htpasswd":              {"", secret("s", `a: {{ htpasswd "a" "b" | b64enc }}`), unrepeatable("htpasswd")},
+		"the time":              {"", secret("s", `a: {{ now | date "2006" | b64enc }}`), unrepeatable("from the time")},
+		"a number":              {"", secret("s", `a: {{ randInt 1 9 | toString | b64enc }}`), unrepeatable("by chance")},
+		"a changed password":    {"", secret("s", `a: {{ randAlpha 9 | title | b64enc }}`), unrepeatable("title")},
+		"a decision":            {"", secret("s", `a: {{ if hasPrefix "a" (randAlpha 9) }}Yg=={{ end }}`), []string{"error: app/templates/s.yaml", "hasPrefix"}},
+		"a name":                {"", secret("s-{{ randAlpha 4 | lower }}", "a: Yg=="), []string{"error:", "metadata.name", "identity"}},
+		"a field that goes":     {"objects: [{select: Secret, remove: [data.a]}]", secret("s", "a: {{ now | unixEpoch | b64enc }}"), []string{"!error:"}},
+		"an object that goes":   {"exclude: [Secret]", secret("s", "a: {{ shuffle \"ab\" }}\n  b: "+password) + "---\n" + configMap("a: b"), []string{"!error:", "!random_password"}},
+		"a variable takes over": {"variables: {v: {targets: ['Secret:data.a']}}", secret("s", "a: "+password), []string{"var.v", "!random_password", "!default ="}},
+		"an import":             {"import: true", secret("s", "a: "+password), []string{"error:", "would overwrite", "terraform import 'random_password.chart_s_a'"}},
+		"an accepted import":    {"import: true, accept: [Secret/s]", secret("s", "a: "+password), []string{"!error:", "terraform import 'random_password.chart_s_a'"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			if !strings.HasPrefix(test.spec, "format") {
+				test.spec = "format: hcl, " + test.spec
+			}
+			in := chartInput(t, test.spec, "templates/s.yaml", test.text)
+			got := strings.ReplaceAll(outcome(in), "Secret/default/", "Secret/")
+			if wantTexts(t, got, test.want...); outcome(in) != outcome(in) {
+				t.Error("two runs differ")
+			}
+		})
+	}
+}
+
+func TestGeneratedValuesKeepTheirAddresses(t *testing.T) {
+	const made = "{{ $p := randAlphaNum 12 | b64enc }}"
+	var remembered memory.Memory
+	for i, release := range []struct {
+		text string
+		want []string
+	}{
+		{secret("m", "p: Yg=="), nil},
+		{made + secret("m", "p: {{ $p }}"), []string{"error:", "would overwrite"}},
+		{"{{ $q := randAlphaNum 12 | b64enc }}" + made + secret("a", "p: {{ $p }}\n  q: {{ $q }}") + "---\n" + secret("m", "p: {{ $p }}"), []string{"!chart_a_p", "q = base64encode(random_password.chart_a_q.result)", "!error:"}},
+		{made + secret("a", "p: {{ $p }}") + "---\n" + secret("m", ""), []string{"p = base64encode(random_password.chart_m_p.result)", "!error:"}},
+		{made + secret("a", "renamed: {{ $p }}") + "---\n" + secret("m", ""), []string{"error:", "terraform state mv 'random_password.chart_m_p' 'random_password.chart_a_renamed'"}},
+	} {
+		in := chartInput(t, "format: hcl", "templates/s.yaml", release.text)
+		in.Memory = remembered
+		t.Run(fmt.Sprint(i), func(t *testing.T) { wantTexts(t, outcome(in), release.want...) })
+		output, err := tryBuild(in)
+		if err != nil {
+			t.Fatal(err)
+		}
+		remembered = output.Memory
+	}
+}
