@@ -26,7 +26,7 @@ func TestVariantsInherit(t *testing.T) {
 		t.Fatal(err)
 	}
 	want := Spec{
-		Extends: "b", Output: "c", KubeVersion: "1.30", Exclude: []string{"A", "B", "C"}, Include: []string{"C"},
+		BundleName: "c", Extends: "b", Output: "c", KubeVersion: "1.30", Exclude: []string{"A", "B", "C"}, Include: []string{"C"},
 		Registries: map[string]string{"x": "c", "w": "a", "z": "b"}, Images: []Image{{Name: "a", NewTag: "1"}, {Name: "b", NewTag: "2"}},
 		Objects: []Override{{Select: "A"}, {Select: "B"}}, Patches: []Patch{{Path: "a"}, {Path: "b"}},
 	}

@@ -181,7 +181,9 @@ func (in Input) newObject(entry Entry, file string) *Object {
 	if in.Target.Blocks {
 		o.Status, o.Frozen, o.Shared = entry.Facts.Status, entry.Facts.Frozen, entry.Facts.Shared
 		o.Variables, o.Conditional, o.Adopts = entry.Facts.Variables, entry.Facts.Conditional, in.Import
-		o.UsesGenerated = len(entry.Facts.Generated) > 0
+		if o.UsesGenerated = len(entry.Facts.Generated) > 0; o.HasExpressions() && o.limits().ResendsValues {
+			o.Maps = resource.MapsOfUnknowns(o.Root, o.ID, o.Schema)
+		}
 	}
 	o.Module = in.moduleOf(o.Stage)
 	return o

@@ -17,7 +17,7 @@ type Block struct {
 	Type   string
 	Labels []string
 	// Arguments is a map, which also has the last nested block of each type. An object that
-	// is encoded as JSON or YAML is read as that object. Any other value that is no literal is an [Expression].
+	// is encoded as JSON or YAML, or made a map, is read as that object. Any other value that is no literal is an [Expression].
 	Arguments *tree.Node
 }
 
@@ -55,7 +55,7 @@ func toNode(expression hclsyntax.Expression, source []byte) *tree.Node {
 		}
 		return fields
 	case *hclsyntax.FunctionCallExpr:
-		if strings.HasSuffix(expression.Name, "encode") && len(expression.Args) == 1 {
+		if (strings.HasSuffix(expression.Name, "encode") || expression.Name == "tomap") && len(expression.Args) == 1 {
 			if encoded, isObject := expression.Args[0].(*hclsyntax.ObjectConsExpr); isObject {
 				return toNode(encoded, source)
 			}

@@ -3,6 +3,7 @@ package hcl
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -16,6 +17,8 @@ type Writer struct {
 	depth int
 	// Comments holds a line to put above the key or item that has each value.
 	Comments map[*tree.Node]string
+	// Maps holds the values to write as maps, where braces alone would give an object.
+	Maps []*tree.Node
 }
 
 // NewWriter returns a writer with room for about size bytes. The zero Writer works too.
@@ -134,6 +137,10 @@ func (w *Writer) value(n *tree.Node) {
 		w.out = append(w.out, n.Value...)
 	case tree.IsMap(n) && len(n.Content) == 0:
 		w.out = append(w.out, "{}"...)
+	case tree.IsMap(n) && slices.Contains(w.Maps, n):
+		w.out = append(w.out, "tomap("...)
+		w.bracketed("{}", func() { w.Attributes(n) })
+		w.out = append(w.out, ')')
 	case tree.IsMap(n):
 		w.bracketed("{}", func() { w.Attributes(n) })
 	case w.spansLines(n):

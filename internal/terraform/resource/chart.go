@@ -21,7 +21,7 @@ const (
 )
 
 func (r *Resource) hasOwnChart() bool {
-	return !r.hasExpressions() && emit.SizeHint(r.Root) > largestInValues
+	return !r.HasExpressions() && emit.SizeHint(r.Root) > largestInValues
 }
 
 func (r *Resource) chartFolder() string {

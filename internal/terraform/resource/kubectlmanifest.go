@@ -58,7 +58,7 @@ func (kubectlManifest) ReadBack(arguments *tree.Node) memory.Written {
 func (kubectlManifest) creationSignal() string { return "uid" }
 
 func (kubectlManifest) writeArguments(w *hcl.Writer, r *Resource) {
-	if r.hasExpressions() {
+	if r.HasExpressions() {
 		w.Call("yaml_body", "yamlencode(", r.Root, ")")
 	} else {
 		w.Attribute("yaml_body", tree.String(string(emit.YAML(r.Root))))

@@ -78,7 +78,7 @@ func (r *Resource) ComputedFields() []string {
 }
 
 func (kubernetesManifest) writeArguments(w *hcl.Writer, r *Resource) {
-	w.Comments = openPathComments(r)
+	w.Comments, w.Maps = openPathComments(r), r.Maps
 	w.Attribute("manifest", r.Root)
 	if fields := r.ComputedFields(); fields != nil {
 		list := tree.Strings(fields...)

@@ -30,6 +30,8 @@ type Resource struct {
 	Conditional                 []Conditional
 	// UsesGenerated reports whether its manifest refers to a [Generated].
 	UsesGenerated bool
+	// Maps are the parts of its manifest that must be written as maps; see [MapsOfUnknowns].
+	Maps []*tree.Node
 	// Adopts marks a resource whose object may exist already.
 	Adopts bool
 	// Frozen holds paths whose first value Terraform keeps, whatever later manifests say.
@@ -83,7 +85,8 @@ type OpenPath struct {
 	Replaces bool
 }
 
-func (r *Resource) hasExpressions() bool { return len(r.Variables) > 0 || r.UsesGenerated }
+// HasExpressions reports whether its manifest has values that only Terraform will know.
+func (r *Resource) HasExpressions() bool { return len(r.Variables) > 0 || r.UsesGenerated }
 
 // Address returns the resource's address within its module.
 func (r *Resource) Address() string { return r.Type.Name() + "." + r.Name }

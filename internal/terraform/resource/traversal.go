@@ -26,3 +26,20 @@ func Nameable(traversal tree.Path) tree.Path {
 	}
 	return path
 }
+
+// MapsOfUnknowns returns an object's maps of texts that hold an expression. The provider looks such an entry up in the earlier manifest,
+// and finds it only if that has a map and no object there. Otherwise it plans the old text for a value that is not known yet, and the apply fails.
+func MapsOfUnknowns(root *tree.Node, id object.ID, version *crd.Version) (maps []*tree.Node) {
+	tree.Walk(root, func(path tree.Path, n *tree.Node) bool {
+		if !tree.IsMap(n) || !slices.ContainsFunc(n.Content, tree.IsUnknown) || path.HasPrefix(tree.NewPath("metadata")) {
+			return true
+		}
+		isText := builtin.Shape(id).At(path) != nil || version != nil && crd.Type(crd.SchemaAt(version.Schema, path.Key(n.Content[0].Value))) == "string"
+		onlyTexts := isText && !slices.ContainsFunc(n.Content, func(item *tree.Node) bool { return !tree.IsString(item) && !tree.IsUnknown(item) })
+		if onlyTexts && len(Traversal(slices.Clone(path).Key(n.Content[0].Value), id, version).AboveEntries()) == len(path) {
+			maps = append(maps, n)
+		}
+		return true
+	})
+	return maps
+}

@@ -1,0 +1,2 @@
+replicas: 1
+image: example.com/shop:1.0
