@@ -21,22 +21,50 @@ func (r *run) readOpened(ctx context.Context, a address.Address, o opened, pin P
 	if !isChart || pin.Digest != "" && pin.Version == "" {
 		return r.read(ctx, a, o.index, o.start)
 	}
-	read := r.chartReader("").Folder
-	if packaged {
-		read = r.chartReader("").Package
-	}
-	found, err := read(ctx, o.index, folder)
-	if err != nil {
-		return Source{}, snapshot{}, err
-	}
-	metadata, err := found.Metadata()
+	found, metadata, err := r.readChart(ctx, o.index, folder, packaged, "")
 	content := folderSnapshot(found)
 	content.chart = true
 	return Source{Files: chartFiles(found, insideChart(a)), Pin: Pin{Version: metadata.Version}}, content, err
 }
 
+// readChart returns all of a chart that t holds. output is a resolved name to leave out, or "".
+func (r *run) readChart(ctx context.Context, t filetree.Tree, folder string, packaged bool, output string) (chart.Files, chart.Metadata, error) {
+	reader := &chart.Reader{Unpack: r.unpackSubchart, Output: output}
+	read := reader.Folder
+	if packaged {
+		read = reader.Package
+	}
+	found, err := read(ctx, t, folder)
+	if err != nil {
+		return nil, chart.Metadata{}, err
+	}
+	metadata, err := found.Metadata()
+	if err == nil {
+		found, err = reader.AddNeighbours(ctx, t, folder, found)
+	}
+	return found, metadata, err
+}
+
+// openPackage opens a file that must be a packaged chart. The address's //PATH starts in the chart's top folder.
+func (r *run) openPackage(ctx context.Context, work *workspace, a address.Address, file string) (opened, error) {
+	o := opened{index: filetree.NewIndex(r.budget), packaged: a.Subdir == ""}
+	if err := r.unpack(ctx, work, file, "tgz", o.index, ""); err != nil {
+		return o, err
+	}
+	top, ok := chart.Packaged(o.index)
+	if !ok {
+		return o, chart.ErrNotPackaged
+	}
+	var err error
+	o.start, err = o.index.Match(path.Join(top, a.Subdir))
+	return o, err
+}
+
 func findChart(a address.Address, o opened) (folder string, packaged, found bool) {
-	if a.Format.HoldsFolder() && o.start == "." {
+	if o.packaged {
+		return o.start, true, true
+	}
+	if (a.Format.HoldsFolder() || a.Kind == address.OCI) && o.start == "." {
 		if top, ok := chart.Packaged(o.index); ok {
 			return top, true, true
 		}
@@ -72,10 +100,6 @@ func (r *run) replayChart(a address.Address, cached snapshot, pin Pin) (Source, 
 	return Source{Files: chartFiles(found, insideChart(a)), Pin: pin}, nil
 }
 
-func (r *run) chartReader(output string) *chart.Reader {
-	return &chart.Reader{Unpack: r.unpackSubchart, Output: output}
-}
-
 func (r *run) unpackSubchart(ctx context.Context, data []byte) (filetree.Tree, func(), error) {
 	work, index := new(workspace), filetree.NewIndex(r.budget)
 	folder, err := work.newFolder()
@@ -93,12 +117,17 @@ func (r *run) unpackSubchart(ctx context.Context, data []byte) (filetree.Tree, f
 	return index, work.close, nil
 }
 
-// chartFiles sorts as the cache does, so that a chart is the same wherever it is read from.
 func chartFiles(found chart.Files, name func(relative string) string) []File {
 	named := make([]File, len(found))
 	for i, content := range found {
 		named[i] = File{Name: name(content.Name), Data: content.Data, ChartPath: content.Name}
 	}
-	slices.SortFunc(named, func(a, b File) int { return strings.Compare(a.ChartPath, b.ChartPath) })
 	return named
 }
+
+// sortChart sorts as the cache does, so that a chart is the same wherever it is read from.
+func sortChart(files []File) {
+	slices.SortFunc(files, func(a, b File) int { return strings.Compare(a.ChartPath, b.ChartPath) })
+}
+
+func (s Source) isChart() bool { return len(s.Files) > 0 && s.Files[0].ChartPath != "" }

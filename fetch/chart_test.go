@@ -121,7 +121,7 @@ func TestWhatIsNoChart(t *testing.T) {
 		{address: "above", files: "above/app/Chart.yaml~name: a"},
 		{address: "both", files: "both/a.yaml=" + configMap("a")},
 		{address: "bare", err: "needs a name and a version"},
-		{address: "broken", err: "Chart.yaml: yaml:"},
+		{address: "broken", err: "broken: Chart.yaml: "},
 		{address: "rule", err: ".helmignore: double-star"},
 		{address: "junk", err: "charts/a.tgz: the archive is not a packaged chart"},
 		{address: "large", err: "over the size limit"},

@@ -19,7 +19,7 @@ type confirmation struct {
 }
 
 func (c cache) confirmation(a address.Address, digest string) confirmation {
-	if c == "" || a.Kind != address.HTTP {
+	if c == "" || a.Kind != address.HTTP && a.Kind != address.Helm {
 		return confirmation{}
 	}
 	hash := func(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(digest+" "+text))) }

@@ -1,8 +1,9 @@
 // Package fetch turns source addresses into files and their digests.
 //
 // A source is a local file, folder or archive, standard input, or a remote
-// address spelt as in Terraform: HTTP, git, S3 or GCS. A folder that holds a
-// kustomization is built. A Helm chart is read with its dependencies, and not rendered.
+// address spelt as in Terraform: HTTP, git, S3 or GCS. It may also lie in a
+// chart repository or an OCI registry. A folder that holds a kustomization is
+// built. A Helm chart is read with its dependencies, and not rendered.
 package fetch
 
 import (
@@ -43,7 +44,7 @@ type Client struct {
 }
 
 // Request names a source. With a zero Pin it takes whatever upstream has.
-// Local sources are never pinned.
+// Of a local source, only a chart's remote dependencies are pinned.
 type Request struct {
 	Address string
 	Pin     Pin
@@ -57,6 +58,11 @@ type Pin struct {
 	Commit string
 	// Version is set for a chart. A repository is asked for it again, whatever else a range matches by then.
 	Version string
+	// Manifest is the digest of the manifest in an OCI registry, which outlasts a move of the tag.
+	Manifest string
+	// Dependencies pins the charts that a chart lacked and that were downloaded for it. It is "",
+	// or a JSON list of objects with the keys source, digest, version and manifest.
+	Dependencies string
 }
 
 // File is one file of a source.

@@ -33,7 +33,7 @@ func TestMain(m *testing.M) {
 	defer func() { _ = os.RemoveAll(home) }()
 	for _, variable := range os.Environ() {
 		name, _, _ := strings.Cut(variable, "=")
-		for _, part := range []string{"AWS_", "GOOGLE_", "GIT_", "XDG_", "NETRC", "_PROXY"} {
+		for _, part := range []string{"AWS_", "GOOGLE_", "GIT_", "XDG_", "HELM_", "DOCKER_", "NETRC", "_PROXY"} {
 			if strings.Contains(strings.ToUpper(name), part) {
 				_ = os.Unsetenv(name)
 			}

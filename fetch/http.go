@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"net/url"
 	"strings"
@@ -31,16 +32,24 @@ func (r *run) getHTTP(ctx context.Context, u url.URL, target string, vendored bo
 	if r.Offline {
 		return errors.New("a list of checksums cannot be fetched offline")
 	}
+	header := http.Header{}
+	if archive.FormatOf(u.Path) != "" {
+		// Some servers label a .gz as gzip-encoded, and net/http would then unpack it.
+		header.Set("Accept-Encoding", "identity")
+	}
+	_, err := r.receive(ctx, netrcTransport{r.sharedTransport(), vendored}, u, header, target)
+	return err
+}
+
+// receive saves the body at u as target, and returns the response's header.
+func (r *run) receive(ctx context.Context, transport http.RoundTripper, u url.URL, header http.Header, target string) (http.Header, error) {
 	u.RawQuery = strings.ReplaceAll(u.RawQuery, " ", "%20")
 	request, err := retryablehttp.NewRequestWithContext(ctx, http.MethodGet, u.String(), nil)
 	if err != nil {
-		return withoutURL(err)
+		return nil, withoutURL(err)
 	}
+	maps.Copy(request.Header, header)
 	request.Header.Set("User-Agent", "vendorize")
-	if archive.FormatOf(u.Path) != "" {
-		// Some servers label a .gz as gzip-encoded, and net/http would then unpack it.
-		request.Header.Set("Accept-Encoding", "identity")
-	}
 	// Reading the body in the handler lets a cut connection be retried.
 	request.SetResponseHandler(func(response *http.Response) error {
 		switch {
@@ -54,17 +63,17 @@ func (r *run) getHTTP(ctx context.Context, u url.URL, target string, vendored bo
 		}
 		return nil
 	})
-	response, err := r.httpClient(vendored).Do(request)
+	response, err := r.httpClient(transport).Do(request)
 	if response != nil {
 		_ = response.Body.Close()
 	}
 	if err != nil {
-		return withoutURL(err)
+		return nil, withoutURL(err)
 	}
 	if response.StatusCode != http.StatusOK {
-		return statusError(response.StatusCode)
+		return nil, statusError(response.StatusCode)
 	}
-	return nil
+	return response.Header, nil
 }
 
 // statusError has the code alone, since a server's own words may echo credentials.
@@ -74,13 +83,17 @@ func (e statusError) Error() string {
 	return fmt.Sprintf("the server answered %d %s", int(e), http.StatusText(int(e)))
 }
 
-func (r *run) httpClient(vendored bool) *retryablehttp.Client {
+func (r *run) sharedTransport() *http.Transport {
 	r.transportOnce.Do(func() {
 		r.transport = cleanhttp.DefaultPooledTransport()
 		r.transport.ResponseHeaderTimeout = headerTimeout
 	})
+	return r.transport
+}
+
+func (r *run) httpClient(transport http.RoundTripper) *retryablehttp.Client {
 	return &retryablehttp.Client{
-		HTTPClient:   &http.Client{Transport: netrcTransport{r.transport, vendored}, CheckRedirect: checkRedirect},
+		HTTPClient:   &http.Client{Transport: transport, CheckRedirect: checkRedirect},
 		RetryMax:     retries,
 		RetryWaitMin: r.firstBackoff,
 		RetryWaitMax: maxBackoff,

@@ -17,7 +17,7 @@ func (r *run) readKustomization(ctx context.Context, folder kustomize.Source, wh
 		if r.Offline {
 			return nil, "", errors.New("a remote base or file is not pinned, and cannot be read offline")
 		}
-		o, err := r.open(ctx, &work, a, "")
+		o, err := r.open(ctx, &work, a, Pin{})
 		if err != nil {
 			return nil, "", redact(a, err)
 		}

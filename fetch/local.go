@@ -59,11 +59,7 @@ func (r *run) readLocalFolder(ctx context.Context, a address.Address, spelt stri
 		ignore, _, _ = disk.Locate(output)
 	}
 	if chart.Present(disk, start) {
-		found, err := r.chartReader(ignore).Folder(ctx, disk, start)
-		if err != nil {
-			return Source{}, err
-		}
-		_, err = found.Metadata()
+		found, _, err := r.readChart(ctx, disk, start, false, ignore)
 		return Source{Files: chartFiles(found, inside)}, err
 	}
 	found, err := manifests(ctx, disk, start, ignore)

@@ -20,14 +20,22 @@ import (
 type opened struct {
 	index *filetree.Index
 	// start is the file or folder that the address names.
-	start  string
-	commit string
+	start string
+	// packaged is set if start is the top folder of a packaged chart.
+	packaged bool
+	// These say what was found, for the kinds of source that have them.
+	commit, version, manifest string
 }
 
-// open downloads a source. commit is a git source's pinned commit, or "".
-func (r *run) open(ctx context.Context, work *workspace, a address.Address, commit string) (opened, error) {
-	if a.Kind == address.Git {
-		return r.openGit(ctx, work, a, commit)
+// open downloads a source, as it was pinned if the server can still give that.
+func (r *run) open(ctx context.Context, work *workspace, a address.Address, pin Pin) (opened, error) {
+	switch a.Kind {
+	case address.Git:
+		return r.openGit(ctx, work, a, pin.Commit)
+	case address.Helm:
+		return r.openHelm(ctx, work, a, pin)
+	case address.OCI:
+		return r.openOCI(ctx, work, a, pin)
 	}
 	o := opened{index: filetree.NewIndex(r.budget), start: cmp.Or(a.Subdir, ".")}
 	err := r.openDownload(ctx, work, a, &o)
@@ -38,7 +46,7 @@ func (r *run) open(ctx context.Context, work *workspace, a address.Address, comm
 	if errors.Is(err, statusError(http.StatusNotFound)) && a.MayBeRepository() {
 		if repository, parseErr := a.AsRepository(); parseErr == nil {
 			var gitErr error
-			if o, gitErr = r.openGit(ctx, work, repository, commit); gitErr == nil {
+			if o, gitErr = r.openGit(ctx, work, repository, pin.Commit); gitErr == nil {
 				return o, nil
 			}
 			err = fmt.Errorf("%w; as the repository %s: %w", err, repository, gitErr)

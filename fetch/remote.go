@@ -1,6 +1,7 @@
 package fetch
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -62,12 +63,12 @@ func (r *run) replay(ctx context.Context, a address.Address, cached snapshot, pi
 func (r *run) download(ctx context.Context, a address.Address, pin Pin) (Source, snapshot, error) {
 	var work workspace
 	defer work.close()
-	opened, err := r.open(ctx, &work, a, pin.Commit)
+	opened, err := r.open(ctx, &work, a, pin)
 	if err != nil {
 		return Source{}, snapshot{}, err
 	}
 	source, content, err := r.readOpened(ctx, a, opened, pin)
-	source.Pin.Commit = opened.commit
+	source.Pin = Pin{Commit: opened.commit, Version: cmp.Or(opened.version, source.Pin.Version), Manifest: opened.manifest}
 	switch {
 	case err == nil:
 	case ctx.Err() != nil:
@@ -80,15 +81,23 @@ func (r *run) download(ctx context.Context, a address.Address, pin Pin) (Source,
 	return source, content, err
 }
 
-// validate matters because the digest becomes a file name and the commit an argument of git.
+// validate matters because the digest becomes a file name, the manifest part of a URL, and the commit an argument of git.
 func (p Pin) validate() error {
-	if digits, ok := strings.CutPrefix(p.Digest, digestPrefix); p.Digest != "" && (!ok || !isHex(digits, 64)) {
+	if p.Digest != "" && !isDigest(p.Digest) {
 		return fmt.Errorf("the pinned digest %q is not sha256: and 64 hexadecimal digits", p.Digest)
+	}
+	if p.Manifest != "" && !isDigest(p.Manifest) {
+		return fmt.Errorf("the pinned manifest %q is not sha256: and 64 hexadecimal digits", p.Manifest)
 	}
 	if p.Commit != "" && !isHex(p.Commit, 40) && !isHex(p.Commit, 64) {
 		return fmt.Errorf("the pinned commit %q is not 40 hexadecimal digits, or 64", p.Commit)
 	}
 	return nil
+}
+
+func isDigest(s string) bool {
+	digits, ok := strings.CutPrefix(s, digestPrefix)
+	return ok && isHex(digits, 64)
 }
 
 func isHex(s string, length int) bool {

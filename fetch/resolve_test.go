@@ -52,6 +52,8 @@ var identities = []struct{ address, id string }{
 	{"b.s3.amazonaws.com/k?aws_access_key_id=x&version=3", "s3::https://s3.amazonaws.com/b/k?version=3"},
 	{"b.s3.eu-west-1.amazonaws.com/crds/", "s3::https://s3.eu-west-1.amazonaws.com/b/crds/"},
 	{"www.googleapis.com/storage/v1/b/a.yaml#17", "gcs::https://www.googleapis.com/storage/v1/b/a.yaml#17"},
+	{"helm::https://me:hunter22@example.com/r/app?version=>=1.0 <2&token=hunter22", "helm::https://example.com/r/app?version=>=1.0 <2"},
+	{"helm::oci://me:hunter22@example.com/r/app:^1.2//crds", "oci://example.com/r/app:^1.2//crds"},
 	{"hg::https://me:hunter22@example.com/r", "invalid::hg::https://REDACTED@example.com/r"},
 }
 

@@ -28,6 +28,8 @@ type run struct {
 
 	transportOnce sync.Once
 	transport     *http.Transport
+	// indexes holds, by URL, a function that downloads a chart repository's index once.
+	indexes sync.Map
 }
 
 func newRun(c *Client) *run {
@@ -70,6 +72,9 @@ func (r *run) fetch(ctx context.Context, request Request) (Source, error) {
 		source, err = r.fetchLocal(ctx, a)
 	default:
 		source, err = r.fetchRemote(ctx, a, request.Pin)
+	}
+	if err == nil && source.isChart() {
+		source, err = r.addDependencies(ctx, source, request.Pin.Dependencies)
 	}
 	if err != nil {
 		if a.Kind == address.Local && !r.exists(a.Path) {

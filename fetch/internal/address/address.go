@@ -29,6 +29,8 @@ const (
 	Git   Kind = "git"
 	S3    Kind = "s3"
 	GCS   Kind = "gcs"
+	Helm  Kind = "helm"
+	OCI   Kind = "oci"
 )
 
 // Address is a parsed source address.
@@ -46,7 +48,9 @@ type Address struct {
 	// Format is how to unpack a download, or "".
 	Format archive.Format
 	Query  Query
-	// Vendored marks an address that a kustomization names, and the user may never have seen.
+	// Version is a chart's version, range or tag, and Manifest the digest after an OCI address's @. Either may be "".
+	Version, Manifest string
+	// Vendored marks an address that a kustomization or a chart names, and the user may never have seen.
 	Vendored bool
 
 	// location is the credential-free spelling up to Subdir.
@@ -64,6 +68,8 @@ func Parse(raw string) (Address, error) {
 	switch {
 	case hasScheme(location):
 		return parseURL(forced, rest)
+	case forced == Helm:
+		return Address{}, errHelmSpelling
 	case forced == Local || forced == "" && !isShortForm(location):
 		return parseLocal(rest)
 	}
@@ -80,6 +86,9 @@ func parseURL(forced Kind, raw string) (Address, error) {
 	whole, err := parseLocation(location)
 	if err != nil || whole.Opaque != "" {
 		return Address{}, errMalformed
+	}
+	if forced == Helm || forced == "" && whole.Scheme == "oci" {
+		return parseChart(location, parseQuery(query), fragment)
 	}
 	a := Address{Kind: forced, URL: *whole, Query: parseQuery(query)}
 	if forced == "" {
@@ -231,7 +240,7 @@ func checkScheme(kind Kind, u *url.URL) error {
 			return errors.New("the URL has no valid host")
 		}
 	default:
-		return errors.New("unsupported kind of address; use a path, http(s), git, s3 or gcs")
+		return errors.New("unsupported kind of address; use a path, http(s), git, s3, gcs, helm or oci")
 	}
 	return nil
 }

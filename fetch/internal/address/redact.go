@@ -48,7 +48,7 @@ func (q Query) hidden() Query {
 	shown := make(Query, len(q))
 	for i, parameter := range q {
 		switch name, value, _ := strings.Cut(parameter, "="); {
-		case isHarmless(name, value):
+		case isShown(name, value):
 			shown[i] = parameter
 		case strings.Trim(value, "=") == "":
 			shown[i] = mask // A bare token, perhaps with base64 padding.
@@ -75,7 +75,7 @@ func (a Address) Redact(message string) string {
 		secrets = append(secrets, a.URL.User.Username())
 	}
 	for _, parameter := range a.Query {
-		if name, value, _ := strings.Cut(parameter, "="); !isHarmless(name, value) {
+		if name, value, _ := strings.Cut(parameter, "="); !isShown(name, value) {
 			value = cmp.Or(value, name)
 			secrets = append(secrets, value, unescape(value), url.QueryEscape(unescape(value)))
 		}

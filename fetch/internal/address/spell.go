@@ -22,7 +22,8 @@ func (a Address) ID() string {
 		name, value, _ := strings.Cut(parameter, "=")
 		switch {
 		case parameter == "":
-		case isHarmless(name, value):
+		// Released locks have a hash for a range in any other kind of address.
+		case isHarmless(name, value), (a.Kind == Helm || a.Kind == OCI) && name == "version":
 			kept = append(kept, parameter)
 		case isCredential(name, a.Query):
 		case strings.Trim(value, "=") != "":
@@ -106,6 +107,16 @@ func isHarmless(name, value string) bool {
 		return !strings.ContainsAny(unescape(value), "?;=") && !hasPassword(unescape(value))
 	}
 	return false
+}
+
+// isShown also covers a range of versions, which may hold an equals sign.
+func isShown(name, value string) bool {
+	return isHarmless(name, value) || name == "version" && isComparison(unescape(value))
+}
+
+// isComparison accepts the start of a range too, since a URL in a message ends at a space.
+func isComparison(text string) bool {
+	return isRange(text) || isRange(strings.TrimRight(text, "<>=!|, ")) || strings.Trim(text, "<>=!") == ""
 }
 
 func hasPassword(s string) bool {

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
+	"sigs.k8s.io/yaml"
 
 	"github.com/vendorize/vendorize/fetch/internal/filetree"
 )
@@ -23,8 +23,8 @@ type Files []filetree.Content
 
 // Metadata is the part of Chart.yaml that fetching needs.
 type Metadata struct {
-	Name    string `yaml:"name"`
-	Version string `yaml:"version"`
+	Name    string `json:"name"`
+	Version string `json:"version"`
 }
 
 // Present reports whether a resolved folder is a chart. A Chart.yaml with a kind is a manifest that happens to have the name.
@@ -71,14 +71,15 @@ func (f Files) Metadata() (Metadata, error) {
 
 // with adds a subchart below parent, in a folder that is named after it if that name is free.
 func (f Files) with(parent, name string, subchart Files) Files {
-	folder := f.freeFolder(parent, name)
+	folder := f.FreeFolder(parent, name)
 	for _, file := range subchart {
 		f = append(f, filetree.Content{Name: folder + "/" + file.Name, Data: file.Data})
 	}
 	return f
 }
 
-func (f Files) freeFolder(parent, name string) string {
+// FreeFolder returns a folder below parent for a subchart of that name.
+func (f Files) FreeFolder(parent, name string) string {
 	// Helm passes over a folder that starts with a dot or an underscore, and may take one with an extension for a file.
 	name = parent + "/" + cmp.Or(strings.NewReplacer(".", "-", "/", "-").Replace(strings.TrimLeft(name, "._")), "chart")
 	taken := map[string]bool{}

@@ -1,0 +1,135 @@
+package helm
+
+import (
+	"cmp"
+	"crypto/tls"
+	"crypto/x509"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// Repository is what `helm repo add` stored. The zero value is a repository that Helm does not know.
+type Repository struct {
+	Name               string `yaml:"name"`
+	URL                string `yaml:"url"`
+	Username           string `yaml:"username"`
+	Password           string `yaml:"password"`
+	CAFile             string `yaml:"caFile"`
+	CertFile           string `yaml:"certFile"`
+	KeyFile            string `yaml:"keyFile"`
+	SkipVerify         bool   `yaml:"insecure_skip_tls_verify"`
+	PassCredentialsAll bool   `yaml:"pass_credentials_all"`
+}
+
+// RegistryConfig returns the file in which `helm registry login` keeps logins, or "".
+func RegistryConfig() string { return configFile("HELM_REGISTRY_CONFIG", "registry/config.json") }
+
+func configFile(variable, name string) string {
+	folder := os.Getenv("XDG_CONFIG_HOME")
+	switch home, err := os.UserHomeDir(); {
+	case os.Getenv(variable) != "":
+		return os.Getenv(variable)
+	case os.Getenv("HELM_CONFIG_HOME") != "":
+		return filepath.Join(os.Getenv("HELM_CONFIG_HOME"), name)
+	case folder != "":
+	case err != nil:
+		return ""
+	case runtime.GOOS == "windows":
+		folder = os.Getenv("APPDATA")
+	case runtime.GOOS == "darwin":
+		folder = filepath.Join(home, "Library", "Preferences")
+	default:
+		folder = filepath.Join(home, ".config")
+	}
+	return filepath.Join(folder, "helm", name)
+}
+
+func repositories() ([]Repository, error) {
+	name := configFile("HELM_REPOSITORY_CONFIG", "repositories.yaml")
+	data, err := os.ReadFile(name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, fmt.Errorf("cannot read Helm's list of repositories: %w", err)
+	}
+	var file struct {
+		Repositories []Repository `yaml:"repositories"`
+	}
+	if yaml.Unmarshal(data, &file) != nil { // The parser's error may quote a password.
+		return nil, fmt.Errorf("%s is not a valid list of Helm repositories", name)
+	}
+	return file.Repositories, nil
+}
+
+// Named returns the repository that has an alias.
+func Named(alias string) (Repository, error) {
+	known, err := repositories()
+	for _, r := range known {
+		if r.Name == alias {
+			return r, nil
+		}
+	}
+	return Repository{}, cmp.Or(err, fmt.Errorf("no repository is named %s in Helm's settings; add it with `helm repo add`", alias))
+}
+
+// At returns the settings for the repository at a URL.
+func At(location url.URL) (Repository, error) {
+	known, err := repositories()
+	for _, r := range known {
+		if u, err := url.Parse(r.URL); err == nil && SameOrigin(u, &location) && path.Clean("/"+u.Path) == path.Clean("/"+location.Path) {
+			if r.Username == "" {
+				r.Username = u.User.Username()
+				r.Password, _ = u.User.Password()
+			}
+			return r, nil
+		}
+	}
+	return Repository{}, err
+}
+
+// SameOrigin reports whether two URLs have one scheme, host and port.
+func SameOrigin(a, b *url.URL) bool {
+	host := func(u *url.URL) string {
+		return strings.TrimSuffix(strings.ToLower(u.Host), map[string]string{"http": ":80", "https": ":443"}[u.Scheme])
+	}
+	return a.Scheme == b.Scheme && host(a) == host(b)
+}
+
+// TLS returns the repository's own settings, or nil if it has none.
+func (r Repository) TLS() (*tls.Config, error) {
+	if r.CAFile == "" && r.CertFile == "" && !r.SkipVerify {
+		return nil, nil
+	}
+	config := &tls.Config{InsecureSkipVerify: r.SkipVerify} //nolint:gosec // The user told Helm so, for this repository.
+	if r.CertFile != "" {
+		pair, err := tls.LoadX509KeyPair(r.CertFile, r.KeyFile)
+		if err != nil {
+			return nil, fmt.Errorf("the certFile and keyFile of the Helm repository %s: %w", r.Name, err)
+		}
+		config.Certificates = []tls.Certificate{pair}
+	}
+	if r.CAFile == "" {
+		return config, nil
+	}
+	authorities, err := os.ReadFile(r.CAFile)
+	if err != nil {
+		return nil, fmt.Errorf("the caFile of the Helm repository %s: %w", r.Name, err)
+	}
+	// The system's authorities stay, since the index may point to another host.
+	if config.RootCAs, err = x509.SystemCertPool(); err != nil {
+		config.RootCAs = x509.NewCertPool()
+	}
+	if !config.RootCAs.AppendCertsFromPEM(authorities) {
+		return nil, fmt.Errorf("the caFile of the Helm repository %s holds no certificate", r.Name)
+	}
+	return config, nil
+}
