@@ -86,13 +86,19 @@ func (r *runner) fetchPinned(ctx context.Context, b config.Bundle) (pipeline.Inp
 		return pipeline.Input{}, err
 	}
 	for _, source := range r.ledger.sources[name] {
-		if pins[source.Address].Digest == "" {
+		if source.Remote && pins[source.Address].Digest == "" {
 			return pipeline.Input{}, fmt.Errorf("%s: %w; run `vendorize sync %s` first", source.ID, errUnpinned, name)
 		}
 	}
 	in, err := pipeline.Fetch(ctx, r.Client, b.Spec, pins)
 	if errors.Is(err, fetch.ErrChanged) {
 		err = fmt.Errorf("%w; if you expect the change, run `vendorize update %s`", err, name)
+	}
+	// Only reading a chart tells which dependencies it has.
+	for i, fetched := range slices.Concat(in.Sources, in.With) {
+		if source := r.ledger.sources[name][i]; fetched.Pin.Dependencies != "" && fetched.Pin.Dependencies != pins[source.Address].Dependencies {
+			return pipeline.Input{}, fmt.Errorf("a dependency of %s: %w; run `vendorize sync %s` first", source.ID, errUnpinned, name)
+		}
 	}
 	return in, err
 }

@@ -170,6 +170,6 @@ func (l *ledger) set(b config.Bundle, pins []lock.Entry) (undo func()) {
 	if before.Output != "" && before.Output != r.Output {
 		l.Records = append(l.Records, &lock.Record{File: l.file, Bundle: name, Output: before.Output, Former: true})
 	}
-	l.changed = l.changed || before.Output != r.Output || !slices.Equal(before.Pins, pins)
+	l.changed = l.changed || before.Output != r.Output || !lock.Equal(before.Pins, pins)
 	return func() { *r, l.Records = before, l.Records[:count] }
 }

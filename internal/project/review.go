@@ -57,7 +57,7 @@ func (r *runner) pinnedSources(b config.Bundle) (addresses []string, anyPinned b
 	for _, address := range b.Spec.Sources {
 		id, remote := r.Client.Identify(address)
 		if !remote || pins[address].Digest != "" {
-			addresses, kept, anyPinned = append(addresses, address), append(kept, id), anyPinned || remote
+			addresses, kept, anyPinned = append(addresses, address), append(kept, id), anyPinned || remote || pins[address].Dependencies != ""
 		} else if newAt < 0 {
 			newAt = len(addresses)
 		}

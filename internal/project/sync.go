@@ -182,7 +182,7 @@ func (r *runner) fetch(ctx context.Context, b config.Bundle) (*pipeline.Input, e
 		return nil, err
 	}
 	for _, source := range r.ledger.sources[name] {
-		if r.Mode == Check && r.Client.Offline && pins[source.Address].Digest == "" {
+		if r.Mode == Check && r.Client.Offline && source.Remote && pins[source.Address].Digest == "" {
 			r.stale(r.ledger.Path, "it does not pin "+source.ID)
 			return nil, nil
 		}
@@ -215,9 +215,8 @@ func (r *runner) entries(b config.Bundle, input *pipeline.Input) []lock.Entry {
 	var entries []lock.Entry
 	sources := slices.Concat(input.Sources, input.With)
 	for i, address := range slices.Concat(b.Spec.Sources, b.Spec.With) {
-		if id, remote := r.Client.Identify(address); remote {
-			pin := sources[i].Pin
-			entries = append(entries, lock.Entry{Source: id, With: i >= len(b.Spec.Sources), Digest: pin.Digest, Commit: pin.Commit})
+		if id, remote := r.Client.Identify(address); remote || sources[i].Pin.Dependencies != "" {
+			entries = append(entries, lock.NewEntry(id, i >= len(b.Spec.Sources), sources[i].Pin))
 		}
 	}
 	return entries

@@ -12,7 +12,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/vendorize/vendorize/fetch"
 	"github.com/vendorize/vendorize/internal/manifest/decode"
 	"github.com/vendorize/vendorize/internal/manifest/emit"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
@@ -47,19 +46,6 @@ type Record struct {
 	Former bool    `json:"former"`
 	Pins   []Entry `json:"pins"`
 }
-
-// Entry pins one remote source.
-type Entry struct {
-	// Source is the address without credentials.
-	Source string `json:"source"`
-	// With marks a source that is only learnt from.
-	With   bool   `json:"with"`
-	Digest string `json:"digest"`
-	Commit string `json:"commit"`
-}
-
-// Pin returns what the source must match.
-func (e Entry) Pin() fetch.Pin { return fetch.Pin{Digest: e.Digest, Commit: e.Commit} }
 
 // Read returns the lock in a folder, which is empty if there is none.
 func Read(dir string) (*Lock, error) {
@@ -152,28 +138,12 @@ func (l *Lock) encode() []byte {
 func (l *Lock) encodeOld() []byte {
 	records := slices.SortedStableFunc(slices.Values(l.Records), func(a, b *Record) int { return cmp.Compare(a.Bundle, b.Bundle) })
 	bundles := tree.Map()
-	for _, r := range slices.CompactFunc(records, func(a, b *Record) bool { return a.Bundle == b.Bundle && slices.Equal(a.Pins, b.Pins) }) {
+	for _, r := range slices.CompactFunc(records, func(a, b *Record) bool { return a.Bundle == b.Bundle && Equal(a.Pins, b.Pins) }) {
 		if len(r.Pins) > 0 {
 			tree.Append(bundles, r.Bundle, encodePins(r.Pins))
 		}
 	}
 	return document(1, "bundles", bundles)
-}
-
-func encodePins(pins []Entry) *tree.Node {
-	entries := tree.List()
-	for _, e := range pins {
-		entry := tree.MapOf("source", tree.String(e.Source))
-		if e.With {
-			tree.Append(entry, "with", tree.Bool(true))
-		}
-		tree.Append(entry, "digest", tree.String(e.Digest))
-		if e.Commit != "" {
-			tree.Append(entry, "commit", tree.String(e.Commit))
-		}
-		entries.Content = append(entries.Content, entry)
-	}
-	return entries
 }
 
 func document(version int, key string, content *tree.Node) []byte {

@@ -11,19 +11,20 @@ import (
 	"github.com/vendorize/vendorize/internal/pipeline/config"
 )
 
-// Source is a remote source of a bundle.
+// Source is a source of a bundle.
 type Source struct {
 	// Address is as configured, and ID as the lock spells it.
 	Address, ID string
+	// Remote is false for a local source, which has a pin only if it is a chart with remote dependencies.
+	Remote bool
 }
 
-// Sources returns a spec's remote sources, in order.
+// Sources returns a spec's sources, in order.
 func Sources(client fetch.Client, spec config.Spec) []Source {
 	var sources []Source
 	for _, address := range slices.Concat(spec.Sources, spec.With) {
-		if id, remote := client.Identify(address); remote {
-			sources = append(sources, Source{address, id})
-		}
+		id, remote := client.Identify(address)
+		sources = append(sources, Source{address, id, remote})
 	}
 	return sources
 }
