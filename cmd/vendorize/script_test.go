@@ -14,6 +14,8 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/vendorize/vendorize/internal/support/testkit/chartserver"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"vendorize": main}) }
@@ -31,9 +33,12 @@ func TestStories(t *testing.T) {
 			env.Setenv("HOME", filepath.Join(env.WorkDir, "home"))
 			env.Setenv("LocalAppData", filepath.Join(env.WorkDir, "home"))
 			env.Values[requestCount{}] = new(atomic.Int64)
+			env.Values[chartServer{}] = new(chartserver.Server)
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": wantStatus, "serve": serve, "requests": wantRequests, "expand": expand},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"status": wantStatus, "serve": serve, "requests": wantRequests, "expand": expand, "serve-charts": serveCharts, "publish": publish,
+		},
 	})
 }
 
