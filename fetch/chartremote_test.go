@@ -74,7 +74,7 @@ func TestChartVersions(t *testing.T) {
 			{address: "app?version=", err: "?version= is empty"},
 			{address: "app?version=new", err: "neither a version"},
 			{address: "app?version=1&version=2", err: "more than once"},
-			{address: "app?verison=1", err: "takes only ?version="},
+			{address: "app?v=1", err: "takes only ?version="},
 			{address: "app#1", err: "not after #"},
 		})
 	}

@@ -26,7 +26,11 @@ func Releases(index []byte, name string) ([]Release, error) {
 	var file struct {
 		Entries map[string][]Release `json:"entries" yaml:"entries"`
 	}
-	// Parsing tens of megabytes of YAML takes seconds and a gigabyte, so the chart's own lines are tried first.
+	errMissing := fmt.Errorf("the repository has no chart named %s", name)
+	if bytes.Contains(index, []byte("\nentries:")) && !bytes.Contains(index, []byte(name)) {
+		return nil, errMissing
+	}
+	// Parsing tens of megabytes of YAML is slow and takes much memory, so the chart's own lines are tried first.
 	if yaml.Unmarshal(linesOf(index, name), &file.Entries) != nil || file.Entries[name] == nil {
 		file.Entries = nil
 		if json.Unmarshal(index, &file) != nil && yaml.Unmarshal(index, &file) != nil || file.Entries == nil {
@@ -35,7 +39,7 @@ func Releases(index []byte, name string) ([]Release, error) {
 	}
 	releases := slices.DeleteFunc(file.Entries[name], func(r Release) bool { return len(r.URLs) == 0 })
 	if len(releases) == 0 {
-		return nil, fmt.Errorf("the repository has no chart named %s", name)
+		return nil, errMissing
 	}
 	return releases, nil
 }

@@ -111,6 +111,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		w.WriteHeader(http.StatusUnauthorized)
 		// A careless server repeats what it was sent.
 		fmt.Fprintf(w, `{"errors":[{"code":"UNAUTHORIZED","message":%q}]}`, password)
+	case r.URL.Path == "/v2/": // A login asks for this.
 	case r.URL.Path == "/token":
 		fmt.Fprintf(w, `{"token":%q}`, token)
 	case s.tags[r.URL.Path] != nil:
@@ -123,7 +124,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			w.Header().Set("Docker-Content-Digest", Digest(content))
 		}
 		w.Header().Set("Content-Length", fmt.Sprint(len(content)))
-		fmt.Fprint(w, content)
+		_, _ = fmt.Fprint(w, content)
 	}
 }
 
