@@ -11,7 +11,7 @@ import (
 	"time"
 )
 
-// The limits of one pass over a chart. Memory is limited to twice the limit on input.
+// The limits of one pass over a chart. Its memory is held to the limit on input.
 const (
 	maxSteps = 3_000_000
 	maxTime  = time.Minute
@@ -23,7 +23,8 @@ type meter struct {
 	steps    int
 	deadline time.Time
 	samples  []metrics.Sample
-	baseline int64
+	// baseline is the memory in use at the start, and checkAt the amount at which to see how much of it is garbage.
+	baseline, checkAt int64
 	// exceeded is set when the meter has ended the goroutine that renders.
 	exceeded error
 }
@@ -32,6 +33,7 @@ func newMeter(maxBytes int64) *meter {
 	m := &meter{maxBytes: maxBytes, deadline: time.Now().Add(maxTime)}
 	m.samples = []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}, {Name: "/memory/classes/heap/stacks:bytes"}}
 	m.baseline = m.memory()
+	m.checkAt = m.baseline + 2*spareMemory
 	return m
 }
 
@@ -48,15 +50,16 @@ func (m *meter) step() string {
 		m.stop(fmt.Errorf(tooLong+" steps", maxSteps))
 	case time.Now().After(m.deadline):
 		m.stop(fmt.Errorf(tooLong, maxTime))
-	case m.memory()-m.baseline > 3*m.maxBytes+minimumMemory:
-		runtime.GC() // since garbage does not count
-		m.admit(float64(m.memory()-m.baseline-minimumMemory) / 2)
+	case m.memory() > m.checkAt:
+		runtime.GC()
+		m.admit(float64(m.memory() - m.baseline - spareMemory))
+		m.checkAt = m.memory() + 2*spareMemory
 	}
 	return ""
 }
 
-// minimumMemory lets a chart be parsed however low the limit on input is.
-const minimumMemory = 32 << 20
+// spareMemory lets a chart be parsed however low the limit on input is.
+const spareMemory = 32 << 20
 
 // admit stops a template that is about to make more than the limit on input.
 func (m *meter) admit(bytes float64) {

@@ -49,9 +49,18 @@ func (p *pass) run(validate bool) error {
 		if original, failed := errors.AsType[templateError](again.render(false, false)); failed {
 			failure = original
 		}
-		return fmt.Errorf("%s: %s", cmp.Or(p.table.Template, p.source.name), p.table.Readable(failure.Error()))
+		return fmt.Errorf("%s: %s", cmp.Or(p.table.Template, p.source.name), shortened(p.table.Readable(failure.Error())))
 	}
 	return err
+}
+
+// shortened keeps both ends of a message, which after a recursion names a thousand calls.
+func shortened(message string) string {
+	const kept = 1000
+	if len(message) <= 2*kept {
+		return message
+	}
+	return strings.ToValidUTF8(message[:kept]+" [...] "+message[len(message)-kept:], "")
 }
 
 // templateError is a failure of Helm's engine.
