@@ -11,10 +11,12 @@ import (
 	"time"
 )
 
-// The limits of one pass over a chart. Its memory is held to the limit on input.
+// The limits of one pass over a chart. Its output and its memory are held to a part of the limit on input.
 const (
 	maxSteps = 3_000_000
-	maxTime  = time.Minute
+	// A buffer that grows takes several times its size.
+	partOfInput = 4
+	maxTime     = time.Minute
 )
 
 // meter ends a template that runs or grows without end. Go has no way to stop one from outside, so the templates call it.
@@ -59,9 +61,9 @@ func (m *meter) step() string {
 }
 
 // spareMemory lets a chart be parsed however low the limit on input is.
-const spareMemory = 32 << 20
+const spareMemory = 16 << 20
 
-// admit stops a template that is about to make more than the limit on input.
+// admit stops a template that is about to make more than it may.
 func (m *meter) admit(bytes float64) {
 	if bytes > float64(m.maxBytes) {
 		m.stop(tooLarge(m.maxBytes))
@@ -69,7 +71,7 @@ func (m *meter) admit(bytes float64) {
 }
 
 func tooLarge(maxBytes int64) error {
-	return fmt.Errorf("the template makes more than the size limit of %d bytes; if that is intended, raise the limit with --max-size", maxBytes)
+	return fmt.Errorf("the template makes more than the size limit of %d bytes, which is a quarter of --max-size; if that is intended, raise --max-size", maxBytes)
 }
 
 // stop ends the goroutine. An error would be wrapped anew at every level of a recursion, which takes quadratic time.

@@ -100,7 +100,7 @@ func (c *Charts) newJob(s fetch.Source, definitions []*tree.Node, withValues boo
 		c.conditions = map[string]resource.Validation{}
 	}
 	maxBytes, _ := c.Spec.MaxBytes()
-	j.maxBytes = cmp.Or(maxBytes, fetch.DefaultMaxBytes)
+	j.maxBytes = cmp.Or(maxBytes, fetch.DefaultMaxBytes) / partOfInput
 	loaded, err := j.source.load(false)
 	if err != nil {
 		return nil, err
