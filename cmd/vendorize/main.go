@@ -14,6 +14,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	_ "github.com/vendorize/vendorize/cmd/vendorize/internal/lazygc"
 	"github.com/vendorize/vendorize/internal/support/interrupt"
 )
 
@@ -30,7 +31,6 @@ var errFindings = errors.New("findings")
 func main() { os.Exit(run()) }
 
 func run() int {
-	tuneGarbageCollector()
 	// With a handler, a closed pipe is a write error instead of sudden death.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)

@@ -44,8 +44,8 @@ func TestGeneratedValues(t *testing.T) {
 				test.spec = "format: hcl, " + test.spec
 			}
 			in := chartInput(t, test.spec, "templates/s.yaml", test.text)
-			got := strings.ReplaceAll(outcome(in), "Secret/default/", "Secret/")
-			if wantTexts(t, got, test.want...); outcome(in) != outcome(in) {
+			got := outcome(in)
+			if wantTexts(t, strings.ReplaceAll(got, "Secret/default/", "Secret/"), test.want...); outcome(in) != got {
 				t.Error("two runs differ")
 			}
 		})

@@ -25,16 +25,19 @@ type meter struct {
 	steps    int
 	deadline time.Time
 	samples  []metrics.Sample
-	// baseline is the memory in use at the start, and checkAt the amount at which to see how much of it is garbage.
+	// baseline is the memory in use at the start with room for the parsed chart, and checkAt the amount at which to see how much of it is garbage.
 	baseline, checkAt int64
 	// exceeded is set when the meter has ended the goroutine that renders.
 	exceeded error
 }
 
-func newMeter(maxBytes int64) *meter {
+func newMeter(maxBytes int64, s source) *meter {
 	m := &meter{maxBytes: maxBytes, deadline: time.Now().Add(maxTime)}
 	m.samples = []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}, {Name: "/memory/classes/heap/stacks:bytes"}}
 	m.baseline = m.memory()
+	for _, file := range s.files {
+		m.baseline += parsedPerByte * int64(len(file.Data))
+	}
 	m.checkAt = m.baseline + 2*spareMemory
 	return m
 }
@@ -60,8 +63,8 @@ func (m *meter) step() string {
 	return ""
 }
 
-// spareMemory lets a chart be parsed however low the limit on input is.
-const spareMemory = 16 << 20
+// These let a chart be parsed however low the limit on input is.
+const spareMemory, parsedPerByte = 16 << 20, 16
 
 // admit stops a template that is about to make more than it may.
 func (m *meter) admit(bytes float64) {

@@ -85,7 +85,7 @@ func (p *pass) render(instrumented, validate bool) (err error) {
 		}
 	}
 	p.files = map[string]string{}
-	m, done := newMeter(p.maxBytes), make(chan struct{})
+	m, done := newMeter(p.maxBytes, p.source), make(chan struct{})
 	go func() {
 		defer close(done)
 		p.outputs, err = engine.Engine{CustomTemplateFuncs: p.functions(m)}.RenderWithContext(context.Background(), p.chart, top)
