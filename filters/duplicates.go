@@ -29,8 +29,12 @@ func (f DuplicateObjects) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 	if err != nil {
 		return nil, err
 	}
+	separateHooks(r.subjects)
 	last := make(map[string]*subject, len(nodes))
 	for _, s := range slices.Backward(r.subjects) {
+		if s.leftOut {
+			continue
+		}
 		key := s.id.Key()
 		later := last[key]
 		if s.id.Name == "" || later == nil {

@@ -13,14 +13,15 @@ import (
 	"github.com/vendorize/vendorize/internal/support/shell"
 )
 
-// hooks keeps a vendor's hooks for other moments from running at the install.
+// hooks keeps a vendor's hooks for other moments from running at the install, and marks a chart's others as steps.
 type hooks struct{ context *Context }
 
 func (hooks) Name() string { return "hooks" }
 
 func (hooks) Reason() string {
 	return "Finds Helm's and Argo CD's hooks that do not run at an install, such as a `post-delete` Job that wipes the data. Terraform " +
-		"would create them at once, so its formats leave them out unless `--keep-hook` selects them. Other formats keep them, with a warning."
+		"would create them at once, so its formats leave them out unless `--keep-hook` selects them. Other formats keep them, with a warning. " +
+		"In `hcl` and `module`, a chart's install hooks become ordered steps."
 }
 
 // hookAnnotations lists the annotations that make a hook, each with the phases that are part of an install.
@@ -41,6 +42,7 @@ func (f hooks) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 	for i, s := range r.subjects {
 		key := laterHook(s.root)
 		if key == "" || kept[i] {
+			makeStep(s)
 			continue
 		}
 		is := fmt.Sprintf("the object is a hook for %s, which is no part of an install", tree.Text(object.Annotation(s.root, key)))
@@ -55,6 +57,9 @@ func (f hooks) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 		}
 		s.changed(annotationPath(key), p)
 		s.leftOut, r.ledger.Disowned = true, append(r.ledger.Disowned, s.id)
+		if s.chartHook().AtUpgrade() {
+			r.ledger.UpgradeHooks = append(r.ledger.UpgradeHooks, s.root)
+		}
 	}
 	return r.finish(), nil
 }

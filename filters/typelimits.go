@@ -5,6 +5,7 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"github.com/vendorize/vendorize/internal/kube/hook"
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 	"github.com/vendorize/vendorize/internal/terraform/resource"
@@ -35,6 +36,9 @@ func (f typeLimits) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 		case s.limits.Releases:
 			s.removeAnnotations(func(key string) bool { return key == "helm.sh/hook" || strings.HasPrefix(key, "helm.sh/hook-") },
 				problem{message: "Helm would run the object as a hook, and never update or delete it", remedy: "remove the annotation"})
+			if s.facts.Hook != nil && s.is(hook.Pod) { // Helm waits for a Pod to end only if it is a hook
+				object.SetAnnotation(s.root, hook.Annotation, hook.PostInstall)
+			}
 			if owner := tree.Text(s.root, "metadata", "labels", managedBy); owner != "" && owner != "Helm" {
 				s.changed(tree.NewPath("metadata", "labels", managedBy), problem{message: "Helm sets this label to Helm", remedy: "if something selects by it, " + another})
 			}

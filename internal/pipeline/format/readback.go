@@ -19,6 +19,8 @@ type Contents struct {
 	Removed []string
 	// Generated has a key for the address of each resource that makes a value for a chart.
 	Generated map[string][]string
+	// Releases holds the digest of each chart's release, by its name.
+	Releases map[string]string
 	// Foreign holds the addresses of the resources and modules that no format writes.
 	Foreign []string
 	// HasResources reports whether it has resource blocks, even if it cannot be parsed.
@@ -41,7 +43,7 @@ func hasResources(data []byte) bool {
 
 func readBlocks(file File) (Contents, error) {
 	blocks, err := hcl.Read(file.Path, file.Data)
-	contents := Contents{HasResources: hasResources(file.Data), Generated: map[string][]string{}}
+	contents := Contents{HasResources: hasResources(file.Data), Generated: map[string][]string{}, Releases: resource.Releases(blocks)}
 	triggers, movedFrom := resource.Triggers(blocks), map[string]string{}
 	for _, block := range blocks {
 		switch from := tree.Text(block.Arguments, "from"); block.Type {

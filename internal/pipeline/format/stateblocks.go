@@ -10,6 +10,9 @@ import (
 // stateFiles returns the blocks that change Terraform's state and no object.
 func stateFiles(p *plan.Plan) []File {
 	var files []File
+	if len(p.Installs) > 0 {
+		files = append(files, File{"releases.tf", resource.InstallBlocks(p.Installs)})
+	}
 	if len(p.Moves) > 0 {
 		files = append(files, File{"moved.tf", movedBlocks(p.Moves)})
 	}
@@ -62,7 +65,7 @@ func importBlocks(p *plan.Plan, objects []*plan.Object, comments ...string) []by
 		w.Line("# " + comment)
 	}
 	for _, o := range objects {
-		to := resource.InModule(p.ImportModule, o.FullAddress())
+		to := resource.InModule(p.ImportModule, o.InstanceAddress())
 		w.Block("import", func() {
 			name := tree.Field{Key: "id", Value: tree.String(o.Type.ImportID(o.ID))}
 			if identity := o.ImportIdentity(); identity != nil {

@@ -77,11 +77,19 @@ func (p *Plan) followInstalled(remembered memory.Memory, notes *report.Notes) {
 		if o.HandedOver {
 			before.Trigger = "" // which stays behind with the old address
 		}
-		o.setTrigger(before, root)
+		if o.RunsAsHook() {
+			o.setHookTrigger(before, root)
+		} else {
+			o.setTrigger(before, root)
+		}
 		return root
 	})
 	accepted := p.selects(p.Accept, parallel.Map(p.Objects, func(o *Object) object.ID { return o.ID }))
 	for i, o := range p.Objects {
+		if o.RunsAsHook() {
+			p.followRelease(o)
+			continue
+		}
 		if o.followVariables(installed[i], notes); installed[i] == nil || o.ReplacedOnChange() {
 			continue
 		}

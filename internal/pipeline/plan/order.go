@@ -71,11 +71,11 @@ func chain(resources []*Object, previous []string) {
 	}
 }
 
-// splitStages groups resources by stage. Namespaces and CRDs need nothing of each other, and share one.
+// splitStages groups resources by step and stage. Namespaces and CRDs need nothing of each other, and share one.
 func splitStages(resources []*Object) [][]*Object {
 	var stages [][]*Object
 	for i, r := range resources {
-		if i == 0 || r.Stage != resources[i-1].Stage && r.Stage != object.StageCRDs {
+		if i == 0 || r.step != resources[i-1].step || r.Stage != resources[i-1].Stage && r.Stage != object.StageCRDs {
 			stages = append(stages, nil)
 		}
 		stages[len(stages)-1] = append(stages[len(stages)-1], r)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/vendorize/vendorize/internal/kube/builtin"
 	"github.com/vendorize/vendorize/internal/kube/crd"
+	"github.com/vendorize/vendorize/internal/kube/hook"
 	"github.com/vendorize/vendorize/internal/kube/selection"
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
@@ -33,6 +34,8 @@ type Plan struct {
 	Generated []resource.Generated
 	// HasOwnOutputs reports whether the user's files in the module leave no room for outputs.
 	HasOwnOutputs bool
+	// Installs has a helper for each chart's release.
+	Installs []*resource.Install
 	// Moves chain each object's addresses, oldest first, so that no change of address destroys it.
 	Moves []Move
 	// Removed holds the addresses that leave the state while their objects stay.
@@ -76,6 +79,13 @@ type Object struct {
 	// needsSettings reports whether it fails without its settings, which a precaution alone does not make it.
 	needsSettings bool
 	release       builtin.Release
+
+	// chart is the release that it came from, if any, and hook is set if it is a step of that.
+	chart *facts.Release
+	hook  *hook.Hook
+	step  step
+	// passedOver marks a hook that runs once, in a release that is installed already.
+	passedOver bool
 }
 
 // Move is a change of address.
@@ -132,6 +142,7 @@ func New(in Input, notes *report.Notes) (*Plan, error) {
 		p.Objects = append(p.Objects, in.newObject(entry, notes.Files[entry.Root]))
 	}
 	sortByStage(p.Objects)
+	sortSteps(p.Objects)
 	p.byKey = make(map[string]*Object, len(p.Objects))
 	for _, o := range p.Objects {
 		p.byKey[o.ID.Key()] = o
@@ -153,6 +164,7 @@ func New(in Input, notes *report.Notes) (*Plan, error) {
 			p.waitForWorkloads(notes)
 		}
 		p.guardGenerated(in.Memory, notes)
+		p.runHooks(in.Memory, notes)
 		p.order()
 		p.move()
 		p.forget(in)
@@ -172,6 +184,7 @@ func (in Input) newObject(entry Entry, file string) *Object {
 		Name: entry.Name, Settings: entry.Settings, OpenPaths: entry.Facts.OpenPaths,
 	}}
 	o.digest, o.replaceable, o.addressed, o.release = entry.Facts.Digest, entry.Facts.Replaceable, in.Target.Blocks, in.Release
+	o.chart, o.hook = entry.Facts.Release, entry.Facts.Hook
 	if o.named = entry.Name != ""; entry.Facts.AfterAdmission {
 		o.Stage = object.StageAdmitted
 	}

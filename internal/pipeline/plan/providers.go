@@ -68,7 +68,7 @@ const OldestTerraform = ">= 1.5"
 // Imports returns the objects that get import blocks.
 func (p *Plan) Imports() []*Object {
 	return slices.DeleteFunc(slices.Clone(p.Objects), func(o *Object) bool {
-		return !p.Import && (!o.AwaitsImport || o.limits().Adopts) || o.limits().Releases
+		return !p.Import && (!o.AwaitsImport || o.limits().Adopts) || o.limits().Releases || !o.AwaitsImport && !o.isLeftByHelm()
 	})
 }
 

@@ -40,6 +40,8 @@ type Transition struct {
 // Between returns the transition from one plan's object to the next's. Either may be nil.
 func Between(old, next *Object) Transition {
 	switch {
+	case next != nil && next.RunsAsHook() && next.FormerType == "":
+		return betweenHooks(old, next)
 	case old == nil:
 		return Transition{Action: Create}
 	case next == nil:

@@ -24,6 +24,7 @@ const (
 	RuleUnprepared   = "unprepared"
 	RuleImmutable    = "immutable"
 	RuleVariables    = "variables" // which the filter of that name shares
+	RuleHooks        = "hooks"     // likewise
 	RuleRemoval      = "removal"
 )
 

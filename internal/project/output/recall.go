@@ -49,6 +49,7 @@ func (d *Destination) RecallFile() error {
 		return fmt.Errorf("%s holds %s, which vendorize did not write and Terraform would destroy; move that to another file", d.path, contents.Foreign[0])
 	}
 	d.stored.Objects, d.stored.Removed, d.stored.Generated = map[string]memory.Object{}, contents.Removed, contents.Generated
+	d.stored.Releases = contents.Releases
 	uses := map[string]int{}
 	for _, o := range contents.Objects {
 		uses[strings.ToLower(o.Name)]++

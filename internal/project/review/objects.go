@@ -48,6 +48,11 @@ func (c *comparison) object(old, next *plan.Object, loss string) {
 func (c *comparison) fields(old, next *plan.Object, transition plan.Transition) {
 	how, effect := updatedInPlace, "the update would be refused, so "+next.RecreationSteps(transition.Immutable)
 	switch {
+	case transition.Action == plan.Replace && next.RunsAsHook():
+		c.add(Change{Level: Warning, Type: typeReplaced, Object: next.ID, Message: "an upgrade hook: Terraform will replace it, so it runs again"})
+		if how = "changed: "; tree.Equal(old.Root, next.Root) {
+			return
+		}
 	case transition.Action == plan.Replace && next.ID.GroupKind() == object.Job:
 		how, transition.Immutable = "changed: ", nil
 		c.add(Change{Level: Warning, Type: typeReplaced, Object: next.ID, Message: "changed: Terraform will replace it, so it runs again"})

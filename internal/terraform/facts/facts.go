@@ -3,6 +3,7 @@
 package facts
 
 import (
+	"github.com/vendorize/vendorize/internal/kube/hook"
 	"github.com/vendorize/vendorize/internal/kube/status"
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
@@ -46,6 +47,8 @@ type Brief struct {
 type Object struct {
 	// Release is the rendering that the object came from, or nil if it is from no chart. The pipeline sets it.
 	Release *Release
+	// Hook makes a chart's object a step of the apply. It is nil for any other, and in output without blocks.
+	Hook *hook.Hook
 	// Computed holds the paths at which the cluster will have other values than the manifest.
 	Computed []tree.Path
 	// Tolerated holds those at which it may come to have them. They are computed where the output can say so.
@@ -93,6 +96,8 @@ type Ledger struct {
 	HasCharts bool
 	// Disowned holds the objects that were left out and must stay in the cluster, if they are there.
 	Disowned []object.ID
+	// UpgradeHooks holds the objects that were left out although Helm creates them at an upgrade of their chart.
+	UpgradeHooks []*tree.Node
 }
 
 // NewLedger returns a ledger with no facts.

@@ -18,6 +18,8 @@ type Memory struct {
 	Schemas map[string]string `json:"schemas,omitempty"`
 	// Forgotten holds, by key, the objects for which Terraform is told to take addresses out of its state.
 	Forgotten map[string]Forgotten `json:"forgotten,omitempty"`
+	// Releases holds the digest of each chart's release, by its name.
+	Releases map[string]string `json:"releases,omitempty"`
 
 	// Generated holds, by address, the places of each value that Terraform makes for a chart. A single file has only the addresses.
 	Generated map[string][]string `json:"generated,omitempty"`

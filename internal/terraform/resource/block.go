@@ -32,6 +32,9 @@ func Blocks(resources ...*Resource) []byte {
 
 func (r *Resource) writeBlock(w *hcl.Writer) {
 	w.Block(fmt.Sprintf("resource %q %q", r.Type.Name(), r.Name), func() {
+		if r.OnlyAt != nil {
+			r.writeCount(w)
+		}
 		if r.ProviderAlias != "" {
 			w.Attribute("provider", hcl.Expression(r.Type.Provider().Name+"."+r.ProviderAlias))
 		}
@@ -50,9 +53,12 @@ func (r *Resource) lifecycle() *tree.Node {
 	if r.PreventDestroy {
 		tree.Append(arguments, "prevent_destroy", tree.Bool(true))
 	}
-	if r.Type.Limits().OnlySecrets && len(r.ignoredInSecret()) > 0 {
+	switch {
+	case r.OnlyAt != nil:
+		tree.Append(arguments, "ignore_changes", hcl.Expressions(r.Type.contentArguments()))
+	case r.Type.Limits().OnlySecrets && len(r.ignoredInSecret()) > 0:
 		tree.Append(arguments, "ignore_changes", hcl.Expressions(r.ignoredInSecret()))
-	} else if len(r.Frozen) > 0 {
+	case len(r.Frozen) > 0:
 		tree.Append(arguments, "ignore_changes", hcl.Expressions(appendNew(nil, r.Frozen, func(p tree.Path) string { return "manifest." + p.String() })))
 	}
 	if r.Trigger != "" {
@@ -110,5 +116,5 @@ func longest(durations ...string) string {
 
 // IsHelper reports whether a resource block is one that serves another.
 func IsHelper(resourceType, name string) bool {
-	return resourceType == "terraform_data" && (strings.HasSuffix(name, triggerSuffix) || strings.HasSuffix(name, statusSuffix))
+	return resourceType == "terraform_data" && (strings.HasSuffix(name, triggerSuffix) || strings.HasSuffix(name, statusSuffix) || strings.HasSuffix(name, installSuffix))
 }

@@ -32,6 +32,8 @@ func (helmRelease) ImportID(object.ID) string { return "" }
 
 func (helmRelease) CanWaitFor(tree.Path) bool { return false }
 
+func (helmRelease) contentArguments() []string { return []string{"chart", "values", "take_ownership"} }
+
 func (helmRelease) creationSignal() string { return "id" }
 
 func (helmRelease) ReadBack(arguments *tree.Node) memory.Written {

@@ -55,6 +55,8 @@ func (kubectlManifest) ReadBack(arguments *tree.Node) memory.Written {
 	return memory.Written{Manifest: documents[0].Root}
 }
 
+func (kubectlManifest) contentArguments() []string { return []string{"yaml_body", "ignore_fields"} }
+
 func (kubectlManifest) creationSignal() string { return "uid" }
 
 func (kubectlManifest) writeArguments(w *hcl.Writer, r *Resource) {

@@ -62,6 +62,8 @@ func (kubernetesManifest) ReadBack(arguments *tree.Node) memory.Written {
 // hides uid, and replace_triggered_by misses the re-creation of an object that was deleted.
 const creationField = "metadata.name"
 
+func (kubernetesManifest) contentArguments() []string { return []string{"manifest", "computed_fields"} }
+
 func (kubernetesManifest) creationSignal() string { return "object." + creationField }
 
 // ComputedFields returns the value for computed_fields, or nil to leave it unset.

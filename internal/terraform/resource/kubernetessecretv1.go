@@ -26,6 +26,10 @@ func (kubernetesSecretV1) ImportID(id object.ID) string { return id.Namespace + 
 
 func (kubernetesSecretV1) CanWaitFor(tree.Path) bool { return false }
 
+func (kubernetesSecretV1) contentArguments() []string {
+	return []string{"metadata", "type", "immutable", "binary_data"}
+}
+
 func (kubernetesSecretV1) creationSignal() string { return "id" }
 
 // secretArguments pairs the paths that the type can carry with its arguments.

@@ -36,6 +36,8 @@ type Resource struct {
 	Adopts bool
 	// Frozen holds paths whose first value Terraform keeps, whatever later manifests say.
 	Frozen []tree.Path
+	// OnlyAt is set for a hook that runs at that install, and never again.
+	OnlyAt *Install
 	// Shared marks an object that the cluster needs, which Terraform must never delete.
 	Shared bool
 	Settings

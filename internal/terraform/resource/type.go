@@ -23,6 +23,8 @@ type Type interface {
 	ReadBack(arguments *tree.Node) memory.Written
 
 	writeArguments(*hcl.Writer, *Resource)
+	// contentArguments are those that change with the object.
+	contentArguments() []string
 	// creationSignal is an attribute that is unknown exactly in the plans that create the object.
 	creationSignal() string
 }

@@ -1,0 +1,67 @@
+package filters
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/vendorize/vendorize/internal/kube/hook"
+	"github.com/vendorize/vendorize/internal/manifest/tree"
+)
+
+// separateHooks settles the names that a chart uses in several phases. Helm creates
+// those objects at different moments, so the last definition is not the one that counts.
+func separateHooks(subjects []*subject) {
+	byKey := map[string][]*subject{}
+	for _, s := range subjects {
+		if s.facts.Release != nil && s.id.Name != "" {
+			byKey[s.id.Key()] = append(byKey[s.id.Key()], s)
+		}
+	}
+	for _, namesakes := range byKey {
+		slices.SortStableFunc(namesakes, func(a, b *subject) int { return cmp.Compare(claimToName(a), claimToName(b)) })
+		for _, s := range namesakes[1:] {
+			if owner := namesakes[0]; claimToName(s) != claimToName(owner) {
+				yieldName(s, owner)
+			}
+		}
+	}
+}
+
+// claimToName is lowest for an ordinary object, and highest for a hook of neither an install nor an upgrade.
+func claimToName(s *subject) int {
+	switch h := s.chartHook(); {
+	case h == nil:
+		return -1
+	case h.Phase() == "":
+		return len(hook.Phases)
+	default:
+		return slices.Index(hook.Phases, h.Phase())
+	}
+}
+
+func yieldName(s, owner *subject) {
+	h := s.chartHook()
+	if h.Runs && h.Phase() != "" {
+		s.rename(s.id.Name, h.Phase(), "the chart runs something else under this hook's name at another moment")
+		return
+	}
+	s.leftOut = true
+	if h.Has(hook.PreInstall) && s.brief.Target.Blocks {
+		// The hooks that follow need it this early. Helm leaves the ordinary definition in the cluster.
+		h.Transient, owner.facts.Hook = false, h
+	}
+	if tree.Equal(withoutAnnotations(s.root), withoutAnnotations(owner.root)) {
+		s.fixed(nil, problem{message: "the hook is defined again at " + owner.place(), remedy: "keep one"})
+		return
+	}
+	s.changed(nil, problem{
+		message: "the chart defines this hook differently for another moment at " + owner.place() + ", and that definition counts",
+		remedy:  "if the hooks need both, patch the one that counts to serve both",
+	})
+}
+
+func withoutAnnotations(root *tree.Node) *tree.Node {
+	root = tree.Clone(root)
+	tree.Delete(tree.Get(root, "metadata"), "annotations")
+	return root
+}

@@ -1,0 +1,54 @@
+package plan
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/vendorize/vendorize/internal/manifest/object"
+)
+
+// moment is a part of the apply. Without hooks, all is in the ordinary one.
+type moment int
+
+const (
+	foundation moment = iota - 3
+	// given holds the accounts and the configuration from outside the charts, such as the Secret that a migration reads.
+	given
+	early
+	ordinary
+	late
+)
+
+// step is the place that a chart's hooks give an object. Objects of one step and stage are applied together.
+type step struct {
+	moment moment
+	weight int
+	// turn is the name of a hook that acts. Helm takes equal weights one at a time, by name.
+	// Accounts and configuration have none and so go first, since a Job cannot run without them.
+	turn string
+}
+
+// sortSteps puts hooks around the other objects, which are in the order of their stages.
+func sortSteps(objects []*Object) {
+	if !slices.ContainsFunc(objects, func(o *Object) bool { return o.hook != nil }) {
+		return
+	}
+	for _, o := range objects {
+		switch {
+		case o.Stage.IsFirst():
+			o.step.moment = foundation
+		case o.hook != nil:
+			if o.step = (step{moment: late, weight: o.hook.Weight}); o.hook.IsEarly() {
+				o.step.moment = early
+			}
+			if o.Stage >= object.StageWorkloads {
+				o.step.turn = o.ID.Name + " " + o.ID.Key()
+			}
+		case o.chart == nil && (o.Stage == object.StageAccounts || o.Stage == object.StageConfig):
+			o.step.moment = given
+		}
+	}
+	slices.SortStableFunc(objects, func(a, b *Object) int {
+		return cmp.Or(cmp.Compare(a.step.moment, b.step.moment), cmp.Compare(a.step.weight, b.step.weight), cmp.Compare(a.step.turn, b.step.turn))
+	})
+}
