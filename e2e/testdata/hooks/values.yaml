@@ -1,0 +1,3 @@
+tag: "1"
+# Adds an install hook, as a later release might.
+seed: false
