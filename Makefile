@@ -12,7 +12,7 @@ LINT  := $(CURDIR)/.tools/lint
 FUZZ  := -fuzztime $(FUZZTIME) -fuzzminimizetime 5s
 E2E   := cd e2e && VENDORIZE_STACK=$(STACK) VENDORIZE_OLDEST_STACK=$(OLDEST) VENDORIZE_LEGACY_STACK=$(LEGACY) VENDORIZE=$(CURDIR)/bin/vendorize
 
-.PHONY: build install test race lint e2e e2e-corpus e2e-upgrades e2e-random e2e-image bench bench-plans fuzz generate dist clean
+.PHONY: build install test race lint e2e e2e-corpus e2e-upgrades e2e-charts e2e-random e2e-image bench bench-plans fuzz generate dist clean
 
 build:
 	go build -tags $(TAGS) -ldflags '$(LDFLAGS)' -o bin/ ./cmd/vendorize
@@ -39,6 +39,10 @@ e2e-corpus: build $(STACK)/installed
 
 e2e-upgrades: build $(STACK)/installed
 	$(E2E) go test -count=1 -parallel 2 -timeout 40m -v -run '^TestUpgrades' .
+
+e2e-charts: build $(STACK)/installed
+	@test -d '$(CHARTS)' || { echo 'Name a folder with a subfolder for each chart: make e2e-charts CHARTS=FOLDER' >&2; exit 2; }
+	$(E2E) VENDORIZE_CHARTS='$(abspath $(CHARTS))' go test -count=1 -parallel 2 -timeout 40m -v -run '^TestVendorCharts$$' $(E2EFLAGS) .
 
 e2e-random: build $(STACK)/installed
 	$(E2E) go test -count=1 -parallel 2 -timeout 60m -v -run '^TestRandom' $(E2EFLAGS) .

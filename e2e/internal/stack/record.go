@@ -2,6 +2,8 @@ package stack
 
 import (
 	"encoding/json"
+	"maps"
+	"slices"
 	"strings"
 )
 
@@ -28,3 +30,6 @@ func manifestName(address string) string {
 	_, name, _ := strings.Cut(strings.Replace(address, "helm_release.", "kubernetes_manifest.", 1), "kubernetes_manifest.")
 	return name
 }
+
+// Objects returns those that the generated module has.
+func (w *Workspace) Objects() []Reference { return slices.Collect(maps.Values(w.recordedObjects())) }
