@@ -68,6 +68,7 @@ func Normalize(in Input, target facts.Target) (*Normalized, error) {
 	n.Objects, n.References = unwrap(nodes), unwrap(shared.With)
 	n.generated = charts.Finish(n.Objects)
 	n.warnOfShrinking()
+	n.warnOfSkippedHooks(in)
 	n.Findings = append(unskipped(n.notes.Findings, in.Spec.Skip), shared.Findings()...)
 	if len(objects) > 0 && len(n.Objects) == 0 {
 		return n, ErrNothingLeft
