@@ -45,8 +45,7 @@ func (j *job) unknownKeys(p *pass) (unknown []string) {
 	hasNoEffect := func(paths ...[]string) bool {
 		without := values(j.given.clone())
 		for _, path := range paths {
-			parent, _ := without.at(path[:len(path)-1])
-			delete(parent.(map[string]any), path[len(path)-1])
+			delete(without.at(path[:len(path)-1]).(map[string]any), path[len(path)-1])
 		}
 		return j.rendersAlike(p, without, nil, nil)
 	}

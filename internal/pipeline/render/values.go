@@ -26,16 +26,14 @@ func (v values) mapTexts(replacement func(path []string, text string) any) value
 	return deferred.MapTexts(map[string]any(v), nil, replacement).(map[string]any)
 }
 
-// at returns the value at a path of keys, and whether there is one.
-func (v values) at(path []string) (value any, found bool) {
+// at returns the value at a path of keys, or nil.
+func (v values) at(path []string) (value any) {
 	value = map[string]any(v)
 	for _, key := range path {
 		fields, _ := value.(map[string]any)
-		if value, found = fields[key]; !found {
-			return nil, false
-		}
+		value = fields[key]
 	}
-	return value, true
+	return value
 }
 
 // readValues merges the user's values, of which the later count: the files, then helm.values, then each --set.

@@ -46,7 +46,7 @@ func (j *job) fillIn(given values, table *deferred.Table, known map[string]*tree
 // kindOf goes by a variable's type, else by its default, and else by the chart's own value at that path.
 func (j *job) kindOf(name string, path []string) deferred.Kind {
 	declared := j.Variables[name]
-	sample, _ := j.defaults.at(path)
+	sample := j.defaults.at(path)
 	if declared.Default != nil {
 		_ = json.Unmarshal(tree.JSON(declared.Default), &sample)
 	}
