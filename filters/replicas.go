@@ -48,9 +48,7 @@ func (f replicas) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 		path := countPath(s, index)
 		switch {
 		case !s.forTerraform || path == nil:
-		case scaled[scaleTarget{s.id.Kind, s.id.Namespace, s.id.Name}] || scaled[scaleTarget{s.id.Kind, "", s.id.Name}]:
-			leaveToAutoscaler(s, path)
-		case byUser[s]:
+		case scaled[scaleTarget{s.id.Kind, s.id.Namespace, s.id.Name}], scaled[scaleTarget{s.id.Kind, "", s.id.Name}], byUser[s]:
 			leaveToAutoscaler(s, path)
 		case writeDefaultCount(s):
 			s.tolerate(path, "the vendor leaves the count to whatever scales the workload")
@@ -64,7 +62,7 @@ func (r *run) countsComputedByUser(index crd.Index) map[*subject]bool {
 	found := map[*subject]bool{}
 	selected := map[string][]bool{} // by path
 	for i, s := range r.subjects {
-		if len(r.ledger.Brief.Computed) == 0 || s.limits.ComparesResult {
+		if len(r.ledger.Brief.Computed) == 0 || s.limits.ComparesResult && !countWasUnset(s, countPath(s, index)) {
 			continue
 		}
 		path := countPath(s, index).String()

@@ -1,7 +1,9 @@
 package main
 
 import (
-	"errors"
+	"cmp"
+	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -49,13 +51,43 @@ A source is a file, a folder, a kustomization, a Helm chart, - for standard inpu
 	flags.BoolVar(&spec.ForceConflicts, "force-conflicts", false, "take over fields that another manager owns")
 	flags.StringArrayVar(&spec.Computed, "computed", nil, "`SELECTOR:PATH` of a field that something else may change (repeatable)")
 	flags.BoolVar(&spec.PreventDestroy, "prevent-destroy", false, "guard the objects that hold data")
-	flags.StringVar((*string)(&spec.Import), "import", "", "write import blocks; for a child module, --import=`module.NAME`")
-	flags.Lookup("import").NoOptDefVal = "true"
+	flags.VarPF(importFlag{&spec.Import}, "import", "", "write import blocks for objects that exist; for a child module, write --import=module.NAME").NoOptDefVal = "true"
+	flags.BoolVar(&spec.TakeOver, "take-over", false, "with --import, make Terraform the only owner of the fields that kubectl or Helm set")
+	flags.StringArrayVar(&spec.MovedFrom, "moved-from", nil, "`FILE` of a Terraform state that has the objects at other addresses (repeatable)")
 	addFindingFlags(cmd, &spec)
 	return cmd
 }
 
+// importFlag is a switch that may also be given a module's address.
+type importFlag struct{ value *config.Scalar }
+
+func (f importFlag) String() string { return cmp.Or(string(*f.value), "false") }
+
+func (f importFlag) Set(text string) error {
+	*f.value = config.Scalar(text)
+	return nil
+}
+
+// Type and IsBoolFlag have the help show the flag with no value after it.
+func (importFlag) Type() string { return "bool" }
+
+func (importFlag) IsBoolFlag() bool { return true }
+
+// takeModuleAddress reads `--import module.NAME`, which arrives as the switch and a source.
+func takeModuleAddress(spec *config.Spec, sources []string) []string {
+	i := slices.IndexFunc(sources, func(source string) bool {
+		_, err := os.Lstat(source)
+		return err != nil && config.IsModuleAddress(source)
+	})
+	if spec.Import != "true" || i < 0 || len(sources) == 1 {
+		return sources
+	}
+	spec.Import = config.Scalar(sources[i])
+	return slices.Delete(sources, i, i+1)
+}
+
 func runFetch(cmd *cobra.Command, spec config.Spec, sources []string) error {
+	sources = takeModuleAddress(&spec, sources)
 	if err := validateFlags(&spec); err != nil {
 		return err
 	}
@@ -64,9 +96,6 @@ func runFetch(cmd *cobra.Command, spec config.Spec, sources []string) error {
 	}
 	input, err := fetchInput(cmd, spec, sources)
 	if err != nil {
-		if spec.Import == "true" && strings.Contains(err.Error(), "module.") {
-			err = errors.Join(err, errors.New("a module's address needs an equals sign: --import=module.NAME"))
-		}
 		return err
 	}
 	folders := output.Folders(spec, "")

@@ -37,7 +37,7 @@ func TestStories(t *testing.T) {
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"status": wantStatus, "serve": serve, "requests": wantRequests, "expand": expand, "serve-charts": serveCharts, "publish": publish,
+			"status": wantStatus, "serve": serve, "requests": wantRequests, "expand": expand, "edit": edit, "serve-charts": serveCharts, "publish": publish,
 		},
 	})
 }
@@ -73,6 +73,15 @@ func wantRequests(ts *testscript.TestScript, _ bool, args []string) {
 // expand is "expand FROM TO", a copy with the script's variables filled in.
 func expand(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Check(os.WriteFile(ts.MkAbs(args[1]), []byte(os.Expand(ts.ReadFile(args[0]), ts.Getenv)), 0o600))
+}
+
+// edit is "edit FILE OLD NEW", which must find the old text.
+func edit(ts *testscript.TestScript, _ bool, args []string) {
+	before, after, found := strings.Cut(ts.ReadFile(args[0]), args[1])
+	if !found {
+		ts.Fatalf("%s lacks %q", args[0], args[1])
+	}
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(before+args[2]+after), 0o600))
 }
 
 func command(t *testing.T, stdin string, args ...string) (*exec.Cmd, *bytes.Buffer) {

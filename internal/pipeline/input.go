@@ -10,6 +10,7 @@ import (
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 	"github.com/vendorize/vendorize/internal/pipeline/config"
 	"github.com/vendorize/vendorize/internal/terraform/memory"
+	"github.com/vendorize/vendorize/internal/terraform/state"
 )
 
 // Input is a spec with all that it refers to. No stage reads a file or the network.
@@ -22,6 +23,8 @@ type Input struct {
 	PatchFiles map[string][]byte
 	// ValuesFiles holds the content of each file of values for a chart.
 	ValuesFiles map[string][]byte
+	// States are those that the objects move from.
+	States []state.State
 	// Generated names the files in source folders that were passed over as earlier output.
 	Generated []string
 	// Items are settled objects that an orchestrator passed in, and will take back.
@@ -58,5 +61,23 @@ func Fetch(ctx context.Context, client fetch.Client, spec config.Spec, pins map[
 			return Input{}, fmt.Errorf("the file of values cannot be read: %w", err)
 		}
 	}
-	return in, nil
+	in.States, err = readStates(client.Dir, spec.MovedFrom)
+	return in, err
+}
+
+func readStates(dir string, names []string) (states []state.State, err error) {
+	for _, name := range names {
+		data, err := os.ReadFile(config.Resolve(dir, name))
+		if err != nil {
+			return nil, fmt.Errorf("the state to move from cannot be read; once the move is applied, remove --moved-from or movedFrom: %w", err)
+		}
+		s, err := state.Read(name, data)
+		if err != nil {
+			return nil, err
+		}
+		if !slices.ContainsFunc(states, func(earlier state.State) bool { return earlier.File == name }) {
+			states = append(states, s)
+		}
+	}
+	return states, nil
 }

@@ -41,7 +41,7 @@ func (n *Normalized) plan(in Input) (*plan.Plan, report.Report, error) {
 	}
 	p, err := plan.New(plan.Input{
 		Entries: entries, Variables: n.variables, Generated: n.generated, References: n.References, Definitions: definitions,
-		Declared: n.ledger.Declared, Disowned: n.ledger.Disowned, TypeOf: choices.TypeOf, Memory: in.Memory, Options: choices.Options(),
+		Declared: n.ledger.Declared, Disowned: n.ledger.Disowned, States: in.States, TypeOf: choices.TypeOf, Memory: in.Memory, Options: choices.Options(),
 	}, &notes)
 	// The findings about the whole run stand together, before the rules'.
 	at := len(unskipped(n.notes.Findings, in.Spec.Skip))

@@ -11,7 +11,6 @@ import (
 	"github.com/vendorize/vendorize/fetch"
 	"github.com/vendorize/vendorize/internal/pipeline"
 	"github.com/vendorize/vendorize/internal/pipeline/config"
-	"github.com/vendorize/vendorize/internal/pipeline/report"
 	"github.com/vendorize/vendorize/internal/project/lock"
 	"github.com/vendorize/vendorize/internal/project/output"
 	"github.com/vendorize/vendorize/internal/project/turn"
@@ -95,7 +94,7 @@ func (r *runner) bundles(ctx context.Context, bundles []config.Bundle) error {
 		return nil
 	}))
 	if r.Mode == Check && r.ledger.Stale() {
-		r.stale(r.ledger.Path, "")
+		r.stale(r.ledger.Path, "it differs from what `vendorize sync` would write")
 	}
 	return errors.Join(errs...)
 }
@@ -145,8 +144,8 @@ func (r *runner) bundle(ctx context.Context, b config.Bundle) error {
 	case findings.Failed || r.reportStrays(b, pending):
 		return nil
 	case r.Mode == Check:
-		for _, path := range pending.Stale() {
-			r.stale(path, "")
+		for _, change := range pending.Stale() {
+			r.staleOutput(change)
 		}
 		r.ledger.set(b, r.entries(b, input))
 		return nil
@@ -199,16 +198,6 @@ func (r *runner) fetch(ctx context.Context, b config.Bundle) (*pipeline.Input, e
 		return nil, err
 	}
 	return &input, nil
-}
-
-func (r *runner) stale(path, why string) {
-	r.failed = true
-	why = cmp.Or(why, "it differs from what `vendorize sync` would write")
-	if r.Report == "json" {
-		_ = report.WriteJSON(r.Stderr, map[string]string{"stale": path, "message": why})
-		return
-	}
-	fmt.Fprintf(r.Stderr, "stale: %s: %s\n", report.OneLine(path), why)
 }
 
 func (r *runner) entries(b config.Bundle, input *pipeline.Input) []lock.Entry {

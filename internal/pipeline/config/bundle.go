@@ -69,6 +69,8 @@ type Spec struct {
 	Computed           []string            `json:"computed" doc:"SELECTOR:PATH of fields that something else may change."`
 	PreventDestroy     bool                `json:"preventDestroy" doc:"Guard the objects that hold data."`
 	Import             Scalar              `json:"import" doc:"true, or module.NAME for a child module: write import blocks."`
+	TakeOver           bool                `json:"takeOver" doc:"With import or movedFrom, make Terraform the only owner of the fields that kubectl or Helm set."`
+	MovedFrom          []string            `json:"movedFrom" doc:"Files of Terraform states that hold the objects under other addresses or types."`
 	ResourceType       string              `json:"resourceType" oneOf:"resourceTypes" doc:"The Terraform resource type."`
 	CRDType            string              `json:"crdType" oneOf:"resourceTypes" doc:"The resource type for CRDs."`
 	CustomResourceType string              `json:"customResourceType" oneOf:"resourceTypes" doc:"The resource type for custom resources."`

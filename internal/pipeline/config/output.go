@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -46,15 +47,21 @@ func (s *Spec) Imports() (module string, wanted bool) {
 	return string(s.Import), true
 }
 
+// IsModuleAddress reports whether a text is the Terraform address of a child module.
+func IsModuleAddress(text string) bool {
+	return regexp.MustCompile(`^(\.module\.[A-Za-z_][\w-]*(\[(\d+|"[\w .:/-]*")\])?)+$`).MatchString("." + text)
+}
+
 // CheckOutput returns an error for the output settings of a valid spec that cannot go together.
 func (s *Spec) CheckOutput() error {
 	chosen, target := s.OutputFormat(), s.Target()
 	_, splits := chosen.(format.FolderWriter)
 	module, imports := s.Imports()
+	adopts := imports || len(s.MovedFrom) > 0
 	perObject := slices.ContainsFunc(s.Overrides(), func(o Override) bool {
 		return o.Address != "" || o.FieldManager != "" || o.ForceConflicts != nil || len(o.Computed) > 0 || o.Wait != nil || o.Timeouts != Timeouts{}
 	})
-	forTerraform := perObject || imports || s.Provider != "" || s.FieldManager != "" || s.ForceConflicts || s.PreventDestroy || s.ResourceType != "" || s.ChoosesTypes() || s.Wait
+	forTerraform := perObject || adopts || s.Provider != "" || s.FieldManager != "" || s.ForceConflicts || s.PreventDestroy || s.ResourceType != "" || s.ChoosesTypes() || s.Wait
 	switch {
 	case s.Split && !splits:
 		return fmt.Errorf("--split does not go with --format %s, which is one file", chosen.Name())
@@ -66,8 +73,10 @@ func (s *Spec) CheckOutput() error {
 		return fmt.Errorf("the output is a path, not a format; use --format %s, or write ./%[1]s for a file of that name", s.Output)
 	case forTerraform && !target.Terraform:
 		return fmt.Errorf("settings for Terraform, such as --provider and --computed, have no effect on %s; choose --format hcl or module", chosen.Name())
-	case !target.Blocks && (imports || s.Provider != "" || s.PreventDestroy || s.Wait):
-		return fmt.Errorf("--import, --provider, --wait and --prevent-destroy need --format hcl or module, since a %s has no blocks", chosen.Name())
+	case !target.Blocks && (adopts || s.Provider != "" || s.PreventDestroy || s.Wait):
+		return fmt.Errorf("--import, --moved-from, --provider, --wait and --prevent-destroy need --format hcl or module, since a %s has no blocks", chosen.Name())
+	case s.TakeOver && !adopts:
+		return errors.New("--take-over is for objects that are being adopted; add --import or --moved-from")
 	case module != "" && !s.WritesFolder():
 		return errors.New("--import=module.NAME writes a second file; use --format module or --split")
 	}

@@ -29,7 +29,8 @@ func Rules() []Rule {
 		Rule{report.RuleOverrides, "Reports what `patches`, `objects` and `--computed` changed, and a selector or path in them that matches nothing."},
 		Rule{report.RuleImages, "Reports what `images` and `registries` changed, an entry in them that matches nothing, and an image that they would change but that is named elsewhere than in the `image` of a container."},
 		Rule{report.RuleAddress, "Reports objects whose Terraform addresses would collide, and which therefore get a suffix made from their identity."},
-		Rule{report.RuleImport, "Refuses to write an import block for a schemaless resource, which `kubernetes_manifest` would destroy and recreate. A resource that may still be schemaless in the cluster gets `prevent_destroy` while it is imported."},
+		Rule{report.RuleImport, "Warns of what an import can destroy, print, reset or leave behind. It refuses to write an import block for a schemaless resource, which `kubernetes_manifest` would destroy and recreate. A resource that may still be schemaless in the cluster gets `prevent_destroy` while it is imported."},
+		Rule{report.RuleMovedFrom, "With `--moved-from`, reports the objects and the instances in the state that it could not match, and refuses blocks that would act on the wrong object. It cannot be skipped."},
 		Rule{report.RuleStateless, "Warns of what an output cannot carry: declared keys where there is no folder to remember them, statuses and per-object settings in `map` and `external`, and the source of a provider that flat output needs."},
 		Rule{report.RuleHandover, "Keeps an object whose `apiVersion` or CRD changes. It moves the object to a new address with `removed` and `import` blocks, or refuses the regeneration and gives the commands that keep it. Only `--accept` turns it off."},
 		Rule{report.RuleUnprepared, "Warns when an object changes whose installed form has no defaults written out, as in output of an earlier vendorize. Such an update may fail or keep old values."},
@@ -48,6 +49,8 @@ func checkRule(name string) (Rule, error) {
 		return Rule{}, fmt.Errorf("the rule %q cannot be skipped, since it keeps sensitive values out of plans", name)
 	case name == report.RuleUnrepeatable:
 		return Rule{}, fmt.Errorf("the rule %q cannot be skipped, since there is no value to write", name)
+	case name == report.RuleMovedFrom:
+		return Rule{}, fmt.Errorf("the rule %q cannot be skipped, since it keeps Terraform from destroying objects", name)
 	case name == report.RuleRemoval:
 		return Rule{}, fmt.Errorf("the rule %q cannot be skipped; name the objects with --allow-removal", name)
 	case name == report.RuleImmutable || name == report.RuleHandover || name == report.RuleGenerated:

@@ -74,8 +74,7 @@ func (s *Spec) Validate() []Fault {
 		"%q is not a provider alias, such as prod or kubernetes.prod", s.Provider)
 	s.validateVariables(&f)
 	if module, _ := s.Imports(); module != "" {
-		valid := regexp.MustCompile(`^(\.module\.[A-Za-z_][\w-]*(\[(\d+|"[\w .:/-]*")\])?)+$`).MatchString("." + module)
-		f.require("import", valid, "%q is not a module address, such as module.calico", module)
+		f.require("import", IsModuleAddress(module), "%q is not a module address, such as module.calico", module)
 	}
 	for i, override := range s.Objects {
 		override.validate(&f, fmt.Sprintf("objects[%d]", i))

@@ -7,6 +7,7 @@ import (
 	"github.com/vendorize/vendorize/internal/pipeline/plan"
 	"github.com/vendorize/vendorize/internal/support/parallel"
 	"github.com/vendorize/vendorize/internal/terraform/facts"
+	"github.com/vendorize/vendorize/internal/terraform/memory"
 	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
 
@@ -29,14 +30,14 @@ func (hclFormat) File(p *plan.Plan) []byte {
 		resources[i] = &o.Resource
 	}
 	out := resource.Blocks(resources...)
-	for _, file := range slices.Concat(variableFiles("", p.Variables), kubectlVariables("", p.Objects), generatedFiles(p), stateFiles(p), flatVersions(p)) {
+	for _, file := range slices.Concat(variableFiles("", p.Variables), rootKubectlVariables(p), generatedFiles(p), stateFiles(p), flatVersions(p)) {
 		out = append(append(out, '\n'), file.Data...)
 	}
 	return out
 }
 
 func (hclFormat) Folder(p *plan.Plan) []File {
-	return slices.Concat(resourceFiles("", p.Objects), variableFiles("", p.Variables), kubectlVariables("", p.Objects), generatedFiles(p), stateFiles(p), flatVersions(p))
+	return slices.Concat(resourceFiles("", p.Objects), orderFiles(p), variableFiles("", p.Variables), rootKubectlVariables(p), generatedFiles(p), stateFiles(p), flatVersions(p))
 }
 
 func flatVersions(p *plan.Plan) []File {
@@ -59,7 +60,7 @@ func resourceFiles(folder string, objects []*plan.Object) []File {
 }
 
 func runsKubectl(objects []*plan.Object) bool {
-	return slices.ContainsFunc(objects, func(o *plan.Object) bool { return o.Status != nil })
+	return slices.ContainsFunc(objects, func(o *plan.Object) bool { return o.RunsKubectl() })
 }
 
 // kubectlVariables returns the file of variables that running kubectl needs, if any object does.
@@ -68,4 +69,12 @@ func kubectlVariables(folder string, objects []*plan.Object) []File {
 		return nil
 	}
 	return []File{{folder + "kubectl.tf", []byte(resource.KubectlVariables)}}
+}
+
+// rootKubectlVariables serves the first stage too, to which the root passes them on.
+func rootKubectlVariables(p *plan.Plan) []File {
+	if p.Memory.TakeOver == memory.TookOver && !runsKubectl(p.Objects) {
+		return []File{{"kubectl.tf", []byte(resource.UnusedKubectlVariables)}}
+	}
+	return kubectlVariables("", p.Objects)
 }

@@ -35,7 +35,8 @@ func (moduleFormat) Folder(p *plan.Plan) []File {
 		kubectlVariables(firstStageFolder, first),
 		resourceFiles("", rest),
 		variableFiles("", p.Variables),
-		kubectlVariables("", p.Objects), // the root passes them on to the first stage
+		rootKubectlVariables(p),
+		orderFiles(p),
 		generatedFiles(p),
 		outputFiles(p),
 		stateFiles(p),

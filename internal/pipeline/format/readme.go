@@ -15,7 +15,7 @@ func readme(p *plan.Plan) []byte {
 	var b bytes.Buffer
 	paragraph := func(format string, args ...any) { fmt.Fprintf(&b, "\n"+format+"\n", args...) }
 	b.WriteString("# Vendored Kubernetes manifests\n")
-	paragraph("vendorize wrote this module. Regenerate it instead of editing it, and commit `.vendorize.json` with it.\n"+
+	paragraph("vendorize generated this module. Regenerate it instead of editing it, and commit `.vendorize.json` with it.\n"+
 		"Files that you add, such as one that configures the `%s` provider, are left alone.", p.Types()[0].Provider().Name)
 	for _, name := range slices.Sorted(maps.Keys(p.ProviderAliases)) {
 		paragraph("It uses the provider configuration `%[1]s`. A caller passes that as `providers = { %[1]s = %[1]s }`.", name+"."+p.ProviderAliases[name])
@@ -32,19 +32,19 @@ func readme(p *plan.Plan) []byte {
 	} else {
 		paragraph("For this module the `-target` step is optional: one plain `terraform apply` is enough.")
 	}
-	paragraph("Leave that step out when you move here from tfk8s or a flat file, since Terraform must see both ends of a move.\nWith OpenTofu, write `tofu` for `terraform`.")
+	paragraph("Leave that step out when you move objects here from other addresses, since Terraform must see both ends of a move.\nWith OpenTofu, write `tofu` for `terraform`.")
 	if len(p.DependsOn) > 0 {
 		paragraph("%s", dependencyAdvice(p))
 	}
 	if runsKubectl(p.Objects) {
-		paragraph("It sets the status of some objects with `kubectl`, which must be on the `PATH`. Set the variable\n`kube_context` to the context of the provider's cluster, and `kubeconfig` if its file is not the default one.")
+		paragraph("It runs `kubectl` to set a status or to take objects over, so that must be on the `PATH`. Set the variable\n`kube_context` to the context of the provider's cluster, and `kubeconfig` if its file is not the default one.")
 	}
-	if p.ImportModule != "" && len(p.Imports()) > 0 {
+	if p.ImportModule != "" && adoptionBlocks(p) != nil {
 		paragraph("To adopt the existing objects, copy `%s` into the root module, apply once, and delete the copy.", importsFile(p))
-	} else if p.Import && len(p.Imports()) > 0 {
-		paragraph("`%s` adopts the existing objects. Apply once, then regenerate without `--import`.", importsFile(p))
+	} else if p.Adopts() {
+		paragraph("This module adopts objects that exist already. Apply once, then regenerate without `--import`, `--moved-from` and `--take-over`.")
 	}
-	if !p.Import && len(p.Imports()) > 0 {
+	if !p.Adopts() && len(p.Imports()) > 0 {
 		paragraph("Some objects have a new `apiVersion` or resource type, and so a new address. If your state has them, copy `%s`\n"+
 			"into the root module before you apply, and delete the copy afterwards. A new install needs no such step.", plan.HandoverFile)
 	}

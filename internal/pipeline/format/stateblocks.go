@@ -1,6 +1,11 @@
 package format
 
 import (
+	"slices"
+	"strings"
+
+	"github.com/mitchellh/go-wordwrap"
+
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 	"github.com/vendorize/vendorize/internal/pipeline/plan"
 	"github.com/vendorize/vendorize/internal/terraform/hcl"
@@ -19,14 +24,35 @@ func stateFiles(p *plan.Plan) []File {
 	if len(p.Removed) > 0 {
 		files = append(files, File{"removed.tf", removedBlocks(p.Removed)})
 	}
-	if p.Import && len(p.Imports()) > 0 {
-		files = append(files, File{importsFile(p), importBlocks(p, p.Imports(), "These blocks adopt objects that exist already. Remove them after one apply.")})
+	if blocks := adoptionBlocks(p); blocks != nil {
+		files = append(files, File{importsFile(p), blocks})
 	} else if awaiting := p.Imports(); len(awaiting) > 0 {
 		files = append(files, File{plan.HandoverFile, importBlocks(p, awaiting,
 			"Copy these blocks into a root module whose state has the objects, apply once, and delete the copy.",
 			"If the objects are in a child module, put its address, such as module.NAME, before each address here.")})
 	}
 	return files
+}
+
+// adoptionBlocks returns the blocks that only a root module may have, or nil.
+func adoptionBlocks(p *plan.Plan) []byte {
+	imports := p.Imports()
+	if !p.Adopts() || len(imports)+len(p.ForRoot.Moves)+len(p.ForRoot.Removed) == 0 {
+		return nil
+	}
+	comments := []string{"These blocks adopt objects that exist already. Remove them after one apply."}
+	if !p.MovesIn {
+		warning := "WARNING: " + plan.ImportDanger + ". Regenerate with --moved-from in that case, and never apply a plan that destroys them."
+		comments = append(comments, strings.Split(wordwrap.WrapString(warning, 110), "\n")...)
+	}
+	blocks := importBlocks(p, imports, comments...)
+	if len(p.ForRoot.Moves) > 0 {
+		blocks = slices.Concat(blocks, []byte("\n"), movedBlocks(p.ForRoot.Moves))
+	}
+	if len(p.ForRoot.Removed) > 0 {
+		blocks = slices.Concat(blocks, []byte("\n"), removedBlocks(p.ForRoot.Removed))
+	}
+	return blocks
 }
 
 func movedBlocks(moves []plan.Move) []byte {

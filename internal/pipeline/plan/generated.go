@@ -43,7 +43,7 @@ func (p *Plan) overwrites(g resource.Generated, holder object.ID, remembered mem
 	if resource.IsPassword(g.Address) {
 		steps = "run " + terraform("import", g.Address, "EXISTING_VALUE") + childModuleAdvice
 	}
-	if p.Import {
+	if o := p.byKey[holder.Key()]; o != nil && o.isAdopted() {
 		return overwritten, steps
 	}
 	if _, known := remembered.Generated[g.Address]; known {

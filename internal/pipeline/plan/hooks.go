@@ -36,12 +36,12 @@ func (p *Plan) runHooks(remembered memory.Memory, notes *report.Notes) {
 		}
 		switch {
 		case o.hook.RunsOnce():
-			o.OnlyAt, o.passedOver = install, p.Import || remembered.Releases[install.Release] != ""
-			if !p.Import {
+			o.OnlyAt, o.passedOver = install, p.Adopts() || remembered.Releases[install.Release] != ""
+			if !p.Adopts() {
 				install.Hooks = append(install.Hooks, o.ID.Key())
 			}
-			o.notePassedOver(remembered, p.Import, notes)
-		case p.Import && !o.isLeftByHelm():
+			o.notePassedOver(remembered, p.Adopts(), notes)
+		case p.Adopts() && !o.isAdopted():
 			notes.Add(filters.Warning, report.RuleImport, o.Root, "Helm has left nothing of this hook to import, so the apply runs it, as `helm upgrade` would",
 				"if an earlier run of it is still in the cluster, delete that first")
 		}

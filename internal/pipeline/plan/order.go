@@ -31,43 +31,64 @@ func (p *Plan) waitForCRDs() {
 	}
 	for _, o := range p.Objects {
 		// A CRD that is adopted is established already, and a wait that watches for news of it might get none.
-		if o.Stage == object.StageCRDs && o.Wait == nil && (!p.Import || !o.limits().Adopts) {
+		if o.Stage == object.StageCRDs && o.Wait == nil && (!p.Adopts() || !o.limits().Adopts) {
 			o.Wait = &resource.Wait{Conditions: []resource.Condition{{Type: "Established", Status: "True"}}}
 		}
 	}
 }
 
-// order makes each stage wait for the one before it.
-func (p *Plan) order() {
-	if !p.Target.Staged {
-		chain(p.Objects, nil)
-		return
-	}
-	first, rest := p.Stages()
-	chain(first, nil)
-	chain(rest, []string{FirstStageModule})
+// Gate is a local value that a stage waits for, and that waits for the stage before it. An object names only its
+// own stage's gate, so that its file stays the same when other objects come and go.
+type Gate struct {
+	Name  string
+	After []string
 }
 
-// chain sets DependsOn for resources in apply order, of which the first stage
-// waits for previous. After a large stage, one resource waits for all of it and
+// order makes each stage wait for the one before it.
+func (p *Plan) order() {
+	first, rest := p.Stages()
+	switch {
+	case !p.Target.Folder: // several such files may share a module, in which their gates would collide
+		chain(p.Objects)
+	case p.Target.Staged:
+		p.addGates(rest, nil, FirstStageModule)
+	default:
+		p.addGates(rest, addressesOf(first))
+	}
+}
+
+func (p *Plan) addGates(objects []*Object, previous []string, always ...string) {
+	for _, stage := range splitStages(objects) {
+		gate := Gate{"before_" + stage[0].stepName(), previous}
+		for _, o := range stage {
+			o.DependsOn = append(slices.Clip(always), "local."+gate.Name)
+		}
+		p.Gates, previous = append(p.Gates, gate), addressesOf(stage)
+	}
+}
+
+func addressesOf(objects []*Object) []string {
+	return slices.Sorted(slices.Values(parallel.Map(objects, func(o *Object) string { return o.Address() })))
+}
+
+// chain sets DependsOn for resources in apply order, with no gates.
+// After a large stage, one resource waits for all of it and
 // the others wait for that one, which keeps the configuration linear in size
 // and adds nothing to the plan.
-func chain(resources []*Object, previous []string) {
+func chain(resources []*Object) {
+	var previous []string
 	for _, stage := range splitStages(resources) {
 		var viaLeader []string
 		leader := leaderOf(stage)
 		if leader != nil && len(previous) > mostDirect {
 			viaLeader = []string{leader.Address()}
 		}
-		addresses := make([]string, len(stage))
-		for i, r := range stage {
+		for _, r := range stage {
 			if r.DependsOn = viaLeader; viaLeader == nil || r == leader {
 				r.DependsOn = previous
 			}
-			addresses[i] = r.Address()
 		}
-		slices.Sort(addresses)
-		previous = addresses
+		previous = addressesOf(stage)
 	}
 }
 
@@ -97,5 +118,5 @@ func leaderOf(stage []*Object) *Object {
 // LastStage returns the addresses of the objects that are applied after all the others.
 func LastStage(objects []*Object) []string {
 	stages := splitStages(objects)
-	return slices.Sorted(slices.Values(parallel.Map(stages[len(stages)-1], func(o *Object) string { return o.Address() })))
+	return addressesOf(stages[len(stages)-1])
 }

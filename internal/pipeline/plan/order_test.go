@@ -21,7 +21,7 @@ func TestDependenciesAreCompleteAndLinear(t *testing.T) {
 			resources, byAddress[r.Address()] = append(resources, r), r
 		}
 	}
-	chain(resources, nil)
+	chain(resources)
 	edges := 0
 	var reach func(*Object, map[*Object]bool)
 	reach = func(r *Object, seen map[*Object]bool) {

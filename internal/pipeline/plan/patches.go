@@ -58,8 +58,7 @@ func (p *Plan) outgrows(o *Object, before memory.Object) bool {
 	return !definition.ConvertsByWebhook() && !crd.Holds(old.Schema, o.Root)
 }
 
-// rewriteSteps bring the live object to the new manifest, and then drop the server's record of who owns its
-// fields. An empty record would not do, since the server gives all fields to a manager of its own at the next apply.
+// rewriteSteps bring the live object to the new manifest, and then drop the server's record of who owns its fields.
 func (o *Object) rewriteSteps(before memory.Object) (steps []string) {
 	content := func(root *tree.Node) *tree.Node {
 		root = tree.Clone(root)
@@ -77,7 +76,5 @@ func (o *Object) rewriteSteps(before memory.Object) (steps []string) {
 			steps = append(steps, "run "+o.mergePatchCommand(patch))
 		}
 	}
-	owner := tree.Texts("manager", cmp.Or(o.FieldManager, "Terraform"), "operation", "Apply", "apiVersion", o.ID.APIVersion, "fieldsType", "FieldsV1")
-	tree.Append(owner, "fieldsV1", tree.MapOf("f:kind", tree.Map()))
-	return append(steps, "run "+o.mergePatchCommand(tree.MapOf("metadata", tree.MapOf("managedFields", tree.List(owner)))))
+	return append(steps, "run "+o.mergePatchCommand(o.SoleOwnerPatch()))
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/vendorize/vendorize/internal/terraform/facts"
 	"github.com/vendorize/vendorize/internal/terraform/memory"
 	"github.com/vendorize/vendorize/internal/terraform/resource"
+	"github.com/vendorize/vendorize/internal/terraform/state"
 )
 
 // FirstStageModule holds the Namespaces and CRDs of an output that has blocks and stages.
@@ -36,10 +37,13 @@ type Plan struct {
 	HasOwnOutputs bool
 	// Installs has a helper for each chart's release.
 	Installs []*resource.Install
+	Gates    []Gate
 	// Moves chain each object's addresses, oldest first, so that no change of address destroys it.
 	Moves []Move
 	// Removed holds the addresses that leave the state while their objects stay.
 	Removed []string
+	// ForRoot holds the blocks that adopt objects from other addresses, if the output is a child module.
+	ForRoot StateChanges
 	// Memory is for the next run.
 	Memory memory.Memory
 	// Refusals are the changes that need the user's steps, whether accepted or not.
@@ -52,6 +56,9 @@ type Plan struct {
 	byKey map[string]*Object
 	// leaving holds the addresses that this run takes out of the state.
 	leaving []memory.Object
+	// leavingProviders are needed only to read resources once more before they leave the state.
+	leavingProviders []resource.Provider
+	takeOverStage    memory.TakeOverStage
 }
 
 // Object is one object's part of a plan.
@@ -68,6 +75,9 @@ type Object struct {
 	// FormerType names the resource type that this run hands it over from.
 	FormerType string
 
+	// holdings are where the user's states have it, and imported is set if an adoption imports it.
+	holdings         []holding
+	imported, marked bool
 	takeover         memory.Takeover
 	inheritedManager string
 	// named reports whether the user chose its name.
@@ -99,6 +109,9 @@ type Options struct {
 	Wait            bool
 	PreventDestroy  bool
 	Import          bool
+	// MovesIn is set if objects come from other addresses in the user's states.
+	MovesIn  bool
+	TakeOver bool
 	// ImportModule is the address at which the output is a child module, if it is one.
 	ImportModule string
 	// Release is the cluster's, or zero.
@@ -130,6 +143,7 @@ type Input struct {
 	Declared map[string][]string
 	// Disowned holds the objects that were left out and must not be destroyed.
 	Disowned []object.ID
+	States   []state.State
 	TypeOf   func(object.ID) resource.Type
 	Memory   memory.Memory
 	Options
@@ -146,17 +160,24 @@ func New(in Input, notes *report.Notes) (*Plan, error) {
 	p.byKey = make(map[string]*Object, len(p.Objects))
 	for _, o := range p.Objects {
 		p.byKey[o.ID.Key()] = o
-		in.guardImport(o, notes)
 	}
 	if p.Target.Terraform || p.Target.Folder {
 		if err := p.address(in.Memory, notes); err != nil {
 			return nil, err
 		}
 	}
+	var released []holding
+	if p.Target.Blocks {
+		released = p.findInStates(in, notes)
+		p.guardAdoption(in, notes)
+	}
 	p.guardRemovals(in.Memory, in.Disowned, notes)
 	if p.Target.Terraform {
 		p.followVersions(p.followTypes(in.Memory, notes), notes)
 		p.followInstalled(in.Memory, notes)
+	}
+	if p.Target.Blocks {
+		p.takeOwnership(in.Memory)
 	}
 	p.Memory = p.remember(in.Declared)
 	if p.Target.Blocks {
@@ -168,7 +189,9 @@ func New(in Input, notes *report.Notes) (*Plan, error) {
 		p.order()
 		p.move()
 		p.forget(in)
+		p.leaveOldAddresses(in.States, released, notes)
 		p.noteTakeovers(notes)
+		p.noteOwnership(notes)
 		p.assignAliases(notes)
 	}
 	if p.Target.Blocks && !p.Target.Staged {
@@ -193,7 +216,7 @@ func (in Input) newObject(entry Entry, file string) *Object {
 	o.PreventDestroy = in.PreventDestroy && (o.ReplacedOnChange() || LossOf(o.ID, o.Root) != "")
 	if in.Target.Blocks {
 		o.Status, o.Frozen, o.Shared = entry.Facts.Status, entry.Facts.Frozen, entry.Facts.Shared
-		o.Variables, o.Conditional, o.Adopts = entry.Facts.Variables, entry.Facts.Conditional, in.Import
+		o.Variables, o.Conditional, o.imported = entry.Facts.Variables, entry.Facts.Conditional, in.Import && !in.MovesIn
 		if o.UsesGenerated = len(entry.Facts.Generated) > 0; o.HasExpressions() && o.limits().ResendsValues {
 			o.Maps = resource.MapsOfUnknowns(o.Root, o.ID, o.Schema)
 		}
@@ -201,6 +224,9 @@ func (in Input) newObject(entry Entry, file string) *Object {
 	o.Module = in.moduleOf(o.Stage)
 	return o
 }
+
+// Adopts reports whether the objects are in the cluster already, and are new to the output's addresses.
+func (o Options) Adopts() bool { return o.Import || o.MovesIn }
 
 func (o Options) moduleOf(stage object.Stage) string {
 	if o.Target.Blocks && o.Target.Staged && stage.IsFirst() {

@@ -40,6 +40,10 @@ func (p *Plan) Providers() []resource.Provider {
 		provider := t.Provider()
 		// Terraform reads an object once more before it forgets it.
 		isLeaving := slices.ContainsFunc(p.Removed, func(address string) bool { return strings.HasPrefix(address, t.Name()+".") })
+		if i := slices.IndexFunc(p.leavingProviders, func(leaving resource.Provider) bool { return leaving.Name == provider.Name }); i >= 0 &&
+			!slices.ContainsFunc(used, func(other resource.Type) bool { return other.Provider().Name == provider.Name }) {
+			provider, isLeaving = p.leavingProviders[i], true
+		}
 		if !slices.Contains(used, t) && !isLeaving || slices.ContainsFunc(providers, func(other resource.Provider) bool { return other.Name == provider.Name }) {
 			continue
 		}
@@ -68,7 +72,7 @@ const OldestTerraform = ">= 1.5"
 // Imports returns the objects that get import blocks.
 func (p *Plan) Imports() []*Object {
 	return slices.DeleteFunc(slices.Clone(p.Objects), func(o *Object) bool {
-		return !p.Import && (!o.AwaitsImport || o.limits().Adopts) || o.limits().Releases || !o.AwaitsImport && !o.isLeftByHelm()
+		return !o.imported && (!o.AwaitsImport || o.limits().Adopts) || o.limits().Releases || !o.AwaitsImport && !o.isAdopted()
 	})
 }
 

@@ -7,7 +7,7 @@ import (
 )
 
 func (p *Plan) remember(declared map[string][]string) memory.Memory {
-	next := memory.Memory{Objects: make(map[string]memory.Object, len(p.Objects)), Declared: declared, Schemas: map[string]string{}, Lasts: true}
+	next := memory.Memory{Objects: make(map[string]memory.Object, len(p.Objects)), Declared: declared, Schemas: map[string]string{}, Lasts: true, TakeOver: p.takeOverStage}
 	next.Generated = map[string][]string{}
 	for _, g := range p.Generated {
 		next.Generated[g.Address] = g.Places
@@ -18,6 +18,7 @@ func (p *Plan) remember(declared map[string][]string) memory.Memory {
 		}
 		remembered := memory.Object{ID: o.ID, Name: o.Name, FormerNames: o.FormerNames, Digest: o.digest, Trigger: o.Trigger, Takeover: o.takeover}
 		remembered.FieldManager, remembered.Adopted = o.inheritedManager, o.Adopts && o.limits().Releases
+		remembered.Marked = o.marked
 		remembered.Guarded = LossOf(o.ID, o.Root) != ""
 		remembered.Read = func() memory.Written { return memory.Written{Manifest: o.Root, Computed: o.ComputedFields()} }
 		if o.Type != nil {

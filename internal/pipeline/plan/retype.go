@@ -68,7 +68,10 @@ func (p *Plan) retype(o *Object, before memory.Object, old resource.Type, notes 
 
 // forgetRelease returns the command that removes Helm's record of an object's release, and leaves the object.
 func forgetRelease(id object.ID) string {
-	name, namespace := resource.Release(id)
+	return forgetNamedRelease(resource.Release(id))
+}
+
+func forgetNamedRelease(name, namespace string) string {
 	return "`" + shell.Join([]string{"kubectl", "delete", "secret", "--namespace=" + namespace, "--selector=owner=helm,name=" + name}) + "`"
 }
 

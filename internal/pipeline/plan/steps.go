@@ -2,6 +2,7 @@ package plan
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/vendorize/vendorize/internal/manifest/object"
@@ -51,4 +52,23 @@ func sortSteps(objects []*Object) {
 	slices.SortStableFunc(objects, func(a, b *Object) int {
 		return cmp.Or(cmp.Compare(a.step.moment, b.step.moment), cmp.Compare(a.step.weight, b.step.weight), cmp.Compare(a.step.turn, b.step.turn))
 	})
+}
+
+var (
+	momentNames = map[moment]string{given: "own_", early: "early_", late: "late_"}
+	stageNames  = map[object.Stage]string{
+		object.StageAccounts: "accounts", object.StageBindings: "bindings", object.StageConfig: "configuration", object.StageWorkloads: "workloads",
+		object.StageCustom: "custom_resources", object.StageAdmission: "admission", object.StageAdmitted: "admitted_resources",
+	}
+)
+
+// stepName is the same for the objects that are applied together, and depends on no other object.
+func (o *Object) stepName() string {
+	switch {
+	case o.step.turn != "":
+		return "hook_" + o.Name
+	case o.hook != nil:
+		return fmt.Sprintf("%shook_%s_of_weight_%d", momentNames[o.step.moment], stageNames[o.Stage], o.step.weight)
+	}
+	return momentNames[o.step.moment] + stageNames[o.Stage]
 }

@@ -35,7 +35,7 @@ func (p Policy) Brief(remembered memory.Memory, variables []resource.Variable) f
 	for _, v := range variables {
 		brief.Variables[v.Name] = v
 	}
-	_, brief.Importing = p.spec.Imports()
+	brief.Importing = p.Options().Adopts()
 	brief.KeptHooks, _ = object.ParseSelectors(p.spec.KeepHook)
 	for _, override := range p.spec.Overrides() {
 		selector, _ := object.ParseSelector(override.Select)
@@ -52,6 +52,7 @@ func (p Policy) Options() plan.Options {
 	options := plan.Options{Target: p.target, ProviderAliases: p.spec.ProviderAliases(), Wait: p.spec.Wait, PreventDestroy: p.spec.PreventDestroy}
 	options.DependsOn = p.spec.DependsOn
 	options.ImportModule, options.Import = p.spec.Imports()
+	options.MovesIn, options.TakeOver = len(p.spec.MovedFrom) > 0, p.spec.TakeOver
 	options.AllowRemoval, _ = object.ParseSelectors(p.spec.AllowRemoval)
 	options.Accept, _ = object.ParseSelectors(p.spec.Accept)
 	options.Release, _ = builtin.ParseRelease(string(p.spec.KubeVersion)) // zero if there is none

@@ -53,7 +53,7 @@ func (c *Charts) Resolve(ledger *facts.Ledger, edited []*tree.Node) {
 		j.resolver.Resolve(j.table, j.roots)
 		roots := slices.DeleteFunc(slices.Clone(j.roots), func(root *tree.Node) bool { return !remaining[root] })
 		content := tree.List(append([]*tree.Node{tree.String(j.version)}, roots...)...)
-		release := &facts.Release{Name: j.release, Digest: tree.Digest(content), Variables: hcl.VariablesIn(content)}
+		release := &facts.Release{Name: j.release, Namespace: j.namespace, Digest: tree.Digest(content), Variables: hcl.VariablesIn(content)}
 		release.Variables = slices.DeleteFunc(release.Variables, func(name string) bool { return brief.Variables[name].Name == "" })
 		for _, root := range roots {
 			ledger.Of(root).Release = release

@@ -19,6 +19,7 @@ const (
 	RuleImages       = "images"
 	RuleAddress      = "address"
 	RuleImport       = "import"
+	RuleMovedFrom    = "moved-from"
 	RuleStateless    = "stateless"
 	RuleHandover     = "handover"
 	RuleUnprepared   = "unprepared"

@@ -33,7 +33,12 @@ func compare(folder string, stored, next record, files []format.File) (*update, 
 		unclaimed[name] = true
 	}
 	current := parallel.Map(files, func(file format.File) bool { return holds(u.path(file.Path), file.Data) })
+	digests := parallel.Map(files, func(file format.File) string { return digestOf(file.Data) })
+	u.next.Digests = map[string]string{}
 	for i, file := range files {
+		if file.Path != attributesFile {
+			u.next.Digests[file.Path] = digests[i]
+		}
 		ours := unclaimed[file.Path] || file.Path == attributesFile // which keeps the user's lines
 		delete(unclaimed, file.Path)
 		u.next.Files = append(u.next.Files, file.Path)
@@ -67,19 +72,20 @@ func (u *update) subfolders() []string {
 	return slices.Sorted(maps.Keys(folders))
 }
 
-// Stale returns the files that Write would write or remove.
-func (u *update) Stale() []string {
-	var paths []string
+func (u *update) Stale() (changes []Change) {
+	add := func(name string, action Action) {
+		changes = append(changes, changeOf(u.path(name), action, func(data []byte) ([]byte, string) { return data, u.stored.Digests[name] }))
+	}
 	for _, file := range u.changed {
-		paths = append(paths, u.path(file.Path))
+		add(file.Path, Changed)
 	}
 	for _, name := range u.obsolete {
-		paths = append(paths, u.path(name))
+		add(name, Removed)
 	}
 	if !holds(u.path(recordFile), u.next.file().Data) {
-		paths = append(paths, u.path(recordFile))
+		add(recordFile, Changed)
 	}
-	return paths
+	return changes
 }
 
 // Write writes all new content to temporary files before it replaces any, so a

@@ -21,22 +21,16 @@ import (
 
 const generatedNote = "vendorize generated this file from the files around it. Regenerate it instead of editing it."
 
-// withMark marks a file that is written into a source folder, where it must not be taken for a source.
+// withMark marks a JSON file that is written into a source folder, where it must not be taken for a source.
 // JSON has no comments, so its List gets a key that whatever reads the items passes over.
-func withMark(f format.Format, data []byte) []byte {
-	switch f.Name() {
-	case "yaml":
-		return slices.Concat([]byte("# "+generatedNote+"\n"), data)
-	case "json":
-		return bytes.Replace(data, []byte("{\n"), []byte("{\n  \"//\": \""+generatedNote+"\",\n"), 1)
-	}
-	return data
+func withMark(data []byte) []byte {
+	return bytes.Replace(data, []byte("{\n"), []byte("{\n  \"//\": \""+generatedNote+"\",\n"), 1)
 }
 
 // KeepApart returns the input without the generated files that its folders held, and refuses a destination that is an input.
 func (d *Destination) KeepApart(in pipeline.Input) (pipeline.Input, error) {
 	dir := d.dir
-	named := slices.Concat(in.Spec.Sources, in.Spec.With, in.Spec.Helm.ValuesFiles, slices.Collect(maps.Keys(in.PatchFiles)))
+	named := slices.Concat(in.Spec.Sources, in.Spec.With, in.Spec.Helm.ValuesFiles, in.Spec.MovedFrom, slices.Collect(maps.Keys(in.PatchFiles)))
 	claims := claims{}
 	for _, sources := range []*[]fetch.Source{&in.Sources, &in.With} {
 		*sources = slices.Clone(*sources)
@@ -91,7 +85,7 @@ func (d *Destination) checkGenerated(p *plan.Plan) error {
 	data := bytes.ReplaceAll(readRegular(d.path), []byte("\r\n"), []byte("\n"))
 	written := format.ForFile(d.path)
 	contents, _ := written.Read(format.File{Path: d.path, Data: data})
-	if hasMark(data) || len(contents.Objects) == 0 || written.Target().Terraform {
+	if hasMark(data) || bytes.HasPrefix(data, []byte(header)) || len(contents.Objects) == 0 || written.Target().Terraform {
 		return nil
 	}
 	var earlier plan.Plan

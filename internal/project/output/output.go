@@ -10,6 +10,7 @@ import (
 	"github.com/vendorize/vendorize/internal/pipeline/config"
 	"github.com/vendorize/vendorize/internal/pipeline/format"
 	"github.com/vendorize/vendorize/internal/pipeline/plan"
+	"github.com/vendorize/vendorize/internal/support/parallel"
 	"github.com/vendorize/vendorize/internal/terraform/memory"
 )
 
@@ -67,8 +68,8 @@ const newFolderAdvice = "Terraform or a GitOps tool could destroy every object; 
 
 // Pending is output that is not written yet.
 type Pending interface {
-	// Stale returns the files that Write would change.
-	Stale() []string
+	// Stale returns the files that Write would add, change or remove.
+	Stale() []Change
 	Write(stdout io.Writer) error
 }
 
@@ -76,14 +77,22 @@ type Pending interface {
 func (d *Destination) Prepare(p *plan.Plan) (Pending, error) {
 	if d.isFolder {
 		files := d.format.(format.FolderWriter).Folder(p)
+		files = parallel.Map(files, withHeader)
 		files = append(files, format.File{Path: attributesFile, Data: withAttributes(d.path, folderPatterns(files))})
 		return compare(d.path, d.stored, record{Format: d.format.Name(), Memory: p.Memory}, files)
 	}
 	file := format.File{Path: d.path, Data: d.format.(format.FileWriter).File(p)}
-	pending := single{file, p.Target.Blocks && bytes.Contains(file.Data, []byte("= <<-"))}
+	pending := single{File: file, hasHeredoc: p.Target.Blocks && bytes.Contains(file.Data, []byte("= <<-"))}
+	switch isYAML := d.format.Name() == "yaml"; {
+	case isYAML && d.amongSources:
+		pending.Data = withSignedHeader(file.Data, "# "+generatedNote)
+	case p.Target.Blocks || isYAML && d.path != "":
+		pending.Data = withSignedHeader(file.Data, header)
+	case d.amongSources && d.format.Name() == "json" && len(pending.changes()) > 0:
+		pending.Data = withMark(file.Data)
+	}
 	if !d.amongSources || len(pending.changes()) == 0 {
 		return pending, nil
 	}
-	pending.Data = withMark(d.format, file.Data)
 	return pending, d.checkGenerated(p)
 }

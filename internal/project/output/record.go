@@ -28,11 +28,14 @@ const (
 // record is what a folder keeps for the next run.
 type record struct {
 	FormatVersion int    `json:"formatVersion"`
+	GeneratedBy   string `json:"generatedBy,omitempty"`
 	Format        string `json:"format"`
 	// ResourceType is every object's in format 1. Later, each object has its own.
 	ResourceType string `json:"resourceType,omitempty"`
 	// Files are what vendorize wrote, and so may overwrite or remove.
 	Files []string `json:"files"`
+	// Digests tell, by name, whether a file has been edited since.
+	Digests map[string]string `json:"digests,omitempty"`
 	memory.Memory
 }
 
@@ -78,7 +81,7 @@ func readRecord(folder string) (record, error) {
 }
 
 func (s record) file() format.File {
-	s.FormatVersion = formatVersion
+	s.FormatVersion, s.GeneratedBy = formatVersion, "vendorize"
 	s.Files = slices.Compact(slices.Sorted(slices.Values(s.Files)))
 	data, _ := json.MarshalIndent(s, "", "  ") // strings and maps of them always encode
 	return format.File{Path: recordFile, Data: append(data, '\n')}

@@ -29,11 +29,11 @@ func (s single) changes() []format.File {
 	})
 }
 
-func (s single) Stale() (paths []string) {
+func (s single) Stale() (changes []Change) {
 	for _, file := range s.changes() {
-		paths = append(paths, file.Path)
+		changes = append(changes, changeOf(file.Path, Changed, signedDigest))
 	}
-	return paths
+	return changes
 }
 
 func (s single) Write(stdout io.Writer) error {

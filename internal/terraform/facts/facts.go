@@ -78,7 +78,7 @@ type Object struct {
 
 // Release is one rendering of a chart, which its objects share.
 type Release struct {
-	Name string
+	Name, Namespace string
 	// Digest changes with the chart's version and with any object that it renders.
 	Digest string
 	// Variables names those that its objects use.

@@ -23,6 +23,8 @@ type Memory struct {
 
 	// Generated holds, by address, the places of each value that Terraform makes for a chart. A single file has only the addresses.
 	Generated map[string][]string `json:"generated,omitempty"`
+	// TakeOver says whether the output was ever written with --take-over.
+	TakeOver TakeOverStage `json:"takeOver,omitempty"`
 	// Removed holds the addresses of a single file's removed blocks.
 	Removed    []string   `json:"-"`
 	Neighbours Neighbours `json:"-"`
@@ -31,6 +33,15 @@ type Memory struct {
 	// Unprepared marks output from before vendorize wrote defaults, digests and triggers.
 	Unprepared bool `json:"-"`
 }
+
+// TakeOverStage is empty for an output that has never taken objects over.
+type TakeOverStage string
+
+// The stages.
+const (
+	TakingOver TakeOverStage = "current"
+	TookOver   TakeOverStage = "earlier"
+)
 
 // Neighbours is what the user's own files beside the output say.
 type Neighbours struct {
@@ -56,6 +67,8 @@ type Object struct {
 	FieldManager string `json:"fieldManager,omitempty"`
 	// Adopted marks a release that took its object over. It keeps the setting, whose change would upgrade it.
 	Adopted bool `json:"adopted,omitempty"`
+	// Marked is the setting that each take-over flips, so that Terraform updates the object.
+	Marked bool `json:"marked,omitempty"`
 	// Guarded marks one that holds data, in case its file is lost.
 	Guarded  bool     `json:"guarded,omitempty"`
 	Takeover Takeover `json:"takeover,omitzero"`

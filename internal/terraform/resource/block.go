@@ -26,6 +26,9 @@ func Blocks(resources ...*Resource) []byte {
 		if r.Status != nil {
 			r.writeStatusBlock(w)
 		}
+		if r.TakesOver {
+			r.writeTakeOverBlock(w)
+		}
 	}
 	return w.Bytes()
 }
@@ -39,8 +42,12 @@ func (r *Resource) writeBlock(w *hcl.Writer) {
 			w.Attribute("provider", hcl.Expression(r.Type.Provider().Name+"."+r.ProviderAlias))
 		}
 		r.Type.writeArguments(w, r)
-		if len(r.DependsOn) > 0 {
-			w.Attribute("depends_on", hcl.Expressions(r.DependsOn))
+		dependsOn := slices.Clip(r.DependsOn)
+		if r.TakesOver {
+			dependsOn = append(dependsOn, r.takeOverAddress())
+		}
+		if len(dependsOn) > 0 {
+			w.Attribute("depends_on", hcl.Expressions(dependsOn))
 		}
 		if lifecycle := r.lifecycle(); tree.Len(lifecycle) > 0 {
 			w.Block("lifecycle", func() { w.Attributes(lifecycle) })
@@ -116,5 +123,6 @@ func longest(durations ...string) string {
 
 // IsHelper reports whether a resource block is one that serves another.
 func IsHelper(resourceType, name string) bool {
-	return resourceType == "terraform_data" && (strings.HasSuffix(name, triggerSuffix) || strings.HasSuffix(name, statusSuffix) || strings.HasSuffix(name, installSuffix))
+	return resourceType == "terraform_data" &&
+		slices.ContainsFunc([]string{triggerSuffix, statusSuffix, installSuffix, takeOverSuffix}, func(suffix string) bool { return strings.HasSuffix(name, suffix) })
 }

@@ -34,6 +34,8 @@ type Resource struct {
 	Maps []*tree.Node
 	// Adopts marks a resource whose object may exist already.
 	Adopts bool
+	// TakesOver marks one whose object is to lose its other field managers.
+	TakesOver bool
 	// Frozen holds paths whose first value Terraform keeps, whatever later manifests say.
 	Frozen []tree.Path
 	// OnlyAt is set for a hook that runs at that install, and never again.

@@ -34,7 +34,7 @@ func kubectl(w *hcl.Writer, args []string, mayFail bool, comment string) {
 
 // KubectlVariables declares the variables that the blocks which run kubectl need.
 const KubectlVariables = `variable "kube_context" {
-  description = "The kubeconfig context in which kubectl sets statuses. It must be the provider's cluster."
+  description = "The kubeconfig context in which this module runs kubectl. It must be the provider's cluster."
   type        = string
   nullable    = false
 

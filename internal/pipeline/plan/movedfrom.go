@@ -1,0 +1,111 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/vendorize/vendorize/filters"
+	"github.com/vendorize/vendorize/internal/pipeline/report"
+	"github.com/vendorize/vendorize/internal/support/shell"
+	"github.com/vendorize/vendorize/internal/terraform/resource"
+	"github.com/vendorize/vendorize/internal/terraform/state"
+)
+
+// holding is an instance in one of the user's states.
+type holding struct {
+	state.Instance
+	file string
+}
+
+// findInStates gives each object the instances that hold it, and reports what is left on either side.
+// It returns the instances whose objects stay in the cluster and are not to be managed.
+func (p *Plan) findInStates(in Input, notes *report.Notes) (released []holding) {
+	byKey, disowned := map[string]*Object{}, map[string]bool{}
+	for _, o := range p.Objects {
+		byKey[state.KeyOf(o.ID)] = o
+	}
+	for _, id := range in.Disowned {
+		disowned[state.KeyOf(id)] = true
+	}
+	for _, s := range in.States {
+		var others []state.Instance
+		found := map[*Object][]holding{}
+		for _, instance := range s.Instances {
+			keys := instance.Keys()
+			switch o := cmp.Or(byKey[keys[0]], byKey[keys[1]]); {
+			case o != nil && o.hook != nil && o.hook.RunsOnce() && slices.Contains(p.ownAddresses(o), instance.Resource):
+			case o != nil && o.hook != nil && o.hook.RunsOnce(), o == nil && (disowned[keys[0]] || disowned[keys[1]]):
+				released = append(released, holding{instance, s.File})
+			case o != nil:
+				found[o] = append(found[o], holding{instance, s.File})
+			default:
+				others = append(others, instance)
+			}
+		}
+		for _, o := range p.Objects {
+			others = append(others, p.hold(o, found[o], s.File, notes)...)
+		}
+		noteUnmatched(s, others, notes)
+	}
+	return released
+}
+
+// hold records where one state has an object, and returns the instances that it does not take.
+func (p *Plan) hold(o *Object, found []holding, file string, notes *report.Notes) (others []state.Instance) {
+	if arrived := slices.IndexFunc(found, func(h holding) bool { return slices.Contains(p.ownAddresses(o), h.Address) }); arrived >= 0 {
+		for _, other := range slices.Delete(slices.Clone(found), arrived, arrived+1) {
+			others = append(others, other.Instance)
+		}
+		found = found[arrived : arrived+1]
+	}
+	switch {
+	case len(found) > 1:
+		notes.Add(filters.Error, report.RuleMovedFrom, o.Root, fmt.Sprintf("%s has this object twice, at %s and at %s, so vendorize cannot tell which to move", file, found[0].Shown(), found[1].Shown()),
+			"if they are in different clusters, take the other cluster's out of the file with `terraform state rm -state="+shell.Quote(file)+" ADDRESS`, which leaves the real state alone")
+	case len(found) == 1:
+		o.holdings = append(o.holdings, found[0])
+		o.imported = o.imported || !o.canMoveFrom(found[0])
+	case o.hook != nil && o.hook.RunsOnce():
+	case p.Import:
+		o.imported = true
+		notes.Add(filters.Warning, report.RuleMovedFrom, o.Root, file+" does not have this object, so it gets an import block",
+			"if it is not in the cluster either, delete that block, and Terraform will create it; if another state has it, take it out of that one with `terraform state rm`")
+	default:
+		notes.Add(filters.Warning, report.RuleMovedFrom, o.Root, file+" does not have this object, so Terraform will create it", "if it is in the cluster already, add --import")
+	}
+	return others
+}
+
+// canMoveFrom is false where Terraform cannot move a resource or would replace it, and where the address would copy a document into the output.
+func (o *Object) canMoveFrom(h holding) bool {
+	return h.Type == o.Type.Name() && !h.Tainted && !h.KeyHoldsText() && (h.ID.APIVersion == o.ID.APIVersion || o.limits().OnlySecrets)
+}
+
+// ownAddresses returns, as the root module sees them, the addresses that the output's own moves lead an object through.
+func (p *Plan) ownAddresses(o *Object) (addresses []string) {
+	addresses = append(addresses, o.Type.Name()+"."+append(slices.Clone(o.FormerNames), o.Name)[0])
+	for _, name := range append(slices.Clone(o.FormerNames), o.Name) {
+		addresses = append(addresses, resource.InModule(o.Module, o.Type.Name()+"."+name))
+	}
+	for i, address := range addresses {
+		addresses[i] = resource.InModule(p.ImportModule, address)
+	}
+	return addresses
+}
+
+func noteUnmatched(s state.State, others []state.Instance, notes *report.Notes) {
+	for _, instance := range others {
+		note := func(message, remedy string) {
+			finding := notes.Add(filters.Warning, report.RuleMovedFrom, nil, message, remedy)
+			finding.Position.File, finding.Path = s.File, instance.Shown()
+		}
+		switch {
+		case instance.Release != "":
+			note("the state has the Helm release "+instance.Release+", whose objects it does not list, and deleting that resource block would uninstall them",
+				"if they are this bundle's, add --import --take-over, and run "+terraform("state", "rm", instance.Shown())+" before you delete the block")
+		case instance.ID.Name != "":
+			note("this instance in the state is none of the bundle's objects, so it stays where it is", "keep it in your configuration, or Terraform will destroy it")
+		}
+	}
+}

@@ -1,0 +1,39 @@
+package project
+
+import (
+	"fmt"
+
+	"github.com/vendorize/vendorize/internal/pipeline/report"
+	"github.com/vendorize/vendorize/internal/project/output"
+)
+
+// staleFile is one line of the report of Check. Its JSON form is a promise, and every value in it is text.
+type staleFile struct {
+	Change  output.Action `json:"change,omitempty"`
+	Edited  output.Edited `json:"edited,omitempty"`
+	Message string        `json:"message"`
+	Path    string        `json:"stale"`
+}
+
+func (r *runner) stale(path, why string) { r.reportStale(staleFile{Path: path, Message: why}) }
+
+var editedTexts = map[output.Edited]string{
+	output.ByHand:    "; it was edited by hand, and that edit would be lost",
+	output.NotEdited: "; it is as vendorize wrote it, so the sources or the settings are different now",
+	output.LineEnds:  "; its line ends were converted, as git may do on Windows",
+	output.Unknown:   "; it has no checksum that could show whether somebody has touched it",
+}
+
+func (r *runner) staleOutput(change output.Change) {
+	message := "it would be " + string(change.Action) + " by `vendorize sync`" + editedTexts[change.Edited]
+	r.reportStale(staleFile{change.Action, change.Edited, message, change.Path})
+}
+
+func (r *runner) reportStale(file staleFile) {
+	r.failed = true
+	if r.Report == "json" {
+		_ = report.WriteJSON(r.Stderr, file)
+		return
+	}
+	fmt.Fprintf(r.Stderr, "stale: %s: %s\n", report.OneLine(file.Path), file.Message)
+}
