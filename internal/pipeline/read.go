@@ -13,6 +13,7 @@ import (
 	"github.com/vendorize/vendorize/internal/manifest/decode"
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/pipeline/format"
 	"github.com/vendorize/vendorize/internal/pipeline/render"
 	"github.com/vendorize/vendorize/internal/pipeline/report"
 	"github.com/vendorize/vendorize/internal/support/parallel"
@@ -145,6 +146,7 @@ func (r *reader) skipOrFail(file fetch.File, err error) error {
 
 func (r *reader) noteOrigin(file string, document decode.Document) {
 	r.notes.Files[document.Root] = file
+	format.DropHeader(document.Root)
 	for _, duplicate := range document.Duplicates {
 		message := fmt.Sprintf("the key is set at %[1]s:%[2]d and again at %[1]s:%[3]d; the last one counts, as with kubectl", file, duplicate.FirstLine, duplicate.Line)
 		finding := r.notes.Add(filters.Warning, report.RuleDuplicateKey, document.Root, message, "remove the one that you do not want")

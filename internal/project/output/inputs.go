@@ -85,7 +85,7 @@ func (d *Destination) checkGenerated(p *plan.Plan) error {
 	data := bytes.ReplaceAll(readRegular(d.path), []byte("\r\n"), []byte("\n"))
 	written := format.ForFile(d.path)
 	contents, _ := written.Read(format.File{Path: d.path, Data: data})
-	if hasMark(data) || bytes.HasPrefix(data, []byte(header)) || len(contents.Objects) == 0 || written.Target().Terraform {
+	if hasMark(data) || bytes.HasPrefix(data, []byte(format.Header)) || len(contents.Objects) == 0 || written.Target().Terraform {
 		return nil
 	}
 	var earlier plan.Plan

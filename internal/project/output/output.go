@@ -87,7 +87,7 @@ func (d *Destination) Prepare(p *plan.Plan) (Pending, error) {
 	case isYAML && d.amongSources:
 		pending.Data = withSignedHeader(file.Data, "# "+generatedNote)
 	case p.Target.Blocks || isYAML && d.path != "":
-		pending.Data = withSignedHeader(file.Data, header)
+		pending.Data = withSignedHeader(file.Data, format.Header)
 	case d.amongSources && d.format.Name() == "json" && len(pending.changes()) > 0:
 		pending.Data = withMark(file.Data)
 	}
