@@ -56,7 +56,7 @@ func (s source) load(instrumented bool) (*chart.Chart, error) {
 	for i, file := range s.files {
 		files[i] = &archive.BufferedFile{Name: file.ChartPath, Data: file.Data}
 		if instrumented && isTemplate(file.ChartPath) {
-			files[i].Data = fmt.Appendf(nil, "{{%s %d $.Template.Name}}%s", enterFunction, i, instrument(string(file.Data)))
+			files[i].Data = fmt.Appendf(nil, "{{%s %d $}}%s", enterFunction, i, instrument(string(file.Data)))
 		}
 	}
 	c, err := loader.LoadFiles(files)

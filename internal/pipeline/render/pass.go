@@ -128,9 +128,14 @@ func (p *pass) functions(m *meter) template.FuncMap {
 	p.settleChance(ordinary)
 	functions := p.table.Functions(ordinary, p.thorough)
 	functions[stepFunction], functions[templateFunction] = m.step, instrument
-	functions[enterFunction] = func(file int, name string) string {
-		p.files[name] = p.source.files[file].Name
-		p.table.Template, p.table.Discards = p.files[name], isNotes(name)
+	functions[enterFunction] = func(file int, data any) string {
+		// A file that another includes is entered too, under the other's name or with any data at all.
+		top, _ := data.(common.Values)
+		current, _ := top["Template"].(common.Values)
+		if name, _ := current["Name"].(string); name != "" && p.files[name] == "" {
+			p.files[name] = p.source.files[file].Name
+			p.table.Template, p.table.Discards = p.files[name], isNotes(name)
+		}
 		return ""
 	}
 	functions["lookup"] = func(_, kind, _, _ string) (map[string]any, error) {
