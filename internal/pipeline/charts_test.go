@@ -96,6 +96,8 @@ func TestChartsRenderAsInHelm(t *testing.T) {
 		"a missing subchart":           {"", one("a: b", "Chart.yaml", parent), []string{"depends on db"}},
 		"a schema":                     {"helm: {values: {'n': x, word: hunter, far: 1}}", schema, []string{"refuses n: got string, want integer", "refuses word", "!hunter", "!far"}},
 		"a schema and a variable":      {"format: hcl, variables: {w: {}}, helm: {values: {word: '${var.w}'}}", schema, []string{"var.w", "!failure"}},
+		"a subchart's key for a feature that is off": {"helm: {values: {store: {later: 1}, later: 1}}",
+			append([]string{"charts/db/templates/l.yaml", "{{ if false }}{{ .Values.later }}{{ end }}"}, subchart...), []string{"!has no value store.later", "has no value later"}},
 		"unknown keys": {"helm: {values: {replicas: 1, image: {tga: a}, labels: {b: c}, later: 1}}",
 			one("{{ toYaml .Values.labels | nindent 2 }}{{ if false }}{{ .Values.later }}{{ end }}", "values.yaml", "{image: {tag: a}, labels: {a: b}}"),
 			[]string{"has no value replicas,", "has no value image.tga,", "!has no value labels", "!has no value later"}},

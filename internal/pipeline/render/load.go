@@ -43,11 +43,17 @@ func newSource(files []fetch.File) source {
 
 var ownFiles = []string{"Chart.yaml", "Chart.lock", "requirements.yaml", "requirements.lock", "values.yaml", "values.schema.json"}
 
-func isTemplate(chartPath string) bool {
-	for strings.HasPrefix(chartPath, "charts/") && strings.Count(chartPath, "/") > 1 {
+// withinSubchart returns a file's path from the top of the innermost chart that holds it, and how deep that chart lies.
+func withinSubchart(chartPath string) (own string, depth int) {
+	for ; strings.HasPrefix(chartPath, "charts/") && strings.Count(chartPath, "/") > 1; depth++ {
 		chartPath = strings.SplitN(chartPath, "/", 3)[2]
 	}
-	return strings.HasPrefix(chartPath, "templates/")
+	return chartPath, depth
+}
+
+func isTemplate(chartPath string) bool {
+	own, _ := withinSubchart(chartPath)
+	return strings.HasPrefix(own, "templates/")
 }
 
 // load returns the chart. Each instrumented template starts by saying which file it is.

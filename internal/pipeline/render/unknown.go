@@ -1,6 +1,7 @@
 package render
 
 import (
+	"bytes"
 	"maps"
 	"regexp"
 	"slices"
@@ -76,8 +77,15 @@ func absentKeys(given, defaults map[string]any, path []string) (paths [][]string
 
 // mentions reports whether a template or a subchart's condition names a key by its whole path, as it may for a feature that is off.
 func (j *job) mentions(path []string) bool {
-	name := regexp.MustCompile(`(\.Values\.|condition: *"?)` + regexp.QuoteMeta(strings.Join(path, ".")) + `($|[^\w-])`)
 	return slices.ContainsFunc(j.source.files, func(file fetch.File) bool {
-		return (isTemplate(file.ChartPath) || file.ChartPath == "Chart.yaml") && name.Match(file.Data)
+		own, depth := withinSubchart(file.ChartPath)
+		if path[0] == "global" {
+			depth = 0
+		}
+		if depth >= len(path) || !isTemplate(own) && own != "Chart.yaml" {
+			return false
+		}
+		key := strings.Join(path[depth:], ".") // a subchart does not see the keys that lead to it
+		return bytes.Contains(file.Data, []byte(key)) && regexp.MustCompile(`(\.Values\.|condition: *"?)`+regexp.QuoteMeta(key)+`($|[^\w-])`).Match(file.Data)
 	})
 }
