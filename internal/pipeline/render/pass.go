@@ -117,7 +117,7 @@ func (p *pass) keepManifests() error {
 func isNotes(name string) bool { return strings.HasSuffix(name, "NOTES.txt") }
 
 // helmsOwn are the functions that Helm takes away or has its own version of.
-var helmsOwn = []string{"env", "expandenv", "getHostByName", "fail", "fromJson"}
+var helmsOwn = []string{"env", "expandenv", "getHostByName", "fail"}
 
 func (p *pass) functions(m *meter) template.FuncMap {
 	ordinary := sprig.TxtFuncMap()

@@ -30,49 +30,76 @@ const (
 )
 
 var (
-	escaping = operation{function: "quote", quoting: inQuotes, expression: `trimsuffix(trimprefix(jsonencode("${%s}"), "\""), "\"")`, apply: func(text string) string {
-		quoted := strconv.Quote(text)
-		return quoted[1 : len(quoted)-1]
-	}}
-	yamlText  = operation{function: "toYaml", quoting: asYAML, apply: func(text string) string { return toYAML(text) }}
-	jsonValue = operation{function: "toJson", quoting: asJSON, expression: "jsonencode(%s)", apply: strings.Clone}
+	// escaping cannot be Terraform's jsonencode, which also spells &, < and > as only JSON and YAML read them.
+	escaping = operation{
+		function: "quote", quoting: inQuotes, apply: withinQuotes,
+		expression: `replace(replace(replace(replace(replace(%s, "\\", "\\\\"), "\"", "\\\""), "\n", "\\n"), "\r", "\\r"), "\t", "\\t")`,
+	}
+	jsonEscaping = operation{function: "toJson", quoting: inQuotes, apply: withinQuotes, expression: `trimsuffix(trimprefix(jsonencode("${%s}"), "\""), "\"")`}
+	yamlText     = operation{function: "toYaml", quoting: asYAML, apply: func(text string) string { return toYAML(text) }}
+	jsonValue    = operation{function: "toJson", quoting: asJSON, expression: "jsonencode(%s)", apply: strings.Clone}
+	textValue    = operation{function: "toString", expression: "tostring(%s)", apply: strings.Clone}
 )
 
+func withinQuotes(text string) string {
+	quoted := strconv.Quote(text)
+	return quoted[1 : len(quoted)-1]
+}
+
 // encoders returns the functions that quote what they are given.
-func (t *Table) encoders() template.FuncMap {
+func (t *Table) encoders(ordinary template.FuncMap) template.FuncMap {
 	functions := template.FuncMap{"printf": t.printf, "quote": t.quote, "toYaml": t.toYAML, "mustToYaml": t.toYAML}
-	for name, marshal := range map[string]func(any) ([]byte, error){
-		"Json":       json.Marshal,
-		"PrettyJson": func(v any) ([]byte, error) { return json.MarshalIndent(v, "", "  ") },
-	} {
+	for name, how := range map[string]*operation{"Json": &jsonEscaping, "PrettyJson": &jsonEscaping, "RawJson": &escaping} {
+		encode := ordinary["mustTo"+name].(func(any) (string, error))
 		must := func(v any) (string, error) {
-			data, err := marshal(v)
-			return t.escapeJSON(string(data)), err
+			text, err := encode(v)
+			return t.escapeValues(text, how), err
 		}
 		functions["mustTo"+name], functions["to"+name] = must, func(v any) string {
 			text, _ := must(v) // as in Helm, a failure gives no text
 			return text
 		}
 	}
+	for _, name := range []string{"toToml", "mustToToml"} {
+		functions[name] = func(v any) (string, error) {
+			result, err := ofHelm(name)(v)
+			text, _ := result.(string)
+			for _, p := range t.split(text) {
+				if p.symbol != nil && p.symbol.variable != nil && p.symbol.variable.Kind == Collection {
+					t.misuse(name, p.symbol.variable)
+				}
+			}
+			return t.escapeValues(text, &escaping), err
+		}
+	}
+	functions["toYamlPretty"] = func(v any) (any, error) { return ofHelm("toYamlPretty")(MapTexts(v, nil, t.asYAML)) }
 	return functions
 }
 
 // escape marks the markers in a text as standing between double quotes.
-func (t *Table) escape(text string) string {
-	return t.rewrite(text, func(p piece) string { return t.add(symbol{operation: &escaping, operand: p.text}) })
+func (t *Table) escape(text string, how *operation) string {
+	return t.rewrite(text, func(p piece) string {
+		if _, needsNone := t.signsOf(p.symbol); needsNone {
+			return p.text
+		}
+		return t.add(symbol{operation: how, operand: p.text})
+	})
 }
 
-func (t *Table) escapeJSON(text string) string {
+// escapeValues is escape for JSON or TOML, in which a variable that is no text has no quotes.
+func (t *Table) escapeValues(text string, how *operation) string {
+	whole := map[string]bool{}
 	for _, p := range t.split(text) {
 		if p.symbol != nil && !t.isText(p.text) {
-			text = strings.ReplaceAll(text, `"`+p.text+`"`, t.add(symbol{operation: &jsonValue, operand: p.text}))
+			marker := t.add(symbol{operation: &jsonValue, operand: p.text})
+			text, whole[marker] = strings.ReplaceAll(text, `"`+p.text+`"`, marker), true
 		}
 	}
 	return t.rewrite(text, func(p piece) string {
-		if p.symbol.operation == &jsonValue {
+		if whole[p.text] {
 			return p.text
 		}
-		return t.escape(p.text)
+		return t.escape(p.text, how)
 	})
 }
 
@@ -83,7 +110,7 @@ func (t *Table) quote(values ...any) string {
 			value = string(data)
 		}
 		if value != nil {
-			quoted = append(quoted, strconv.Quote(t.escape(fmt.Sprint(value))))
+			quoted = append(quoted, strconv.Quote(t.escape(fmt.Sprint(value), &escaping)))
 		}
 	}
 	return strings.Join(quoted, " ")
@@ -104,15 +131,18 @@ func (t *Table) toYAML(value any) string {
 	reader := json.NewDecoder(bytes.NewReader(data))
 	reader.UseNumber()
 	_ = reader.Decode(&plain)
-	return toYAML(MapTexts(plain, nil, func(_ []string, text string) any {
-		switch {
-		case !t.Holds(text), strings.Contains(text, "{{"), strings.Contains(text, "\n"): // which tpl, or a parser, may have yet to read
-			return text
-		case t.isText(text):
-			return t.add(symbol{operation: &yamlText, operand: text})
-		}
-		return t.add(symbol{operation: &jsonValue, operand: text})
-	}))
+	return toYAML(MapTexts(plain, nil, t.asYAML))
+}
+
+// asYAML marks a text that holds markers as a whole value of YAML.
+func (t *Table) asYAML(_ []string, text string) any {
+	switch {
+	case !t.Holds(text), strings.Contains(text, "{{"), strings.Contains(text, "\n"): // which tpl, or a parser, may have yet to read
+		return text
+	case t.isText(text):
+		return t.add(symbol{operation: &yamlText, operand: text})
+	}
+	return t.add(symbol{operation: &jsonValue, operand: text})
 }
 
 // MapTexts returns a copy of Helm's values, in which each text is replaced. It visits keys in order.
@@ -153,9 +183,10 @@ func (t *Table) printf(format string, args ...any) string {
 		switch {
 		case numbered, i < len(verbs) && (verbs[i] == "%s" || verbs[i] == "%v"):
 		case i < len(verbs) && verbs[i] == "%q":
-			args[i] = t.escape(text)
+			args[i] = t.escape(text, &escaping)
 		default:
 			t.misuse("printf", t.variableIn(text))
+			return text // whole, so that it can be kept out of messages
 		}
 	}
 	return fmt.Sprintf(format, args...)

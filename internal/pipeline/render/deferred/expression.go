@@ -30,18 +30,16 @@ func (s *site) refuse(problem Problem) *tree.Node {
 
 // scalar is text for a value that the object's parser has read, and so has taken one level of quoting from.
 func (s *site) scalar(n *tree.Node) *tree.Node {
-	isBare, inDoubleQuotes := n.Style&^yaml.FlowStyle == 0, n.Style&yaml.DoubleQuotedStyle != 0
-	whole := s.table.only(n.Value)
-	text := s.table.rewrite(n.Value, func(p piece) string {
-		switch op := p.symbol.operation; {
-		case op == nil || op.quoting == 0:
-		case op.quoting == inQuotes && inDoubleQuotes, op.quoting != inQuotes && isBare && whole != nil:
-			return p.symbol.operand
-		}
-		return p.text
-	})
-	if only := s.table.only(text); isBare && only != nil && only.variable != nil {
+	text := s.table.unquoted(n)
+	// Only an encoder writes a list or a map so that the parser reads it back.
+	if only := s.table.only(text); isBare(n) && only != nil && only.variable != nil && (only.variable.Kind != Collection || text != n.Value) {
 		return hcl.Variable(only.variable.Name) // which keeps its type
+	}
+	// A block ends in one line break, however many its last value has.
+	if inner, ends := strings.CutSuffix(text, "\n"); ends && n.Style&yaml.LiteralStyle != 0 {
+		if only := s.table.only(inner); only != nil && !s.needsNoQuoting(inner) {
+			return hcl.Template(hcl.Expressionf("chomp(%s)", s.text(inner)), tree.String("\n"))
+		}
 	}
 	value := s.text(text)
 	if !s.table.isText(text) {
@@ -110,15 +108,12 @@ func (s *site) unindented(sym *symbol, hasQuotes bool) *tree.Node {
 
 // needsNoQuoting reports whether a text is a number, a digest, base64 or a password of letters and digits.
 func (s *site) needsNoQuoting(text string) bool {
-	switch only := s.table.only(text); {
-	case only == nil:
+	only := s.table.only(text)
+	if only == nil {
 		return false
-	case only.recipe != nil:
-		return strings.HasPrefix(only.recipe.resourceType, "random_") && !tree.IsTrue(tree.Get(only.recipe.arguments, "special"))
-	case only.operation != nil:
-		return only.operation.hashes || only.operation.function == "b64enc"
 	}
-	return !s.table.isText(text)
+	_, known := s.table.signsOf(only)
+	return known || !s.table.isText(text)
 }
 
 func (s *site) reference(sym symbol) *tree.Node {

@@ -6,17 +6,14 @@ import (
 	"slices"
 	"strings"
 	"text/template"
-	"unicode"
-
-	"github.com/vendorize/vendorize/internal/manifest/tree"
 )
 
 // passing lists the functions that move a text without looking at more than whether it is empty.
 var passing = []string{
-	"dict", "list", "tuple", "set", "dig", "merge", "mergeOverwrite", "deepCopy",
+	"dict", "list", "tuple", "set", "merge", "mergeOverwrite", "deepCopy",
 	"append", "push", "prepend", "concat", "first", "last", "rest", "initial", "reverse", "compact", "slice", "chunk", "uniq",
 	"default", "empty", "coalesce", "all", "any", "ternary", "fail",
-	"toString", "toStrings", "cat", "join", "squote", "indent", "nindent", "trim", "repeat",
+	"toString", "toStrings", "cat", "join", "squote", "indent", "nindent", "repeat",
 }
 
 // Functions returns what takes the place of the template functions, given the ordinary ones.
@@ -34,7 +31,11 @@ func (t *Table) Functions(ordinary template.FuncMap, watchBuiltIns bool) templat
 			functions[name] = t.watch(name, reflect.ValueOf(builtIn(name)))
 		}
 	}
-	maps.Copy(functions, t.encoders())
+	for _, name := range watchedOfHelm {
+		functions[name] = t.watch(name, reflect.ValueOf(ofHelm(name)))
+	}
+	maps.Copy(functions, t.encoders(ordinary))
+	maps.Copy(functions, t.decoders())
 	maps.Copy(functions, t.generators())
 	return functions
 }
@@ -60,6 +61,9 @@ func (t *Table) watch(name string, ordinary reflect.Value) any {
 		case derived:
 		case variable == nil && returnsText:
 			result = t.Unrepeatable("the chart passes a generated value to " + name + ", which Terraform cannot do in its place")
+		case returnsText: // a marker that was cut or changed could not be kept out of messages
+			t.misuse(name, variable)
+			result = t.add(symbol{variable: variable})
 		default:
 			t.misuse(name, variable)
 			return call(args)
@@ -91,6 +95,9 @@ func textsIn(name string, args []reflect.Value) (texts []string) {
 	if name == "len" || name == "index" || isTypeTest(name) {
 		depth = 1
 	}
+	if name == "dig" { // which only passes on its last two arguments, the default and the map
+		args = []reflect.Value{args[0].Slice(0, max(0, args[0].Len()-2))}
+	}
 	for _, arg := range args {
 		visit(arg, depth)
 	}
@@ -112,14 +119,19 @@ func (t *Table) ignoresMarkers(name string, texts []string) bool {
 	switch name {
 	case "eq", "ne":
 		return len(texts) == 1 && t.isText(first) || len(texts) == 2 && (first == "" || last == "" || first == last)
-	case "contains", "split", "splitList", "replace":
+	case "replace":
+		return !t.Holds(first) && !t.Holds(last) || t.cannotHold(last, first)
+	case "contains", "split", "splitList":
 		return name == "contains" && first == "{{" || t.cannotHold(last, first) // the first asks whether a value is itself a template
 	case "trimPrefix", "hasPrefix":
 		return isFarFrom(0)
 	case "trimSuffix", "hasSuffix":
 		return isFarFrom(len(pieces) - 1)
 	case "trimAll":
-		return strings.TrimSpace(first) == ""
+		return strings.TrimSpace(first) == "" || t.cannotHold(last, first)
+	case "trim":
+		only := t.only(strings.TrimSpace(first))
+		return only == nil || only.variable == nil || only.variable.Kind != Text
 	}
 	return isTypeTest(name) && (t.isText(last) || first == "invalid" || first == "<nil>")
 }
@@ -128,12 +140,4 @@ func (t *Table) ignoresMarkers(name string, texts []string) bool {
 func (t *Table) isText(text string) bool {
 	s := t.only(text)
 	return s == nil || s.variable == nil || s.variable.Kind == Text
-}
-
-// cannotHold reports whether a text's markers are all passwords that have none of the characters of another text.
-func (t *Table) cannotHold(text, sought string) bool {
-	return sought != "" && !strings.ContainsFunc(sought, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) &&
-		!slices.ContainsFunc(t.split(text), func(p piece) bool {
-			return p.symbol != nil && (p.symbol.recipe == nil || !tree.IsFalse(tree.Get(p.symbol.recipe.arguments, "special")))
-		})
 }

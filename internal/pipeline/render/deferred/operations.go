@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 )
 
 // operation is a template function that Terraform can apply in the chart's place.
@@ -34,6 +35,8 @@ func (t *Table) derive(name string, args []reflect.Value, call func([]reflect.Va
 		op.expression = "base64encode(%s)"
 	case name == "b64dec" && only != nil && only.operation != nil && only.operation.function == "b64enc":
 		return only.operand, true
+	case name == "trim":
+		op.expression, operand = "trimspace(%s)", strings.TrimSpace(operand)
 	case op.hashes && only != nil && showsVariable:
 		return "", false
 	case op.hashes:
@@ -43,6 +46,8 @@ func (t *Table) derive(name string, args []reflect.Value, call func([]reflect.Va
 		op.expression = name + "(%s)"
 	case name == "nospace":
 		op.expression = `replace(%s, "/\\s/", "")`
+	case name == "replace" && args[0].String() == "-" && args[1].String() == "": // as for a UUID
+		op.expression = `replace(%s, "-", "")`
 	case name == "trunc" && args[0].Int() >= 0:
 		op.expression = fmt.Sprintf("substr(%%s, 0, %d)", args[0].Int())
 	case name == "substr" && args[0].Int() >= 0 && args[1].Int() >= args[0].Int():
