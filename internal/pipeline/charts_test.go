@@ -204,6 +204,16 @@ func TestVariablesInValues(t *testing.T) {
 			wantTexts(t, outcome(in), test.want...)
 		})
 	}
+	t.Run("two of which either will do", func(t *testing.T) {
+		const spec = "format: hcl, helm: {values: {a: '${var.a}', b: '${var.b}'}}, variables: "
+		text := configMap("a: x{{ if or .Values.a .Values.b }}y{{ end }}")
+		wantTexts(t, outcome(chartInput(t, spec+"{a: {type: bool}, b: {type: bool}}", "templates/c.yaml", text)), "error:", "decides by it")
+		wantTexts(t, outcome(chartInput(t, spec+"{a: {}, b: {}}", "templates/c.yaml", text)), `condition = var.b != ""`, `!var.a != ""`)
+	})
+	t.Run("a switch that is also within a text", func(t *testing.T) {
+		const spec = "format: hcl, helm: {values: {a: 'x${var.v}', b: '${var.v}'}}, variables: {v: {type: bool}}"
+		wantTexts(t, outcome(chartInput(t, spec, "templates/c.yaml", configMap("a: x{{ if .Values.b }}y{{ end }}"))), "error:", "the value b cannot", "decides by it")
+	})
 	t.Run("an output with no variables", func(t *testing.T) {
 		const given = "helm: {values: {a: '${var.v}'}}, variables: "
 		wantTexts(t, outcome(chartInput(t, given+"{v: {default: low}}", "templates/c.yaml", configMap("a: {{ upper .Values.a }}"))), "a: LOW", "!error:")

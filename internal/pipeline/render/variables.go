@@ -101,38 +101,75 @@ func (j *job) checkVariables(p *pass) {
 		j.Notes.Add(filters.Error, report.RuleUnrepeatable, nil, "the rendering does not repeat: the template passes a generated value to "+misuse.Function+", which Terraform cannot do in its place",
 			fixedValueRemedy).Position.File = misuse.Template
 	}
-	probed := map[string]bool{}
-	for _, use := range slices.Clone(j.uses) {
-		switch {
+	var probes []deferred.Variable
+	for _, use := range j.uses {
+		switch i := slices.IndexFunc(probes, func(other deferred.Variable) bool { return other.Name == use.Name }); {
 		case !j.KeepsVariables && j.Variables[use.Name].Default == nil:
 			j.refuseVariable(use, j.source.name, "it has no default, and this output has no variables", "give it a default, or use --format module")
-		case j.KeepsVariables && !probed[use.Name] && len(p.table.Misuses) == 0:
-			probed[use.Name] = true
-			j.probeEmpty(p, use)
+		case i < 0:
+			probes = append(probes, use)
+		case probes[i].Kind == deferred.Text && use.Kind != deferred.Text: // within a text, false and 0 do not count as empty
+			probes[i] = use
+		}
+	}
+	if j.KeepsVariables && len(p.table.Misuses) == 0 {
+		j.probeEmpty(p, probes)
+	}
+}
+
+// probeEmpty finds out whether the chart asks if variables are empty, as `if` and `default` do. No function can watch for that.
+func (j *job) probeEmpty(p *pass, uses []deferred.Variable) {
+	var free []deferred.Variable
+	for _, use := range uses {
+		if j.mayBeEmpty(p, use) {
+			free = append(free, use)
+		} else {
+			j.forbidEmpty(use)
+		}
+	}
+	// A chart that asks for one value or another writes something else only when both are empty.
+	if len(free) < 2 || j.mayBeEmpty(p, free...) {
+		return
+	}
+	together := free[:1:1]
+	for _, use := range free[1:] {
+		if j.mayBeEmpty(p, append(together, use)...) {
+			together = append(together, use)
+		} else {
+			j.forbidEmpty(use)
 		}
 	}
 }
 
-// probeEmpty finds out whether the chart asks if a variable is empty, as `if` and `default` do. No function can watch for that.
-func (j *job) probeEmpty(p *pass, use deferred.Variable) {
-	declared, reference := j.Variables[use.Name], hcl.Variable(use.Name)
-	empty, condition := tree.String(""), hcl.Expressionf(`%s != ""`, reference)
-	switch use.Kind {
+// emptiness returns the value that a chart takes for empty, and the condition that a variable has another.
+func emptiness(use deferred.Variable) (empty, condition *tree.Node) {
+	switch reference := hcl.Variable(use.Name); use.Kind {
 	case deferred.Number:
-		empty, condition = tree.Int(0), hcl.Expressionf(`tostring(%s) != "0"`, reference)
+		return tree.Int(0), hcl.Expressionf(`tostring(%s) != "0"`, reference)
 	case deferred.Bool:
-		empty = tree.Bool(false)
+		return tree.Bool(false), nil
 	case deferred.Collection:
-		empty, condition = tree.List(), hcl.Expressionf("length(%s) > 0", reference)
+		return tree.List(), hcl.Expressionf("length(%s) > 0", reference)
+	default:
+		return tree.String(""), hcl.Expressionf(`%s != ""`, reference)
 	}
-	text := empty.Value
-	if use.Kind == deferred.Collection {
-		text = string(tree.JSON(empty))
+}
+
+// mayBeEmpty reports whether the objects are right when all of some variables are empty.
+func (j *job) mayBeEmpty(p *pass, uses ...deferred.Variable) bool {
+	known, texts := map[string]*tree.Node{}, map[string]string{}
+	for _, use := range uses {
+		empty, _ := emptiness(use)
+		if known[use.Name], texts[use.Name] = empty, empty.Value; use.Kind == deferred.Collection {
+			texts[use.Name] = string(tree.JSON(empty))
+		}
 	}
-	if j.rendersAlike(p, j.given, map[string]*tree.Node{use.Name: empty}, map[string]string{use.Name: text}) {
-		return
-	}
-	switch {
+	return j.rendersAlike(p, j.given, known, texts)
+}
+
+func (j *job) forbidEmpty(use deferred.Variable) {
+	declared := j.Variables[use.Name]
+	switch empty, condition := emptiness(use); {
 	case use.Kind == deferred.Bool:
 		j.refuseVariable(use, j.source.name, "the chart decides by it what to write, and only Terraform will know its value", "give each cluster a Bundle that extends this one and sets the value")
 	case declared.Default != nil && declared.Default.Value == empty.Value && tree.Len(declared.Default) == 0:
