@@ -26,10 +26,13 @@ func TestGeneratedValues(t *testing.T) {
 		}},
 		"a checksum": {"", `{{ define "s" }}a: ` + password + `{{ end }}` + secret("s", `{{ include "s" . }}`) + "---\n" +
 			`{apiVersion: v1, kind: ConfigMap, metadata: {name: c, annotations: {sum: {{ include "s" . | sha256sum }}}}}`, []string{`", random_password.chart_s_a.result]))))`, "!chart_configmap"}},
-		"in a comment":          {"format: yaml", "# {{ randAlpha 9 }}\n" + secret("s", "a: Yg=="), []string{"!error:"}},
-		"with no state":         {"format: yaml", secret("s", "a: "+password), unrepeatable("--format module")},
-		"in a map":              {"format: map", secret("s", "a: "+password), unrepeatable("--format module")},
-		"htpasswd":              {"", secret("s", `a: {{ htpasswd "a" "b" | b64enc }}`), unrepeatable("htpasswd")},
+		"in a comment":  {"format: yaml", "# {{ randAlpha 9 }}\n" + secret("s", "a: Yg=="), []string{"!error:"}},
+		"with no state": {"format: yaml", secret("s", "a: "+password), unrepeatable("--format module")},
+		"in a map":      {"format: map", secret("s", "a: "+password), unrepeatable("--format module")},
+		"htpasswd":      {"", secret("s", `a: {{ htpasswd "a" "b" | b64enc }}`), unrepeatable("htpasswd")},
+		"the hash of a password": {"", "{{ $p := randAlphaNum 9 }}" + secret("s", "a: {{ b64enc $p }}\n  b: {{ htpasswd \"me\" $p | b64enc }}\n  c: {{ bcrypt $p | b64enc }}"), []string{
+			`b = base64encode("me:${random_password.chart_s_a.bcrypt_hash}")`, "c = base64encode(random_password.chart_s_a.bcrypt_hash)", "!error:",
+		}},
 		"the time":              {"", secret("s", `a: {{ now | date "2006" | b64enc }}`), unrepeatable("from the time")},
 		"a number":              {"", secret("s", `a: {{ randInt 1 9 | toString | b64enc }}`), unrepeatable("by chance")},
 		"a changed password":    {"", secret("s", `a: {{ randAlpha 9 | title | b64enc }}`), unrepeatable("title")},

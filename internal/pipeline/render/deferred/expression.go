@@ -120,6 +120,9 @@ func (s *site) reference(sym symbol) *tree.Node {
 	if !s.HasState {
 		return s.refuse(Problem{Message: "the chart generates this value, and this output has no state in which to keep it", NeedsState: true})
 	}
+	if s.nested && sym.attribute == hashAttribute { // that module takes one attribute of each resource
+		return s.refuse(Problem{Message: "the chart puts the hash of a generated password in a Namespace or a CRD"})
+	}
 	address := s.addresses[sym.recipe]
 	if s.used = append(s.used, sym); s.nested {
 		return hcl.Variable(resource.PassedAs(address))
