@@ -80,3 +80,31 @@ func TestGeneratedValuesKeepTheirAddresses(t *testing.T) {
 		remembered = output.Memory
 	}
 }
+
+func TestGeneratedValuesAreNotSwapped(t *testing.T) {
+	const made = "{{ $p := randAlpha 1 }}{{ $q := randAlpha 2 }}"
+	own := "\n  p: {{ b64enc $p }}\n  q: {{ b64enc $q }}"
+	in := func(namespace, value string) string {
+		return "---\n{apiVersion: v1, kind: Secret, metadata: {name: s, namespace: " + namespace + "}, data: {p: {{ b64enc " + value + " }} } }\n"
+	}
+	for name, releases := range map[string][2]string{
+		"a file that holds both is reordered": {secret("s", "a: {{ print $p $q | b64enc }}"+own), secret("s", "a: {{ print $q $p | b64enc }}"+own)},
+		"a namespace is added":                {in("b", "$p"), in("a", "$q") + in("b", "$p")},
+	} {
+		t.Run(name, func(t *testing.T) {
+			first, err := tryBuild(chartInput(t, "format: hcl", "templates/s.yaml", made+releases[0]))
+			if err != nil {
+				t.Fatal(err)
+			}
+			next := chartInput(t, "format: hcl", "templates/s.yaml", made+releases[1])
+			next.Memory = first.Memory
+			wantTexts(t, outcome(next), `"chart_s_p" { length = 1`, "!error:")
+		})
+	}
+}
+
+func TestTwoChartsShareNoAddress(t *testing.T) {
+	in := chartInput(t, "format: hcl", "templates/s.yaml", secret("a-b", "c: {{ randAlpha 1 | b64enc }}"))
+	in.Sources = append(in.Sources, chartInput(t, "", "templates/s.yaml", secret("a", "b-c: {{ randAlpha 2 | b64enc }}")).Sources...)
+	wantTexts(t, outcome(in), `"chart_a_b_c" { length = 1`, `"chart_a_b_c_2" { length = 2`)
+}

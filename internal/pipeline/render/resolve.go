@@ -47,11 +47,14 @@ func (c *Charts) Resolve(ledger *facts.Ledger, edited []*tree.Node) {
 	for _, root := range edited {
 		remaining[root] = true
 	}
-	brief := ledger.Brief
+	brief, taken := ledger.Brief, map[string]bool{}
 	for _, j := range c.rendered {
-		j.resolver = deferred.Resolver{HasState: brief.Target.Blocks, Staged: brief.Target.Staged, Remembered: brief.Memory.Generated}
-		j.resolver.Resolve(j.table, j.roots)
+		j.resolver = deferred.Resolver{HasState: brief.Target.Blocks, Staged: brief.Target.Staged, Remembered: brief.Memory.Generated, Taken: taken}
 		roots := slices.DeleteFunc(slices.Clone(j.roots), func(root *tree.Node) bool { return !remaining[root] })
+		if len(roots) == 0 { // a chart that is only learnt from
+			j.resolver.Taken = map[string]bool{}
+		}
+		j.resolver.Resolve(j.table, j.roots)
 		content := tree.List(append([]*tree.Node{tree.String(j.version)}, roots...)...)
 		release := &facts.Release{Name: j.release, Namespace: j.namespace, Digest: tree.Digest(content), Variables: hcl.VariablesIn(content)}
 		release.Variables = slices.DeleteFunc(release.Variables, func(name string) bool { return brief.Variables[name].Name == "" })

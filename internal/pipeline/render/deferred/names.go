@@ -18,6 +18,10 @@ type landing struct {
 	path tree.Path
 	// place spells it so that it is the same in the next release. It has no namespace, which charts differ in writing out.
 	place string
+	// qualified tells the place from the same one in another namespace.
+	qualified string
+	// shared is set if the value has other generated ones beside it, so that only its position tells it from them.
+	shared bool
 }
 
 func (l landing) inSecret() bool { return object.Identify(l.root).GroupKind() == object.Secret }
@@ -51,14 +55,21 @@ func (r *Resolver) land(root *tree.Node) {
 		var here []*recipe
 		r.table.each(n.Value, func(s *symbol) bool {
 			if s.recipe != nil && !slices.Contains(here, s.recipe) {
-				place := r.table.Readable(placeOf(root, path))
-				if here = append(here, s.recipe); len(here) > 1 {
-					place += "/" + strconv.Itoa(len(here))
-				}
-				r.addLanding(s.recipe, landing{root, slices.Clone(path), place})
+				here = append(here, s.recipe)
 			}
 			return s.operation != nil && (!s.operation.hashes || !isAnnotation(path))
 		})
+		for i, made := range here {
+			place := r.table.Readable(placeOf(root, path))
+			if i > 0 {
+				place += "/" + strconv.Itoa(i+1)
+			}
+			at := landing{root: root, path: slices.Clone(path), place: place, qualified: place, shared: len(here) > 1}
+			if namespace := object.Identify(root).Namespace; namespace != "" {
+				at.qualified = r.table.Readable(namespace) + ":" + place
+			}
+			r.addLanding(made, at)
+		}
 		return true
 	})
 }
@@ -76,30 +87,37 @@ func (r *Resolver) name() {
 		made := r.recipes[i]
 		slices.SortStableFunc(r.landings[made], func(a, b landing) int {
 			rank := map[bool]int{true: -1}
-			return cmp.Or(cmp.Compare(rank[a.inSecret()], rank[b.inSecret()]), cmp.Compare(a.place, b.place))
+			return cmp.Or(cmp.Compare(rank[a.inSecret()], rank[b.inSecret()]), cmp.Compare(rank[!a.shared], rank[!b.shared]), cmp.Compare(a.place, b.place))
 		})
 		for key, argument := range tree.Fields(made.arguments) {
 			r.table.each(argument.Value, func(s *symbol) bool {
 				if at := r.landings[made][0]; s.recipe != nil && r.landings[s.recipe] == nil {
-					at.place += "/" + roles[key]
+					at.place, at.qualified = at.place+"/"+roles[key], at.qualified+"/"+roles[key]
 					r.addLanding(s.recipe, at)
 				}
 				return true
 			})
 		}
 	}
-	taken := map[string]bool{}
 	claim := func(made *recipe, address string) {
-		if r.addresses[made] == "" && !taken[address] && strings.HasPrefix(address, made.resourceType+".") {
-			r.addresses[made], taken[address] = address, true
+		if r.addresses[made] == "" && !r.Taken[address] && strings.HasPrefix(address, made.resourceType+".") {
+			r.addresses[made], r.Taken[address] = address, true
 		}
 	}
 	remembered := slices.Sorted(maps.Keys(r.Remembered))
-	for _, made := range r.recipes {
-		for _, at := range r.landings[made] {
-			for _, address := range remembered {
-				if places := r.Remembered[address]; slices.Contains(places, at.place) || len(places) == 0 && address == addressAt(made, at.place) {
-					claim(made, address)
+	// The surest matches come first, so that a value which has only changed its position cannot take another's address.
+	for _, sureness := range []struct{ alone, inNamespace bool }{{true, true}, {true, false}, {false, true}, {false, false}} {
+		for _, made := range r.recipes {
+			for _, at := range r.landings[made] {
+				place := at.place
+				if sureness.inNamespace {
+					place = at.qualified
+				}
+				for _, address := range remembered {
+					places := r.Remembered[address]
+					if at.shared != sureness.alone && (slices.Contains(places, place) || len(places) == 0 && address == addressAt(made, at.place)) {
+						claim(made, address)
+					}
 				}
 			}
 		}

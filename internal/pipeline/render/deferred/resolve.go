@@ -19,6 +19,8 @@ type Resolver struct {
 	Staged bool
 	// Remembered holds the places of the last run's generated values, by address.
 	Remembered map[string][]string
+	// Taken holds the addresses that are given out. The charts of one output share it.
+	Taken map[string]bool
 
 	// Problems holds, by object, the values for which there is no expression.
 	Problems map[*tree.Node][]Problem
@@ -126,9 +128,9 @@ func (r *Resolver) describe(made *recipe, within *site) *resource.Generated {
 	first := r.landings[made][0]
 	g := &resource.Generated{Address: r.addresses[made], Arguments: tree.Clone(made.arguments), Holder: first.root, Path: first.path, Cosmetic: true}
 	for _, at := range r.landings[made] {
-		g.Places, g.Cosmetic = append(g.Places, at.place), g.Cosmetic && isAnnotation(at.path)
+		g.Places, g.Cosmetic = append(g.Places, at.place, at.qualified), g.Cosmetic && isAnnotation(at.path)
 	}
-	g.Places = slices.Compact(g.Places)
+	g.Places = slices.Compact(slices.Sorted(slices.Values(g.Places)))
 	if made.subject != "" {
 		g.Subject = within.text(made.subject)
 	}
