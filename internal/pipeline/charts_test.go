@@ -95,6 +95,7 @@ func TestChartsRenderAsInHelm(t *testing.T) {
 		"a subchart that is off":       {"helm: {values: {store: {enabled: false, size: big}}}", subchart, []string{"!Secret", "!widgets", "!warning"}},
 		"a missing subchart":           {"", one("a: b", "Chart.yaml", parent), []string{"depends on db"}},
 		"a schema":                     {"helm: {values: {'n': x, word: hunter, far: 1}}", schema, []string{"refuses n: got string, want integer", "refuses word", "!hunter", "!far"}},
+		"a schema blames no variable":  {"format: hcl, variables: {w: {}}, helm: {values: {'n': x, word: '${var.w}'}}", schema, []string{"refuses n", "!var.w"}},
 		"a schema and a variable":      {"format: hcl, variables: {w: {}}, helm: {values: {word: '${var.w}'}}", schema, []string{"var.w", "!failure"}},
 		"a subchart's key for a feature that is off": {"helm: {values: {store: {later: 1}, later: 1}}",
 			append([]string{"charts/db/templates/l.yaml", "{{ if false }}{{ .Values.later }}{{ end }}"}, subchart...), []string{"!has no value store.later", "has no value later"}},
@@ -213,6 +214,14 @@ func TestVariablesInValues(t *testing.T) {
 	t.Run("a switch that is also within a text", func(t *testing.T) {
 		const spec = "format: hcl, helm: {values: {a: 'x${var.v}', b: '${var.v}'}}, variables: {v: {type: bool}}"
 		wantTexts(t, outcome(chartInput(t, spec, "templates/c.yaml", configMap("a: x{{ if .Values.b }}y{{ end }}"))), "error:", "the value b cannot", "decides by it")
+	})
+	t.Run("a checksum of a Secret that is kept out of the output", func(t *testing.T) {
+		const spec = "format: hcl, helm: {values: {a: '${var.v}'}}, "
+		files := []string{"templates/s.yaml", secret("s", "a: {{ b64enc .Values.a }}\n  b: aHVudGVyMg=="),
+			"templates/c.yaml", configMap(annotated(`{{ include "app/templates/s.yaml" . | sha256sum }}`))}
+		wantTexts(t, outcome(chartInput(t, spec+"variables: {v: {}}", files...)), `sha256("apiVersion`)
+		wantTexts(t, outcome(chartInput(t, spec+"variables: {v: {}}, exclude: [Secret]", files...)), "!aHVudGVyMg", "var.v]", "!error:")
+		wantTexts(t, outcome(chartInput(t, spec+"variables: {v: {}}, objects: [{select: Secret, remove: [data.b]}]", files...)), "!aHVudGVyMg", "!error:")
 	})
 	t.Run("an output with no variables", func(t *testing.T) {
 		const given = "helm: {values: {a: '${var.v}'}}, variables: "

@@ -49,7 +49,7 @@ func (p *pass) run(validate bool) error {
 		if original, failed := errors.AsType[templateError](again.render(false, false)); failed {
 			failure = original
 		}
-		return fmt.Errorf("%s: %s", cmp.Or(p.table.Template, p.source.name), shortened(p.table.Readable(failure.Error())))
+		return p.blameVariables(fmt.Errorf("%s: %s", cmp.Or(p.table.Template, p.source.name), shortened(p.table.Readable(failure.Error()))))
 	}
 	return err
 }

@@ -52,6 +52,8 @@ type job struct {
 	table    *deferred.Table
 	roots    []*tree.Node
 	resolver deferred.Resolver
+	// secrets are the fixed values of its Secrets, before any edit.
+	secrets []string
 }
 
 // Rendering is what a chart gave. Until [Charts.Resolve], its objects hold markers.
@@ -71,12 +73,12 @@ func (c *Charts) Render(s fetch.Source, definitions []*tree.Node, withValues boo
 	first := &pass{job: j, table: deferred.NewTable()}
 	first.values = j.fillIn(j.given, first.table, j.defaultsOfVariables())
 	if err := first.run(true); err != nil {
-		return Rendering{}, j.blameVariables(err)
+		return Rendering{}, err
 	}
 	second := &pass{job: j, table: first.table.Anew(), late: true, thorough: !first.table.IsEmpty()}
 	second.values = j.fillIn(j.given, second.table, j.defaultsOfVariables())
 	if err := second.run(false); err != nil {
-		return Rendering{}, j.blameVariables(err)
+		return Rendering{}, err
 	}
 	j.checkVariables(second)
 	j.unknown = j.unknownKeys(second)
@@ -90,6 +92,7 @@ func (c *Charts) Render(s fetch.Source, definitions []*tree.Node, withValues boo
 	for _, o := range rendering.Objects {
 		j.roots = append(j.roots, o.Root)
 	}
+	j.secrets = j.secretTexts(j.roots)
 	c.rendered = append(c.rendered, j)
 	return rendering, nil
 }

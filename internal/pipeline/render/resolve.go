@@ -54,6 +54,7 @@ func (c *Charts) Resolve(ledger *facts.Ledger, edited []*tree.Node) {
 		if len(roots) == 0 { // a chart that is only learnt from
 			j.resolver.Taken = map[string]bool{}
 		}
+		j.resolver.Withheld = j.withheld(roots)
 		j.resolver.Resolve(j.table, j.roots)
 		content := tree.List(append([]*tree.Node{tree.String(j.version)}, roots...)...)
 		release := &facts.Release{Name: j.release, Namespace: j.namespace, Digest: tree.Digest(content), Variables: hcl.VariablesIn(content)}

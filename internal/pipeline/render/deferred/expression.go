@@ -135,7 +135,7 @@ func (s *site) reference(sym symbol) *tree.Node {
 func (s *site) checksum(sym *symbol) *tree.Node {
 	var variables []*Variable
 	var inputs []string
-	generates := false
+	generates, spelt := false, s.table.Evaluate(sym.operand, nil)
 	s.table.each(sym.operand, func(below *symbol) bool {
 		if below.variable != nil {
 			variables, inputs = append(variables, below.variable), append(inputs, hcl.Variable(below.variable.Name).Value)
@@ -148,7 +148,7 @@ func (s *site) checksum(sym *symbol) *tree.Node {
 		return s.refuse(Problem{Message: "the chart hashes it with " + sym.operation.function + ", and not for an annotation", Variable: variables[0]})
 	case !s.inAnnotation:
 		return hcl.Expressionf(sym.operation.expression, s.text(sym.operand))
-	case !generates:
+	case !generates && !slices.ContainsFunc(s.Withheld, func(text string) bool { return strings.Contains(spelt, text) }):
 		return hcl.Disclosed(hcl.Expressionf(sym.operation.expression, s.text(sym.operand)))
 	}
 	s.table.each(sym.operand, func(below *symbol) bool {
@@ -157,7 +157,7 @@ func (s *site) checksum(sym *symbol) *tree.Node {
 		}
 		return true
 	})
-	rest := sym.operation.apply(s.table.Evaluate(sym.operand, nil))
+	rest := sym.operation.apply(spelt)
 	if len(inputs) == 0 {
 		return tree.String(rest)
 	}

@@ -21,6 +21,8 @@ type Resolver struct {
 	Remembered map[string][]string
 	// Taken holds the addresses that are given out. The charts of one output share it.
 	Taken map[string]bool
+	// Withheld holds texts that the expression for a checksum must not spell out.
+	Withheld []string
 
 	// Problems holds, by object, the values for which there is no expression.
 	Problems map[*tree.Node][]Problem

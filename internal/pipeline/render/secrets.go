@@ -1,0 +1,34 @@
+package render
+
+import (
+	"encoding/base64"
+	"slices"
+
+	"github.com/vendorize/vendorize/internal/manifest/object"
+	"github.com/vendorize/vendorize/internal/manifest/tree"
+)
+
+// secretTexts returns the fixed values of the Secrets among some objects, both as they are written and decoded.
+func (j *job) secretTexts(roots []*tree.Node) (texts []string) {
+	for _, root := range roots {
+		if object.Identify(root).GroupKind() != object.Secret {
+			continue
+		}
+		for _, field := range []string{"data", "stringData"} {
+			for _, value := range tree.Fields(tree.Get(root, field)) {
+				decoded, _ := base64.StdEncoding.DecodeString(value.Value)
+				texts = append(texts, value.Value, string(decoded))
+			}
+		}
+	}
+	return slices.DeleteFunc(texts, func(text string) bool { return text == "" || j.table.Holds(text) })
+}
+
+// withheld returns the values of the chart's Secrets that the user may mean to keep out of the output, given the objects that the edits have left.
+func (j *job) withheld(edited []*tree.Node) []string {
+	if len(j.Spec.Include)+len(j.Spec.Exclude) > 0 { // which have yet to be applied
+		return j.secrets
+	}
+	kept := j.secretTexts(edited)
+	return slices.DeleteFunc(slices.Clone(j.secrets), func(text string) bool { return slices.Contains(kept, text) })
+}
