@@ -140,6 +140,7 @@ func TestTemplatesMeetALimit(t *testing.T) {
 		"output":            {`{{ range 1000000000000 }}` + strings.Repeat("x", 4000) + `{{ end }}`, "size limit"},
 		"a text that grows": {`{{ $a := "x" }}{{ range 64 }}{{ $a = print $a $a }}{{ end }}`, "size limit"},
 		"one large call":    {`{{ until 100000000000 }}`, "size limit"},
+		"one replacement":   {`{{ regexReplaceAll "" (repeat 4000 "x") (repeat 4000 "y") | len }}`, "size limit"},
 		"a loop within tpl": {`{{ tpl (printf "%s%s" "{{ range 1000000000000 }}" "{{ repeat 9999 \"x\" }}{{ end }}") . }}`, "size limit"},
 		"tpl within itself": {`{{ $_ := set . "t" "{{ tpl .t . }}" }}{{ tpl .t . }}`, "size limit"},
 	} {

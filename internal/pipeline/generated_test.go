@@ -33,16 +33,18 @@ func TestGeneratedValues(t *testing.T) {
 		"the hash of a password": {"", "{{ $p := randAlphaNum 9 }}" + secret("s", "a: {{ b64enc $p }}\n  b: {{ htpasswd \"me\" $p | b64enc }}\n  c: {{ bcrypt $p | b64enc }}"), []string{
 			`b = base64encode("me:${random_password.chart_s_a.bcrypt_hash}")`, "c = base64encode(random_password.chart_s_a.bcrypt_hash)", "!error:",
 		}},
-		"the time":              {"", secret("s", `a: {{ now | date "2006" | b64enc }}`), unrepeatable("from the time")},
-		"a number":              {"", secret("s", `a: {{ randInt 1 9 | toString | b64enc }}`), unrepeatable("by chance")},
-		"a changed password":    {"", secret("s", `a: {{ randAlpha 9 | title | b64enc }}`), unrepeatable("title")},
-		"a decision":            {"", secret("s", `a: {{ if hasPrefix "a" (randAlpha 9) }}Yg=={{ end }}`), []string{"error: app/templates/s.yaml", "hasPrefix"}},
-		"a name":                {"", secret("s-{{ randAlpha 4 | lower }}", "a: Yg=="), []string{"error:", "metadata.name", "identity"}},
-		"a field that goes":     {"objects: [{select: Secret, remove: [data.a]}]", secret("s", "a: {{ now | unixEpoch | b64enc }}"), []string{"!error:"}},
-		"an object that goes":   {"exclude: [Secret]", secret("s", "a: {{ shuffle \"ab\" }}\n  b: "+password) + "---\n" + configMap("a: b"), []string{"!error:", "!random_password"}},
-		"a variable takes over": {"variables: {v: {targets: ['Secret:data.a']}}", secret("s", "a: "+password), []string{"var.v", "!random_password", "!default ="}},
-		"an import":             {"import: true", secret("s", "a: "+password), []string{"error:", "would overwrite", "terraform import 'random_password.chart_s_a'"}},
-		"an accepted import":    {"import: true, accept: [Secret/s]", secret("s", "a: "+password), []string{"!error:", "terraform import 'random_password.chart_s_a'"}},
+		"the time":               {"", secret("s", `a: {{ now | date "2006" | b64enc }}`), unrepeatable("from the time")},
+		"a date that is no time": {"", secret("s", `a: {{ date "2006" "soon" | b64enc }}`), unrepeatable("from the time")},
+		"a fixed date":           {"", secret("s", `a: {{ dateInZone "2006" 0 "UTC" | b64enc }}`), []string{"MTk3MA==", "!error:"}},
+		"a number":               {"", secret("s", `a: {{ randInt 1 9 | toString | b64enc }}`), unrepeatable("by chance")},
+		"a changed password":     {"", secret("s", `a: {{ randAlpha 9 | title | b64enc }}`), unrepeatable("title")},
+		"a decision":             {"", secret("s", `a: {{ if hasPrefix "a" (randAlpha 9) }}Yg=={{ end }}`), []string{"error: app/templates/s.yaml", "hasPrefix"}},
+		"a name":                 {"", secret("s-{{ randAlpha 4 | lower }}", "a: Yg=="), []string{"error:", "metadata.name", "identity"}},
+		"a field that goes":      {"objects: [{select: Secret, remove: [data.a]}]", secret("s", "a: {{ now | unixEpoch | b64enc }}"), []string{"!error:"}},
+		"an object that goes":    {"exclude: [Secret]", secret("s", "a: {{ shuffle \"ab\" }}\n  b: "+password) + "---\n" + configMap("a: b"), []string{"!error:", "!random_password"}},
+		"a variable takes over":  {"variables: {v: {targets: ['Secret:data.a']}}", secret("s", "a: "+password), []string{"var.v", "!random_password", "!default ="}},
+		"an import":              {"import: true", secret("s", "a: "+password), []string{"error:", "would overwrite", "terraform import 'random_password.chart_s_a'"}},
+		"an accepted import":     {"import: true, accept: [Secret/s]", secret("s", "a: "+password), []string{"!error:", "terraform import 'random_password.chart_s_a'"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			if !strings.HasPrefix(test.spec, "format") {

@@ -111,6 +111,15 @@ func (m *meter) bound(functions template.FuncMap) {
 		m.admit(float64(strings.Count(text, old)) * float64(len(next)))
 		return replace(old, next, text)
 	}
+	for _, name := range []string{"regexReplaceAll", "regexReplaceAllLiteral"} {
+		replaceAll := functions[name].(func(string, string, string) string)
+		functions[name] = func(pattern, text, next string) string {
+			if float64(len(text))*float64(len(next)) > float64(m.maxBytes) { // only then is it worth counting the matches
+				m.admit(float64(len(replaceAll(pattern, text, "x"))-len(replaceAll(pattern, text, ""))) * float64(len(next)))
+			}
+			return replaceAll(pattern, text, next)
+		}
+	}
 	for _, name := range []string{"indent", "nindent"} {
 		indent := functions[name].(func(int, string) string)
 		functions[name] = func(spaces int, text string) string {

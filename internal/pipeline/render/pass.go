@@ -149,12 +149,25 @@ func (p *pass) functions(m *meter) template.FuncMap {
 
 // settleChance makes a pass repeatable. Its two clocks differ in every field, so that any use of the time shows as a difference.
 func (p *pass) settleChance(functions template.FuncMap) {
-	functions["now"] = func() time.Time {
+	now := func() time.Time {
 		if p.late {
 			return time.Date(2097, 11, 22, 17, 48, 59, 987654321, time.UTC)
 		}
 		return time.Date(2001, 2, 3, 4, 5, 6, 0, time.UTC)
 	}
+	inZone := functions["dateInZone"].(func(string, any, string) string)
+	dateInZone := func(layout string, date any, zone string) string {
+		switch date.(type) {
+		case time.Time, *time.Time, int, int32, int64:
+		default: // for which Helm reads the clock
+			date = now()
+		}
+		return inZone(layout, date, zone)
+	}
+	functions["now"], functions["dateInZone"], functions["date_in_zone"] = now, dateInZone, dateInZone
+	functions["date"] = func(layout string, date any) string { return dateInZone(layout, date, "Local") }
+	functions["htmlDate"] = func(date any) string { return dateInZone(time.DateOnly, date, "Local") }
+	functions["htmlDateInZone"] = func(date any, zone string) string { return dateInZone(time.DateOnly, date, zone) }
 	functions["randInt"] = func(lowest, beyond int) int {
 		if p.late {
 			return beyond - 1
