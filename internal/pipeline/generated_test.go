@@ -15,12 +15,13 @@ func TestGeneratedValues(t *testing.T) {
 		spec, text string
 		want       []string
 	}{
-		"a password":           {"", secret("s", "a: "+password), []string{`"random_password" "chart_s_a" { length = 12`, "a = base64encode(random_password.chart_s_a.result)", "ignore_changes = all"}},
-		"two in a value":       {"", secret("s", `a: {{ printf "%s:%s" (randAlpha 3 | lower) uuidv4 | b64enc }}`), []string{`"${lower(random_password.chart_s_a.result)}:${random_uuid.chart_s_a_2.result}"`}},
-		"one in a list":        {"", secret("s", `a: {{ list (randAlphaNum 3) "b" | join "," | splitList "," | first | b64enc }}`), []string{"random_password.chart_s_a.result", "!error:"}},
-		"one that is unquoted": {"", secret("s", `a: {{ randAlphaNum 3 | b64enc | quote | trimAll "\"" | b64dec | b64enc }}`), []string{"a = base64encode(random_password.chart_s_a.result)", "!error:"}},
-		"one with no hyphens":  {"", secret("s", `a: {{ uuidv4 | replace "-" "" | b64enc }}`), []string{`replace(random_uuid.chart_s_a.result, "-", "")`, "!error:"}},
-		"one not used":         {"", secret("s", `a: {{ "b" | default (randAlphaNum 3) | b64enc }}`), []string{"!random_password"}},
+		"a password":               {"", secret("s", "a: "+password), []string{`"random_password" "chart_s_a" { length = 12`, "a = base64encode(random_password.chart_s_a.result)", "ignore_changes = all"}},
+		"two in a value":           {"", secret("s", `a: {{ printf "%s:%s" (randAlpha 3 | lower) uuidv4 | b64enc }}`), []string{`"${lower(random_password.chart_s_a.result)}:${random_uuid.chart_s_a_2.result}"`}},
+		"one in a list":            {"", secret("s", `a: {{ list (randAlphaNum 3) "b" | join "," | splitList "," | first | b64enc }}`), []string{"random_password.chart_s_a.result", "!error:"}},
+		"one that is unquoted":     {"", secret("s", `a: {{ randAlphaNum 3 | b64enc | quote | trimAll "\"" | b64dec | b64enc }}`), []string{"a = base64encode(random_password.chart_s_a.result)", "!error:"}},
+		"one with no hyphens":      {"", secret("s", `a: {{ uuidv4 | replace "-" "" | b64enc }}`), []string{`replace(random_uuid.chart_s_a.result, "-", "")`, "!error:"}},
+		"digits in a file of YAML": {"", secret("s", `a: {{ dict "pin" (randNumeric 4) | toYaml | b64enc }}`), []string{`"\"${random_password.chart_s_a.result}\""`}},
+		"one not used":             {"", secret("s", `a: {{ "b" | default (randAlphaNum 3) | b64enc }}`), []string{"!random_password"}},
 		"a certificate": {"", certificates + secret("s", "a: {{ b64enc $c.Cert }}\n  b: {{ b64enc $c.Key }}"), []string{
 			"ca_private_key_pem = tls_private_key.chart_s_a_ca_key.private_key_pem", `ip_addresses = ["10.0.0.1"]`, "validity_period_hours = 120", "b = base64encode(tls_private_key.chart_s_b.private_key_pem)",
 		}},

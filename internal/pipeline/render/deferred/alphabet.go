@@ -30,6 +30,12 @@ func (t *Table) signsOf(s *symbol) (signs string, known bool) {
 
 const base64Signs = "+/="
 
+// isDigits reports whether a text is a password that has no letters.
+func (t *Table) isDigits(text string) bool {
+	s := t.only(text)
+	return s != nil && s.recipe != nil && s.attribute != hashAttribute && tree.IsFalse(tree.Get(s.recipe.arguments, "lower"))
+}
+
 // cannotHold reports whether none of a text's markers can stand for any of the characters of another text.
 func (t *Table) cannotHold(text, sought string) bool {
 	return sought != "" && !strings.ContainsFunc(sought, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) &&

@@ -97,6 +97,8 @@ func (s *site) unindented(sym *symbol, hasQuotes bool) *tree.Node {
 		return s.checksum(sym)
 	case op.quoting == asJSON:
 		return hcl.Expressionf(op.expression, hcl.Variable(s.table.variableIn(sym.operand).Name))
+	case op.quoting == asYAML && s.table.isDigits(sym.operand): // which YAML would read as a number
+		return hcl.Template(tree.String(`"`), s.text(sym.operand), tree.String(`"`))
 	case op.quoting != 0 && (s.needsNoQuoting(sym.operand) || op.quoting == inQuotes && !hasQuotes):
 		return s.text(sym.operand)
 	case op.quoting == asYAML:
