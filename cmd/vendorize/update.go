@@ -12,8 +12,11 @@ func newUpdateCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "update [NAME...]",
 		Short: "Move the pins, print the upgrade review, and regenerate",
-		Long: `Fetch each source afresh, print the review of what changed since its pin, regenerate, and move
-the pin. It exits with 0 once it has written, even if the review has breaking changes.`,
+		Long: `Fetch each source afresh, and print a review of how the result differs from the output that
+was written last time. Then regenerate the output and move the pins in vendorize.lock.
+
+It exits with 0 once it has written, even if the review has breaking changes. To fail a pull
+request on such a change, run "vendorize diff --base REV".`,
 		Example: `  vendorize update
   vendorize update operator --format markdown > review.md`,
 		RunE: func(cmd *cobra.Command, args []string) error {

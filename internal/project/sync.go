@@ -13,6 +13,7 @@ import (
 	"github.com/vendorize/vendorize/internal/pipeline/config"
 	"github.com/vendorize/vendorize/internal/project/lock"
 	"github.com/vendorize/vendorize/internal/project/output"
+	"github.com/vendorize/vendorize/internal/project/review"
 	"github.com/vendorize/vendorize/internal/project/turn"
 	"github.com/vendorize/vendorize/internal/support/interrupt"
 )
@@ -75,6 +76,7 @@ type runner struct {
 	project *Project
 	ledger  *ledger
 	lessons map[string]lesson
+	comment review.Set
 	failed  bool
 	// wrote is set once an output is written, and lockWritable once the lock is.
 	wrote, lockWritable bool
@@ -89,7 +91,7 @@ func (r *runner) bundles(ctx context.Context, bundles []config.Bundle) error {
 			errs = append(errs, fmt.Errorf("%s: %w", b.Metadata.Name, err))
 		}
 	}
-	errs = append(errs, interrupt.Shield(ctx, func() error {
+	errs = append(errs, r.writeComment(), interrupt.Shield(ctx, func() error {
 		r.reportOrphans(len(errs) == 0 && !r.failed)
 		return nil
 	}))
@@ -125,7 +127,7 @@ func (r *runner) bundle(ctx context.Context, b config.Bundle) error {
 		return err
 	}
 	if r.Mode == Update {
-		if err := r.review(ctx, b, *input, destination.Memory()); err != nil {
+		if err := r.review(ctx, b, *input, destination); err != nil {
 			return err
 		}
 	}

@@ -35,11 +35,14 @@ func (c *comparison) definition(id object.ID, old, next *crd.Definition) {
 			note(Warning, typeVersionRemoved, "%s lost the unserved version %s: the update is refused if objects were ever stored in it", kind, before.Name)
 		case after.Served:
 			s := schemaComparison{comparison: c, id: id, version: before.Name}
-			if before.StatusSubresource != after.StatusSubresource {
-				s.note(Warning, typeConstraint, nil, "the status subresource is added or removed, which changes whether a status in a manifest is stored")
+			if before.StatusSubresource && !after.StatusSubresource {
+				s.note(Warning, typeConstraint, nil, "the status subresource is removed, so the server now stores a status that a manifest has")
+			} else if !before.StatusSubresource && after.StatusSubresource {
+				s.note(Warning, typeConstraint, nil, "the status subresource is added, so the server now ignores a status that a manifest has")
 			}
 			if s.roots(&before, after); len(s.added) > 0 {
-				s.note(Info, typeFieldsAdded, nil, fmt.Sprintf("%s added: %s", report.Count(len(s.added), "field"), summarize(s.added)))
+				message := fmt.Sprintf("%s added: %s", report.Count(len(s.added), "field"), summarize(pathsOf(s.added)))
+				c.add(Change{Level: Info, Type: typeFieldsAdded, Object: id, Versions: []string{before.Name}, Message: message, Fields: s.added})
 			}
 		}
 	}

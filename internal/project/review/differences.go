@@ -1,62 +1,116 @@
 package review
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 )
 
-var labelsPath = tree.NewPath("metadata", "labels")
-
-// difference is an outermost path at which two releases of an object differ.
+// difference is a place at which two releases of an object differ. One side may be nil.
 type difference struct {
-	path tree.Path
-	// image is the new value of a container's image. No other value is shown, since it may be a secret.
-	image string
+	path      tree.Path
+	old, next *tree.Node
+	// secret marks a place in a Secret, which may itself lie in a custom resource.
+	secret bool
+	// isEntry marks the value of a key. A new one is shown field by field, and a new item or object as a whole.
+	isEntry bool
 }
 
-func differences(path tree.Path, old, next *tree.Node) []difference {
-	var found []difference
-	switch {
-	case path.Last() == "labels" && !tree.Equal(old, next): // a release's number is in most
-		found = append(found, difference{path: slices.Clone(path)})
-	case tree.IsMap(old) && tree.IsMap(next):
-		before, after := tree.Lookup(old), tree.Lookup(next)
-		for key, value := range tree.Fields(next) {
-			found = append(found, differences(path.Key(key), before(key), value)...)
-		}
-		for key := range tree.Fields(old) {
-			if after(key) == nil {
-				found = append(found, difference{path: slices.Clone(path.Key(key))})
-			}
-		}
-	case tree.IsList(old) && tree.IsList(next) && tree.Len(old) == tree.Len(next):
-		for i := range next.Content {
-			found = append(found, differences(path.Index(i), old.Content[i], next.Content[i])...)
-		}
-	case tree.Equal(old, next):
-	case path.Last() == "image" && path.HasPrefix(tree.NewPath("spec")) && tree.IsString(next):
-		found = append(found, difference{slices.Clone(path), next.Value})
-	default:
-		found = append(found, difference{path: slices.Clone(path)})
+// leaves returns the innermost places that differ.
+func (d difference) leaves() (found []difference) {
+	if tree.Equal(d.old, d.next) {
+		return nil
+	}
+	parts := d.parts()
+	// Named items can also differ in their order.
+	if before, after := itemNames(d.old), itemNames(d.next); len(parts) == 0 || !slices.Equal(shared(before, after), shared(after, before)) {
+		found = append(found, d)
+	}
+	for _, part := range parts {
+		found = append(found, part.leaves()...)
 	}
 	return found
 }
 
-// imagesFirst puts ahead, once each, what tells a reader most.
-func imagesFirst(differences []difference) []string {
-	var images, paths []string
-	for _, d := range differences {
-		if d.image != "" {
-			images = append(images, "image "+d.image)
-		} else {
-			paths = append(paths, d.path.String())
+// part is a key or an item of a difference.
+type part struct {
+	difference
+	// in finds the same part in another map or list.
+	in func(*tree.Node) *tree.Node
+}
+
+// parts returns nothing for what is best shown whole, such as a list of words or a new container.
+func (d difference) parts() (parts []part) {
+	secret := d.secret || isSecret(d.old) || isSecret(d.next)
+	add := func(path tree.Path, old, next *tree.Node, in func(*tree.Node) *tree.Node) {
+		parts = append(parts, part{difference{slices.Clone(path), old, next, secret, tree.IsMap(cmp.Or(d.old, d.next))}, in})
+	}
+	both := func(is func(*tree.Node) bool) bool {
+		return (d.old == nil || is(d.old)) && (d.next == nil || is(d.next))
+	}
+	before, after := itemsByName(d.old), itemsByName(d.next)
+	switch {
+	case both(tree.IsMap) && (d.old != nil && d.next != nil || d.isEntry):
+		had, has := tree.Lookup(d.old), tree.Lookup(d.next)
+		for _, key := range append(tree.Keys(d.next), slices.DeleteFunc(tree.Keys(d.old), func(key string) bool { return has(key) != nil })...) {
+			add(d.path.Key(key), had(key), has(key), func(n *tree.Node) *tree.Node { return tree.Get(n, key) })
+		}
+	case !both(tree.IsList):
+	case before != nil && after != nil:
+		for _, name := range append(itemNames(d.next), slices.DeleteFunc(itemNames(d.old), func(name string) bool { return after[name] != nil })...) {
+			step, _ := tree.ParsePath("[name=" + name + "]")
+			add(slices.Concat(d.path, step), before[name], after[name], func(n *tree.Node) *tree.Node { return itemsByName(n)[name] })
+		}
+	case tree.Len(d.old) == tree.Len(d.next) && !slices.ContainsFunc(tree.Items(d.next), tree.IsScalar):
+		for i, item := range tree.Items(d.next) {
+			add(d.path.Index(i), d.old.Content[i], item, func(n *tree.Node) *tree.Node {
+				if !tree.IsList(n) || i >= tree.Len(n) {
+					return nil
+				}
+				return n.Content[i]
+			})
 		}
 	}
-	slices.Sort(images)
-	return append(slices.Compact(images), paths...)
+	return parts
+}
+
+func isSecret(n *tree.Node) bool { return tree.Text(n, "kind") == object.Secret.Kind }
+
+// itemsByName returns nil unless each item of a list has a name of its own that a path can spell.
+func itemsByName(list *tree.Node) map[string]*tree.Node {
+	byName := map[string]*tree.Node{}
+	for _, item := range tree.Items(list) {
+		name := tree.Get(item, "name")
+		if !tree.IsString(name) || name.Value == "" || byName[name.Value] != nil || strings.ContainsFunc(name.Value, needsQuotes) {
+			return nil
+		}
+		byName[name.Value] = item
+	}
+	return byName
+}
+
+func needsQuotes(r rune) bool { return r <= ' ' || r > '~' || strings.ContainsRune(`"[]=*\`, r) }
+
+func itemNames(list *tree.Node) (names []string) {
+	if itemsByName(list) != nil {
+		for _, item := range tree.Items(list) {
+			names = append(names, tree.Text(item, "name"))
+		}
+	}
+	return names
+}
+
+// shared returns those of the names that the others have too, in order.
+func shared(names, others []string) []string {
+	others = slices.Sorted(slices.Values(others))
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		_, found := slices.BinarySearch(others, name)
+		return !found
+	})
 }
 
 func summarize(items []string) string {

@@ -7,10 +7,13 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/vendorize/vendorize/fetch"
 	"github.com/vendorize/vendorize/internal/kube/crd"
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/pipeline"
 	"github.com/vendorize/vendorize/internal/pipeline/plan"
+	"github.com/vendorize/vendorize/internal/project/review/security"
 )
 
 // Level says how dangerous a change is.
@@ -23,13 +26,14 @@ const (
 	Info     Level = "info"
 )
 
-var levels = []Level{Breaking, Warning, Info}
-
 // Review is the outcome of a comparison. Its JSON form is a promise to users' scripts.
 type Review struct {
 	// Bundle is set where a run has several.
 	Bundle   string `json:"bundle,omitempty"`
 	Breaking bool   `json:"breaking"`
+	Security bool   `json:"security"`
+	// Notes say what the review compared, and what it could not.
+	Notes []string `json:"notes,omitempty"`
 	// Changes has the most dangerous first.
 	Changes []Change `json:"changes"`
 	// Plan has each object that Terraform will touch.
@@ -40,6 +44,8 @@ type Review struct {
 // Change is one difference that matters.
 type Change struct {
 	Level Level `json:"level"`
+	// Security marks a warning of something that the bundle could not do before.
+	Security bool `json:"security,omitempty"`
 	// Type names the kind of change, for programs.
 	Type   string    `json:"type"`
 	Object object.ID `json:"object"`
@@ -47,21 +53,53 @@ type Change struct {
 	Versions []string `json:"versions,omitempty"`
 	Path     string   `json:"path,omitempty"`
 	Message  string   `json:"message"`
+	Fields   []Field  `json:"fields,omitempty"`
+	Images   []Image  `json:"images,omitempty"`
+	// Subjects gain the Permissions.
+	Subjects    []string              `json:"subjects,omitempty"`
+	Permissions []security.Permission `json:"permissions,omitempty"`
 
-	// onlyLabels marks an update of nothing but the labels, which most releases make to every object.
-	onlyLabels bool
+	// lead takes the place of the message where the fields or the permissions follow on lines of their own.
+	lead string
+	// minor is set for an update that most releases make to every object, and says what it is in. Such updates are only counted.
+	minor string
 }
 
 // Step is what Terraform will do with one object.
 type Step struct {
-	Action plan.Action `json:"action"`
-	Object object.ID   `json:"object"`
+	Action  plan.Action `json:"action"`
+	Object  object.ID   `json:"object"`
+	Address string      `json:"address,omitempty"`
+}
+
+// Thresholds lists what Reaches accepts, the most severe first.
+var Thresholds = []string{string(Breaking), "security", string(Warning)}
+
+// Reaches reports whether a change is at or above one of Thresholds.
+func (r *Review) Reaches(threshold string) bool {
+	return len(r.Changes) > 0 && r.Changes[0].rank() <= slices.Index(Thresholds, threshold)
+}
+
+// rank is a change's index in Thresholds, or their number if it is below them all.
+func (c Change) rank() int {
+	switch {
+	case c.Level == Breaking:
+		return 0
+	case c.Security:
+		return 1
+	case c.Level == Warning:
+		return 2
+	}
+	return 3
 }
 
 // comparison is a review in the making.
 type comparison struct {
 	Review
-	seen map[changeKey]int
+	old, next side
+	// input is what the next plan was made from.
+	input pipeline.Input
+	seen  map[changeKey]int
 }
 
 type changeKey struct {
@@ -69,8 +107,10 @@ type changeKey struct {
 	path, message string
 }
 
-func compare(old, next *plan.Plan) *Review {
-	c := comparison{Review: Review{Changes: []Change{}, Plan: []Step{}}, seen: map[changeKey]int{}}
+// compare takes the sources of the old side too, if they are at hand.
+func compare(old, next side, input pipeline.Input, earlier []fetch.Source) *Review {
+	c := comparison{Review: Review{Changes: []Change{}, Plan: []Step{}}, old: old, next: next, input: input, seen: map[changeKey]int{}}
+	c.permissions()
 	oldObjects, newObjects := byKey(old.Objects), byKey(next.Objects)
 	losses := map[string]string{}
 	for _, removal := range next.Removals {
@@ -90,11 +130,13 @@ func compare(old, next *plan.Plan) *Review {
 			c.add(Change{Level: Breaking, Type: typeNeedsImport, Object: refusal.ID, Path: refusal.Path, Message: refusal.Message + "; regenerating prints the steps that keep it"})
 		}
 	}
-	c.ownResources(next.References, emittedCRDs(old), emittedCRDs(next))
+	c.ownResources(next.References, emittedCRDs(old.Plan), emittedCRDs(next.Plan))
+	c.hidden(earlier)
 	slices.SortStableFunc(c.Changes, func(a, b Change) int {
-		return cmp.Or(slices.Index(levels, a.Level)-slices.Index(levels, b.Level), urgency(a)-urgency(b))
+		return cmp.Or(a.rank()-b.rank(), urgency(a)-urgency(b))
 	})
 	c.Breaking = len(c.Changes) > 0 && c.Changes[0].Level == Breaking
+	c.Security = slices.ContainsFunc(c.Changes, func(c Change) bool { return c.Security })
 	return &c.Review
 }
 
@@ -108,7 +150,7 @@ func emittedCRDs(p *plan.Plan) crd.Index {
 
 // urgency puts, within a level, what loses data ahead of what is only refused.
 func urgency(c Change) int {
-	first := []string{typeRemoved, typeReplaced, typeNeedsImport, typeScope, typeVersionRemoved, typeImmutable, typeOwnResource}
+	first := []string{typeRemoved, typeReplaced, typeNeedsImport, typeScope, typeVersionRemoved, typeImmutable, typeOwnResource, typeHidden}
 	if i := slices.Index(first, c.Type); i >= 0 {
 		return i
 	}
@@ -130,7 +172,7 @@ func byKey(objects []*plan.Object) map[string]*plan.Object {
 // add merges a change with the same one in another version of the CRD.
 func (c *comparison) add(change Change) {
 	key := changeKey{change.Object, change.Path, change.Message}
-	if i, seen := c.seen[key]; seen {
+	if i, seen := c.seen[key]; seen && slices.Equal(pathsOf(c.Changes[i].Fields), pathsOf(change.Fields)) {
 		c.Changes[i].Versions = slices.Compact(append(c.Changes[i].Versions, change.Versions...))
 		return
 	}
@@ -138,7 +180,7 @@ func (c *comparison) add(change Change) {
 	c.Changes = append(c.Changes, change)
 }
 
-// The values of Change.Type.
+// The values of Change.Type, beside those of the package security.
 const (
 	typeAdded          = "object-added"
 	typeRemoved        = "object-removed"
@@ -159,4 +201,5 @@ const (
 	typeOpened         = "became-schemaless"
 	typeClosed         = "stopped-being-schemaless"
 	typeOwnResource    = "own-resource"
+	typeHidden         = "change-hidden"
 )

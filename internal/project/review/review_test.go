@@ -76,7 +76,7 @@ func TestChanges(t *testing.T) {
 		{name: "apiVersion", old: document("example.com/v1beta1", "Widget", ""), next: document("example.com/v1", "Widget", ""), want: "breaking needs-import"},
 		{name: "schemaless resource", old: withRoot(open) + widget("{a: 1}"), next: withRoot(open) + widget("{a: 2}"), want: "breaking object-replaced"},
 		{name: "scope", old: definition("Namespaced", v1), next: definition("Cluster", v1), want: "breaking scope-changed"},
-		{name: "kind", old: withRoot(""), next: strings.Replace(withRoot(""), "Widget", "Gadget", 1), want: "breaking immutable-field"},
+		{name: "kind", old: withRoot(""), next: strings.Replace(withRoot(""), "Widget", "Gadget", 1), want: "breaking immutable-field, info object-changed"},
 		{name: "restricted", old: withSpec("type: string, nullable: true"), next: withSpec("type: string, format: date"), want: "warning constraint-changed spec, warning constraint-changed spec"},
 		{name: "relocated status", old: document("example.com/v1", "Widget", "status: {a: b}"), next: document("example.com/v1", "Widget", "status: {a: c}")},
 		{name: "served version", old: definition("Cluster", version("v0", false, ""), v1), next: definition("Cluster", v1), want: "breaking version-removed"},
@@ -123,30 +123,62 @@ func TestNoFormatShowsASecret(t *testing.T) {
 	}
 }
 
-func TestCorpusPairs(t *testing.T) {
-	read := func(glob string) string {
-		var documents []string
-		for _, path := range testkit.Corpus(t, glob) {
-			documents = append(documents, string(testkit.ReadFile(t, path)))
-		}
-		return strings.Join(documents, "\n---\n")
+func corpus(t *testing.T, glob string) string {
+	var documents []string
+	for _, path := range testkit.Corpus(t, glob) {
+		documents = append(documents, string(testkit.ReadFile(t, path)))
 	}
+	return strings.Join(documents, "\n---\n")
+}
+
+func TestSecurityComesBeforeAnyWarning(t *testing.T) {
+	for _, c := range []struct{ old, next, want string }{
+		{"longhorn/v1.2.2/longhorn.yaml", "longhorn/v1.7.2/longhorn.yaml", "every verb on every resource (cluster-admin)"},
+		{"aws-vpc-cni/v1.9.3/aws-k8s-cni.yaml", "aws-vpc-cni/v1.23.0/aws-k8s-cni.yaml", "the new container aws-eks-nodeagent is privileged"},
+	} {
+		review := upgrade(t, corpus(t, c.old), corpus(t, c.next), "")
+		for _, format := range []string{"text", Markdown} {
+			text := render(t, review, format)
+			if head, _, found := strings.Cut(text, "Warnings"); !found || !strings.Contains(head, c.want) || !review.Reaches("security") {
+				t.Errorf("want %q before the warnings in\n%s", c.want, text)
+			}
+		}
+	}
+}
+
+func TestThresholds(t *testing.T) {
+	plain := deployment("a", "a")
+	for next, want := range map[string]string{
+		deployment("a", "b"):                                      "",
+		document("v1", "ServiceAccount", ""):                      "warning",
+		deployment("a", "a, securityContext: {privileged: true}"): "security warning",
+		deployment("b", "a"):                                      "breaking security warning",
+	} {
+		review := upgrade(t, plain, next, "")
+		if got := strings.Join(slices.DeleteFunc(slices.Clone(Thresholds), func(level string) bool { return !review.Reaches(level) }), " "); got != want {
+			t.Errorf("%s reaches %q, want %q", next, got, want)
+		}
+	}
+}
+
+func TestCorpusPairs(t *testing.T) {
 	for _, c := range []struct {
 		old, next string
 		breaking  int
 		says      []string
 	}{
 		{"gateway-api/v1.0.0/gateway.networking*", "gateway-api/v1.2.1/gateway.networking*", 1, []string{"ReferenceGrant lost the served version v1alpha2", "grpcroutes.gateway.networking.k8s.io: added"}},
-		{"longhorn/v1.2.2/longhorn.yaml", "longhorn/v1.7.2/longhorn.yaml", 1, []string{"settings.longhorn.io: the root stopped being schemaless", "longhorn-psp: removed", "image longhornio/longhorn-ui:v1.7.2"}},
+		{"longhorn/v1.2.2/longhorn.yaml", "longhorn/v1.7.2/longhorn.yaml", 1, []string{"settings.longhorn.io: the root stopped being schemaless", "longhorn-psp: removed", "longhornio/longhorn-ui:v1.2.2 → longhornio/longhorn-ui:v1.7.2"}},
 		{"flux/v0.24.1/gotk-components.yaml", "flux/v2.3.0/gotk-components.yaml", 3, []string{"spec.kubeConfig.secretRef: newly required", "GitRepository is now stored as v1\n"}},
 		{"pixie/2022-04-13/*", "pixie/2025-04-14/*", 0, []string{"spec.pod.tolerations"}},
 	} {
-		review := upgrade(t, read(c.old), read(c.next), "")
+		review := upgrade(t, corpus(t, c.old), corpus(t, c.next), "")
 		text := render(t, review, "text")
+		urgent, _, _ := strings.Cut(text, "\nImages\n")
 		breaking := slices.DeleteFunc(review.Changes, func(change Change) bool { return change.Level != Breaking })
 		missing := slices.DeleteFunc(c.says, func(phrase string) bool { return strings.Contains(text, phrase) })
-		if len(breaking) != c.breaking || len(missing) > 0 || strings.Count(text, "\n") > 70 {
-			t.Errorf("%s: want at most 70 lines, %d breaking changes, and %q in\n%s", c.next, c.breaking, missing, text)
+		if len(breaking) != c.breaking || len(missing) > 0 || strings.Count(urgent, "\n") > 70 {
+			t.Errorf("%s: want at most 70 lines before the images, %d breaking changes, and %q in\n%s", c.next, c.breaking, missing, text)
 		}
 	}
 }

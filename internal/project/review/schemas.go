@@ -1,12 +1,14 @@
 package review
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
 	"github.com/vendorize/vendorize/internal/kube/crd"
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/pipeline/report"
 )
 
 // schemaComparison compares the schemas of one CRD version.
@@ -14,7 +16,7 @@ type schemaComparison struct {
 	*comparison
 	id      object.ID
 	version string
-	added   []string
+	added   []Field
 }
 
 func (s *schemaComparison) note(level Level, changeType string, path tree.Path, message string) {
@@ -83,7 +85,7 @@ func (s *schemaComparison) fields(path tree.Path, old, next *tree.Node) {
 	}
 	for key := range tree.Fields(after) {
 		if had(key) == nil && !alwaysKept(path.Key(key)) {
-			s.added = append(s.added, path.Key(key).String())
+			s.added = append(s.added, Field{Path: path.Key(key).String(), Change: fieldAdded})
 		}
 	}
 	switch before, after := crd.Elements(old), crd.Elements(next); {
@@ -111,23 +113,30 @@ func (s *schemaComparison) constraints(path tree.Path, old, next *tree.Node) {
 	}
 	for _, bound := range crd.Bounds {
 		if bound.Exceeds(bound.Of(old), bound.Of(next)) && (bound.Upper || bound.Type == "number" || bound.Of(next) > 0) {
-			s.note(Warning, typeConstraint, path, fmt.Sprintf("%s tightened to %s", bound.Keyword, tree.Text(next, bound.Keyword)))
+			s.note(Warning, typeConstraint, path, fmt.Sprintf("%s tightened from %s to %s", bound.Keyword, cmp.Or(tree.Text(old, bound.Keyword), "none"), tree.Text(next, bound.Keyword)))
 		}
 	}
 	for _, keyword := range restrictions {
 		if restricts(next, keyword) && !tree.Equal(tree.Get(old, keyword), tree.Get(next, keyword)) {
-			s.note(Warning, typeConstraint, path, keyword+" added or changed")
+			s.note(Warning, typeConstraint, path, keywordChange(keyword, old, next))
 		}
 	}
 	if tree.IsTrue(tree.Get(old, "nullable")) && !tree.IsTrue(tree.Get(next, "nullable")) {
 		s.note(Warning, typeConstraint, path, "no longer nullable: a null will be pruned")
 	}
-	if tree.Len(missingFrom(celRules(old), celRules(next))) > 0 {
-		s.note(Warning, typeConstraint, path, "validation rule added or changed")
+	if gained, lost := tree.Len(missingFrom(celRules(old), celRules(next))), tree.Len(missingFrom(celRules(next), celRules(old))); gained > 0 && lost > 0 {
+		s.note(Warning, typeConstraint, path, report.Count(gained, "validation rule")+" added, and "+report.Count(lost, "earlier one")+" removed")
+	} else if gained > 0 {
+		s.note(Warning, typeConstraint, path, report.Count(gained, "validation rule")+" added")
 	}
 	if before := tree.Get(old, "default"); before != nil && !tree.Equal(before, tree.Get(next, "default")) {
-		s.note(Warning, typeConstraint, path, "default changed or removed")
+		s.note(Warning, typeConstraint, path, keywordChange("default", old, next))
 	}
+}
+
+// keywordChange says which way a keyword of a schema changes, with its values where they are short.
+func keywordChange(keyword string, old, next *tree.Node) string {
+	return difference{path: tree.NewPath(keyword), old: tree.Get(old, keyword), next: tree.Get(next, keyword)}.field().describe(textStyle)
 }
 
 // restrictions are the keywords for which any new value may refuse what was valid.

@@ -1,9 +1,12 @@
 package review
 
 import (
+	"errors"
+	"fmt"
 	"maps"
 	"slices"
 
+	"github.com/vendorize/vendorize/fetch"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 	"github.com/vendorize/vendorize/internal/pipeline"
 	"github.com/vendorize/vendorize/internal/pipeline/config"
@@ -14,32 +17,56 @@ import (
 // asModule is the target for which objects are reviewed when their output is not for Terraform.
 var asModule = facts.Target{Terraform: true, Settings: true, Blocks: true, Staged: true, Folder: true}
 
-// Upgrade plans both inputs as a Terraform module, the second after the first, and reviews the difference.
+func targetOf(spec config.Spec) facts.Target {
+	if target := spec.Target(); target.Terraform {
+		return target
+	}
+	return asModule
+}
+
+// ErrOldSide is matched by the error for an old input from which no plan can be made.
+var ErrOldSide = errors.New("the old side")
+
+// Upgrade plans both inputs for Terraform, the second after the first, and reviews the difference.
 func Upgrade(before, after pipeline.Input) (*Review, error) {
+	return reviewUpgrade(before, after, before.Sources)
+}
+
+func reviewUpgrade(before, after pipeline.Input, earlier []fetch.Source) (*Review, error) {
 	before.Memory.Lasts = true
-	old, err := pipeline.RunAllowingNone(before, asModule)
+	old, err := pipeline.RunAllowingNone(before, targetOf(before.Spec))
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%w: %w", ErrOldSide, err)
 	}
 	after.Memory = old.Memory
-	next, err := pipeline.RunAllowingNone(after, asModule)
+	next, err := pipeline.RunAllowingNone(after, targetOf(after.Spec))
 	if err != nil {
 		return nil, err
 	}
 	if len(old.Objects)+len(next.Objects) == 0 {
 		return nil, pipeline.ErrNothingLeft
 	}
-	return compare(old, next), nil
+	return compare(sideOf(old), sideOf(next), after, earlier), nil
+}
+
+// Earlier is what is known of the run that wrote an output, beside its memory.
+type Earlier struct {
+	// Defaults holds each variable's default.
+	Defaults map[string]*tree.Node
+	// Sources is empty if the vendor's files are no longer at hand.
+	Sources []fetch.Source
 }
 
 // Regeneration reviews an input against what its output holds.
-func Regeneration(in pipeline.Input) (*Review, error) {
+func Regeneration(in pipeline.Input, earlier Earlier) (*Review, error) {
 	if target := in.Spec.Target(); target.Terraform {
 		next, err := pipeline.RunAllowingNone(in, target)
 		if err != nil {
 			return nil, err
 		}
-		return compare(plan.Installed(in.Memory, next), next), nil
+		old := side{plan.Installed(in.Memory, next), earlier.Defaults}
+		old.References = next.References
+		return compare(old, sideOf(next), in, earlier.Sources), nil
 	}
 	// What was written has had the user's edits, and today's must not be made to it.
 	written := pipeline.Input{With: in.With, Learned: in.Learned, Memory: in.Memory, Spec: config.Spec{KubeVersion: in.Spec.KubeVersion, Skip: in.Spec.Skip, Schemaless: in.Spec.Schemaless}}
@@ -48,5 +75,5 @@ func Regeneration(in pipeline.Input) (*Review, error) {
 			written.Items = append(written.Items, tree.Clone(root))
 		}
 	}
-	return Upgrade(written, in)
+	return reviewUpgrade(written, in, earlier.Sources)
 }

@@ -1,0 +1,124 @@
+package project
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/vendorize/vendorize/internal/pipeline"
+	"github.com/vendorize/vendorize/internal/pipeline/config"
+	"github.com/vendorize/vendorize/internal/project/lock"
+	"github.com/vendorize/vendorize/internal/project/output"
+	"github.com/vendorize/vendorize/internal/project/revision"
+	"github.com/vendorize/vendorize/internal/project/turn"
+)
+
+// base is a project as a commit has it.
+type base struct {
+	Run
+	files *revision.Copy
+	// dir is the configuration's folder in the working tree, and folder its path from the top of the repository.
+	dir, folder string
+	// bundles is empty, and reader nil, if the commit has no configuration. note then says so.
+	bundles []config.Bundle
+	reader  *reader
+	note    string
+}
+
+func (p *Project) openBase(ctx context.Context, run Run, files *revision.Copy) (*base, error) {
+	b := &base{Run: run, files: files, dir: turn.RealPath(p.dir())}
+	var inside bool
+	if b.folder, inside = files.Inside(b.dir); !inside {
+		return nil, fmt.Errorf("%s lies outside its repository's working tree", p.file)
+	}
+	file := path.Join(b.folder, filepath.Base(p.file))
+	// The lock's records are matched with the other configuration files too.
+	if err := files.Add(ctx, append(files.Siblings(file, ".yaml", ".yml", ".json"), file, path.Join(b.folder, lock.FileName))...); err != nil {
+		return nil, err
+	}
+	if _, err := os.Stat(files.Path(file)); errors.Is(err, fs.ErrNotExist) {
+		b.note = "The base has no " + file + ", so every bundle counts as added."
+		return b, nil
+	}
+	earlier, err := Load(files.Path(file))
+	if err != nil {
+		// A branch that repairs the configuration must be able to pass its review.
+		fmt.Fprintf(run.Stderr, "the base's configuration is not valid: %s\n", files.Describe(err))
+		b.note = "The base's " + file + " is not valid, so the review compares each bundle with the output that was committed there. It cannot show a bundle that the branch removes."
+		return b, nil
+	}
+	b.bundles = slices.Clone(earlier.bundles)
+	for i, bundle := range earlier.bundles {
+		if earlier.bundles[i].Spec, err = b.relocate(ctx, bundle.Spec); err != nil {
+			return nil, err
+		}
+		earlier.byName[bundle.Metadata.Name] = earlier.bundles[i]
+	}
+	if b.reader, err = earlier.newReader(run); err != nil {
+		return nil, errors.New(files.Describe(err))
+	}
+	return b, nil
+}
+
+func (b *base) input(ctx context.Context, bundle config.Bundle) (pipeline.Input, error) {
+	return b.reader.input(ctx, b.reader.project.byName[bundle.Metadata.Name])
+}
+
+// output opens what the commit has at a spec's output.
+func (b *base) output(ctx context.Context, spec config.Spec) (*output.Destination, error) {
+	var err error
+	if spec.Output, err = b.place(ctx, spec.Output); err != nil {
+		return nil, err
+	}
+	return openOutput(spec, b.files.Path(b.folder))
+}
+
+// relocate copies all that a spec names out of the commit, and returns a spec that finds it there.
+func (b *base) relocate(ctx context.Context, spec config.Spec) (_ config.Spec, err error) {
+	spec.Sources, spec.With = slices.Clone(spec.Sources), slices.Clone(spec.With)
+	spec.Helm.ValuesFiles, spec.Patches = slices.Clone(spec.Helm.ValuesFiles), slices.Clone(spec.Patches)
+	names := []*string{&spec.Output}
+	for _, list := range [][]string{spec.Sources, spec.With, spec.Helm.ValuesFiles} {
+		for i := range list {
+			names = append(names, &list[i])
+		}
+	}
+	for i := range spec.Patches {
+		names = append(names, &spec.Patches[i].Path)
+	}
+	for _, name := range names {
+		if *name, err = b.place(ctx, *name); err != nil {
+			return spec, err
+		}
+	}
+	return spec, nil
+}
+
+// place copies one path, and returns how to spell it beside the copied configuration. A URL is
+// in no commit, and so stays as it is. A file outside the repository is the same for both sides.
+func (b *base) place(ctx context.Context, spelt string) (string, error) {
+	name := strings.TrimPrefix(strings.TrimPrefix(spelt, "file::"), "file://")
+	if name == "" || strings.Contains(name, "://") {
+		return spelt, nil
+	}
+	// A local archive may be followed by //FOLDER or a query.
+	file, _, _ := strings.Cut(name, "?")
+	file, _, _ = strings.Cut(file, "//")
+	inside, isInside := b.files.Inside(config.Resolve(b.dir, file))
+	if !isInside && filepath.IsAbs(file) {
+		inside, isInside = b.files.Inside(turn.RealPath(file))
+	}
+	switch {
+	case !isInside:
+		return config.Resolve(b.dir, file) + name[len(file):], nil
+	case filepath.IsAbs(file):
+		return b.files.Path(inside) + name[len(file):], b.files.Add(ctx, inside)
+	}
+	return spelt, b.files.Add(ctx, b.folder+"/"+filepath.ToSlash(name), b.folder+"/"+filepath.ToSlash(file))
+}

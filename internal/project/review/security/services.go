@@ -1,0 +1,90 @@
+package security
+
+import (
+	"cmp"
+	"fmt"
+	"net/netip"
+	"slices"
+	"strings"
+
+	"github.com/vendorize/vendorize/internal/manifest/tree"
+)
+
+func exposure(old, next *tree.Node) (messages []string) {
+	note := func(format string, args ...any) { messages = append(messages, fmt.Sprintf(format, args...)) }
+	before, after := cmp.Or(text(old, "spec", "type"), "ClusterIP"), cmp.Or(text(next, "spec", "type"), "ClusterIP")
+	isPublic := func(serviceType string) bool { return serviceType != "ClusterIP" && serviceType != "ExternalName" }
+	switch {
+	case !isPublic(after):
+	case old == nil:
+		note("this new Service has the type %s, so it can be reached from outside the cluster", after)
+	case before != after && before != "LoadBalancer":
+		note("the type goes from %s to %s, so the Service can be reached from outside the cluster", before, after)
+	default:
+		if added := without(ports(next), ports(old)); len(added) > 0 {
+			note("the Service can be reached from outside the cluster, and opens the port %s", list(added))
+		}
+		if after == "NodePort" {
+			break
+		}
+		if lost := without(internalMarks(old), internalMarks(next)); len(lost) > 0 && !slices.ContainsFunc(internalMarks(next), func(mark string) bool { return !isOpen(mark) }) {
+			note("the annotation %s no longer keeps the load balancer internal", list(lost))
+		}
+		allowed, allows := sourceRanges(old), sourceRanges(next)
+		wider := slices.DeleteFunc(slices.Clone(allows), func(r string) bool {
+			return slices.ContainsFunc(allowed, func(earlier string) bool { return containsRange(earlier, r) })
+		})
+		if len(allowed) > 0 && len(allows) == 0 {
+			note("the load balancer accepted only clients in %s, and now accepts all", list(allowed))
+		} else if len(allowed) > 0 && len(wider) > 0 {
+			note("the load balancer now also accepts clients in %s", list(wider))
+		}
+	}
+	if added := without(texts(next, "spec", "externalIPs"), texts(old, "spec", "externalIPs")); len(added) > 0 {
+		note("the Service takes traffic for the external IP %s", list(added))
+	}
+	return messages
+}
+
+func ports(service *tree.Node) (ports []string) {
+	for _, port := range items(service, "spec", "ports") {
+		ports = append(ports, text(port, "port")+"/"+cmp.Or(text(port, "protocol"), "TCP"))
+	}
+	return ports
+}
+
+// internalMarks goes by wording, since each cloud has an annotation of its own for an internal load balancer.
+func internalMarks(service *tree.Node) (marks []string) {
+	annotations := get(service, "metadata", "annotations")
+	if tree.IsUnknown(annotations) {
+		return []string{text(annotations)}
+	}
+	for key, node := range tree.Fields(annotations) {
+		value, name := strings.ToLower(text(node)), key[strings.Index(key, "/")+1:]
+		switch {
+		case isOpen(value) && (strings.Contains(name, "internal") || strings.HasSuffix(name, "scheme") || strings.HasSuffix(name, "type")):
+			marks = append(marks, value+" in "+key)
+		case slices.Contains([]string{"internal", "private", "intranet"}, value),
+			(strings.HasSuffix(name, "internal") || strings.HasSuffix(name, "internal-load-balancer")) && value != "false" && value != "":
+			marks = append(marks, key)
+		}
+	}
+	return marks
+}
+
+func sourceRanges(service *tree.Node) []string {
+	if ranges := texts(service, "spec", "loadBalancerSourceRanges"); len(ranges) > 0 {
+		return ranges
+	}
+	annotation := tree.Get(service, "metadata", "annotations", "service.beta.kubernetes.io/load-balancer-source-ranges")
+	if tree.IsUnknown(annotation) {
+		return []string{text(annotation)}
+	}
+	return strings.Fields(strings.ReplaceAll(text(annotation), ",", " "))
+}
+
+func containsRange(outer, inner string) bool {
+	a, errA := netip.ParsePrefix(strings.TrimSpace(outer))
+	b, errB := netip.ParsePrefix(strings.TrimSpace(inner))
+	return outer == inner || errA == nil && errB == nil && a.Bits() <= b.Bits() && a.Contains(b.Addr())
+}

@@ -1,0 +1,57 @@
+package review
+
+import (
+	"strings"
+
+	"github.com/vendorize/vendorize/internal/kube/crd"
+	"github.com/vendorize/vendorize/internal/kube/defaults"
+	"github.com/vendorize/vendorize/internal/manifest/object"
+	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/pipeline/plan"
+	"github.com/vendorize/vendorize/internal/terraform/hcl"
+)
+
+// side is one of the two plans, with the default of each of its variables.
+type side struct {
+	*plan.Plan
+	defaults map[string]*tree.Node
+}
+
+func sideOf(p *plan.Plan) side {
+	s := side{p, map[string]*tree.Node{}}
+	for _, v := range p.Variables {
+		if v.Default != nil {
+			s.defaults[v.Name] = v.Default
+		}
+	}
+	return s
+}
+
+// view returns a copy of an object as the cluster would have it if no root module set a variable.
+// It has every default and no digest, so that what vendorize itself writes makes no difference.
+func view(root *tree.Node, values map[string]*tree.Node, schema *crd.Version) *tree.Node {
+	if root == nil {
+		return nil
+	}
+	root = tree.Clone(root)
+	if annotations := tree.Get(root, "metadata", "annotations"); tree.IsUnknown(annotations) {
+		if end := strings.LastIndex(annotations.Value, `, { "`+object.DigestAnnotation); end > 0 {
+			annotations.Value = strings.TrimPrefix(annotations.Value[:end], "merge(")
+		}
+	}
+	if len(values) > 0 {
+		tree.Walk(root, func(_ tree.Path, n *tree.Node) bool {
+			if !tree.IsUnknown(n) {
+				return true
+			}
+			if value := hcl.Evaluate(n, values); value != nil {
+				tree.Replace(n, value)
+			}
+			return false
+		})
+	}
+	if root = defaults.AsStored(root); schema != nil {
+		crd.NewDefaulter(schema.Schema).Fill(root)
+	}
+	return root
+}
