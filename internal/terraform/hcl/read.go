@@ -70,9 +70,9 @@ func toNode(expression hclsyntax.Expression, source []byte) *tree.Node {
 	if value, diagnostics := expression.Value(nil); !diagnostics.HasErrors() && value.Type() == cty.String && !value.IsNull() {
 		return tree.String(value.AsString())
 	}
-	// Numbers, booleans and null are spelt as in JSON, and their text is exact.
+	// Numbers, booleans and null are spelt as in JSON, and their text is exact. A template only looks like a JSON string.
 	text := string(expression.Range().SliceBytes(source))
-	if literal, valid := decode.JSON(text); valid {
+	if literal, valid := decode.JSON(text); valid && !tree.IsString(literal) {
 		return literal
 	}
 	return Expression(text)
