@@ -55,6 +55,8 @@ func (d difference) field() Field {
 		if lost, allLost := shortItems(removed); allGained && allLost {
 			f.AddedItems, f.RemovedItems = gained, lost
 		}
+	case f.isImage && d.old != nil && d.next != nil:
+		f.Old, f.New = short(tree.String(imageAt(d.path, d.old))), short(tree.String(imageAt(d.path, d.next)))
 	default:
 		f.Old, f.New = short(d.old), short(d.next)
 	}

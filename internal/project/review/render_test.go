@@ -53,6 +53,7 @@ func TestWhatTheTextSays(t *testing.T) {
 		{name: "hidden by images", old: one, next: two, settings: "images: [{name: x.io/a, newTag: '9'}]", says: `image: "x.io/a:1" → "x.io/a:2"`, omits: "Images"},
 		{name: "a mirror hides no tag", old: one, next: two, settings: "registries: {x.io: m.io}", says: "m.io/a:1 → m.io/a:2", omits: "vendor"},
 		{name: "a mirror that is a variable", old: one, next: two, settings: "registries: {x.io: '${var.m}'}, variables: {m: {}}", says: "${var.m}/a:1 → ${var.m}/a:2", omits: "vendor"},
+		{name: "a default that follows from a variable", old: one, next: two, settings: "registries: {x.io: '${var.m}'}, variables: {m: {}}", says: `image: "${var.m}/a:1" → "${var.m}/a:2"`, omits: "imagePullPolicy"},
 		{name: "hidden by a patch", old: with("workingDir: /a"), next: with("workingDir: /b"), settings: fmt.Sprintf(patch, "{name: a, workingDir: /c}"), says: "overwrite what the vendor changes\n    spec.template.spec.containers[name=a].workingDir: \"/a\" → \"/b\""},
 		{name: "a patch elsewhere", old: with("env: [{name: A, value: a}]"), next: with("env: [{name: A, value: b}, {name: C}]"), settings: fmt.Sprintf(patch, "{name: a, env: [{name: B, value: b}]}"), says: `"a" → "b"`, omits: "vendor"},
 		{name: "hidden by remove", old: with("args: [a]"), next: with("args: [b]"), settings: "objects: [{select: Deployment, remove: ['spec.template.spec.containers[*].args']}]", says: "your configuration removes what the vendor changes"},

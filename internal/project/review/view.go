@@ -39,17 +39,19 @@ func view(root *tree.Node, values map[string]*tree.Node, schema *crd.Version) *t
 			annotations.Value = strings.TrimPrefix(annotations.Value[:end], "merge(")
 		}
 	}
-	if len(values) > 0 {
-		tree.Walk(root, func(_ tree.Path, n *tree.Node) bool {
-			if !tree.IsUnknown(n) {
-				return true
-			}
-			if value := hcl.Evaluate(n, values); value != nil {
-				tree.Replace(n, value)
-			}
-			return false
-		})
-	}
+	tree.Walk(root, func(_ tree.Path, n *tree.Node) bool {
+		// This default is written as an expression of the image, whose own change is shown.
+		if policy := tree.Get(n, "imagePullPolicy"); tree.IsUnknown(policy) && strings.Contains(policy.Value, `"Always"`) && strings.Contains(policy.Value, tree.Text(n, "image")) {
+			tree.Delete(n, "imagePullPolicy")
+		}
+		if !tree.IsUnknown(n) {
+			return true
+		}
+		if value := hcl.Evaluate(n, values); value != nil {
+			tree.Replace(n, value)
+		}
+		return false
+	})
 	if root = defaults.AsStored(root); schema != nil {
 		crd.NewDefaulter(schema.Schema).Fill(root)
 	}
