@@ -29,28 +29,28 @@ func withMark(data []byte) []byte {
 
 // KeepApart returns the input without the generated files that its folders held, and refuses a destination that is an input.
 func (d *Destination) KeepApart(in pipeline.Input) (pipeline.Input, error) {
-	dir := d.dir
+	dir, claims := d.dir, claims{}
 	named := slices.Concat(in.Spec.Sources, in.Spec.With, in.Spec.Helm.ValuesFiles, in.Spec.MovedFrom, slices.Collect(maps.Keys(in.PatchFiles)))
-	claims := claims{}
-	for _, sources := range []*[]fetch.Source{&in.Sources, &in.With} {
-		*sources = slices.Clone(*sources)
-		for i, source := range *sources {
-			if source.Pin.Digest != "" {
-				continue
+	withoutGenerated := func(source fetch.Source) fetch.Source {
+		if source.Pin.Digest != "" {
+			return source
+		}
+		source.Files = slices.DeleteFunc(slices.Clone(source.Files), func(file fetch.File) bool {
+			switch {
+			case !file.InFolder || file.Listed:
+				named = append(named, file.Name)
+			case d.isGenerated(file, in.Spec, claims):
+				in.Generated = append(in.Generated, file.Name)
+				return true
 			}
-			(*sources)[i].Files = slices.DeleteFunc(slices.Clone(source.Files), func(file fetch.File) bool {
-				if !file.InFolder || file.Listed {
-					named = append(named, file.Name)
-					return false
-				}
-				path := localPath(dir, file.Name)
-				folder := claims.folderOf(path)
-				generated := hasMark(file.Data) || folder != "" && strings.Contains(filepath.ToSlash(strings.TrimPrefix(filepath.Clean(path), folder)), "charts/") || folder != "" && !isAmong(folder, in.Spec.Sources, dir) && !isAmong(folder, in.Spec.With, dir)
-				if generated {
-					in.Generated = append(in.Generated, file.Name)
-				}
-				return generated
-			})
+			return false
+		})
+		return source
+	}
+	in.Sources, in.With = slices.Clone(in.Sources), slices.Clone(in.With)
+	for _, sources := range [][]fetch.Source{in.Sources, in.With} {
+		for i, source := range sources {
+			sources[i] = withoutGenerated(source)
 		}
 	}
 	if d.path == "" {
@@ -65,6 +65,17 @@ func (d *Destination) KeepApart(in pipeline.Input) (pipeline.Input, error) {
 		d.amongSources = d.amongSources || isAmong(folder, slices.Concat(in.Spec.Sources, in.Spec.With), dir)
 	}
 	return in, nil
+}
+
+// isGenerated reports whether a file in a source folder is earlier output. An output folder that is itself named as a source gives its manifests.
+func (d *Destination) isGenerated(file fetch.File, spec config.Spec, claims claims) bool {
+	path := localPath(d.dir, file.Name)
+	folder := claims.folderOf(path)
+	if hasMark(file.Data) || folder == "" {
+		return hasMark(file.Data)
+	}
+	inChart := strings.Contains(filepath.ToSlash(strings.TrimPrefix(filepath.Clean(path), folder)), "charts/")
+	return inChart || !isAmong(folder, slices.Concat(spec.Sources, spec.With), d.dir)
 }
 
 func hasMark(data []byte) bool {
