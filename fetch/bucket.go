@@ -45,7 +45,7 @@ func useBucket(client *getter.Client, a address.Address) (url.URL, error) {
 func bucketGetter(kind address.Kind) (getter.Getter, error) {
 	if kind == address.GCS {
 		if os.Getenv("GOOGLE_OAUTH_ACCESS_TOKEN") == "" && os.Getenv("GOOGLE_APPLICATION_CREDENTIALS") == "" {
-			return nil, errors.New("a GCS source needs GOOGLE_OAUTH_ACCESS_TOKEN or GOOGLE_APPLICATION_CREDENTIALS; a public object can be read at its https:// address")
+			return nil, errors.New("a GCS source needs GOOGLE_OAUTH_ACCESS_TOKEN or GOOGLE_APPLICATION_CREDENTIALS; you can read a public object at its https:// URL")
 		}
 		return new(getter.GCSGetter), nil
 	}

@@ -80,8 +80,8 @@ func TestChartVersions(t *testing.T) {
 	}
 	checkAll(t, new(Client), "", []outcome{
 		{address: s.helm + "none", err: "no chart named none"},
-		{address: s.helm + "index.yaml", err: "spell a chart in a repository as"},
-		{address: "helm::stable/app", err: "spell a chart in a repository as"},
+		{address: s.helm + "index.yaml", err: "write a chart in a repository as"},
+		{address: "helm::stable/app", err: "write a chart in a repository as"},
 		{address: s.oci + "none:1.0.0", err: "404"},
 		{address: s.oci + "app:nightly", err: "no version matches nightly"},
 		{address: s.oci + "App", err: "lower case"},

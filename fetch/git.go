@@ -20,7 +20,7 @@ func (r *run) openGit(ctx context.Context, work *workspace, a address.Address, p
 	}
 	// A misspelt ?ref= would otherwise give the default branch without a word.
 	if len(a.Query.Without(address.GitParameters...)) > 0 {
-		return opened{}, errors.New("a git address takes only ?ref=, ?version=, ?sshkey=, ?depth=, ?timeout= and ?submodules=")
+		return opened{}, errors.New("a git URL takes only ?ref=, ?version=, ?sshkey=, ?depth=, ?timeout= and ?submodules=")
 	}
 	sshKey, err := base64.StdEncoding.DecodeString(a.Query.Get("sshkey"))
 	if err != nil {
@@ -33,7 +33,7 @@ func (r *run) openGit(ctx context.Context, work *workspace, a address.Address, p
 	var variables []string
 	if a.Vendored && (a.URL.Scheme == "http" || a.URL.Scheme == "https") {
 		if variables, err = hideDefaultLogin(work); err != nil {
-			return opened{}, fmt.Errorf("cannot keep the netrc file's default login from git: %w", err)
+			return opened{}, fmt.Errorf("cannot hide the netrc file's default login from git: %w", err)
 		}
 	}
 	repository, err := git.Init(ctx, folder, a.URL.String(), sshKey, variables)

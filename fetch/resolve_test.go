@@ -73,8 +73,8 @@ func TestIdentify(t *testing.T) {
 
 func TestBadAddresses(t *testing.T) {
 	checkAll(t, &Client{Offline: true}, "", []outcome{
-		{address: "s3://bucket/key", err: "spell an S3 address as"},
-		{address: "gs://bucket/key", err: "spell a GCS address as"},
+		{address: "s3://bucket/key", err: "write an S3 URL as"},
+		{address: "gs://bucket/key", err: "write a GCS URL as"},
 		{address: "https://github.com/o/r#v1", err: "not after #"},
 		{address: "https://github.com/o/r/config#v1", err: "not after #"},
 		{address: "https://github.com/o/r/config?ref=", err: "?ref= is empty"},

@@ -51,7 +51,7 @@ func (r *run) close() {
 func (r *run) fetch(ctx context.Context, request Request) (Source, error) {
 	switch request.Address {
 	case "":
-		return Source{}, errors.New("a source's address is empty")
+		return Source{}, errors.New("a source is empty; name a file, a folder or a URL")
 	case "-":
 		data, err := r.readStdin(ctx)
 		if err != nil {

@@ -16,8 +16,9 @@ type allocated struct{ context *Context }
 func (allocated) Name() string { return "allocated" }
 
 func (allocated) Reason() string {
-	return "In output for `kubernetes_manifest`, makes the parts of a Service that the server allocates computed, so that " +
-		"a node port stays with its port and the Service can change its type. In `hcl` and `module` it marks each with an empty value."
+	return "In output for `kubernetes_manifest`, marks as computed the parts of a Service that the server allocates. A node port then stays " +
+		"with its port, and the Service can change its type. In `hcl` and `module` the rule also writes an empty value for each part, such " +
+		"as `nodePort = null`."
 }
 
 // The provider resends a live value unless the old manifest had its key, and notices a change to a
@@ -63,7 +64,7 @@ func reserveAddresses(s *subject, serviceType string) {
 	before := tree.Get(written.Manifest, "spec")
 	if slices.Contains(written.Computed, "spec") || tree.IsList(tree.Get(before, "ipFamilies")) && tree.Len(tree.Get(before, "ipFamilies")) == 0 &&
 		(tree.Text(before, "type") == "ExternalName") != (serviceType == "ExternalName") {
-		s.tolerate(tree.NewPath("spec"), "the Service has gone between an external name and two addresses")
+		s.tolerate(tree.NewPath("spec"), "the Service has changed between an external name and two IP addresses")
 	}
 }
 

@@ -17,8 +17,8 @@ func (Bookkeeping) Name() string { return "bookkeeping" }
 
 // Reason implements [Rule].
 func (Bookkeeping) Reason() string {
-	return "Removes the annotations in which kustomize and kpt track an object's file and order, which do not " +
-		"belong in a cluster. The KRM function keeps them."
+	return "Removes the annotations that kustomize and kpt use to track an object's file and order, since they do not belong in a cluster. The " +
+		"KRM function keeps them."
 }
 
 // Filter implements [kio.Filter].
@@ -27,7 +27,7 @@ func (f Bookkeeping) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 		return nodes, nil
 	}
 	return f.Context.each(f, nodes, func(s *subject) {
-		s.removeAnnotations(isBookkeeping, problem{message: "the annotation is kustomize's own bookkeeping", remedy: "remove it"})
+		s.removeAnnotations(isBookkeeping, problem{message: "kustomize uses this annotation only to track the object", remedy: "remove it"})
 	})
 }
 

@@ -21,8 +21,9 @@ func (BuiltInSchema) Name() string { return "builtin-schema" }
 
 // Reason implements [Rule].
 func (BuiltInSchema) Reason() string {
-	return "Reports a kind or a field that Kubernetes' Go types do not have, or a value of the wrong type, in a built-in " +
-		"object or in any object's metadata. An unknown kind or field is kept, since a newer cluster may know it. In Terraform formats, a value that is certain to be refused is an error."
+	return "Checks built-in objects, and every object's metadata, against Kubernetes' Go types. It reports an unknown kind, an unknown field " +
+		"and a value of the wrong type. Unknown kinds and fields stay in the output, since a newer cluster may know them. In Terraform " +
+		"formats, a value that the server is certain to refuse is an error."
 }
 
 // Filter implements [kio.Filter].
@@ -79,6 +80,6 @@ func wrongType(want string, value *tree.Node) problem {
 	default:
 		return p
 	}
-	p.message += "; kubectl is refused, and kubernetes_manifest converts what YAML read, so that 1.10 becomes 1.1 and NO becomes false"
+	p.message += "; the server refuses this from kubectl, and kubernetes_manifest sends text that may differ: 1.10 becomes 1.1 and NO becomes false"
 	return p.with(harmless)
 }

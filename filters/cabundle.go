@@ -21,8 +21,9 @@ func (CABundle) Name() string { return "ca-bundle" }
 
 // Reason implements [Rule].
 func (CABundle) Reason() string {
-	return "Removes from webhooks, CRDs and APIServices a `caBundle` that holds no certificate, such as `Cg==`, and one that was injected " +
-		"into a cluster export. Terraform would put it back over the one that an injector writes. A vendor's real one stays."
+	return "Removes a `caBundle` from a webhook, CRD or APIService if it holds no certificate, such as `Cg==`, or if it was injected in the " +
+		"cluster that the object was exported from. Terraform would otherwise overwrite the certificate that an injector writes. A real " +
+		"certificate from the vendor stays."
 }
 
 var caBundlePaths = map[string][]string{
@@ -47,10 +48,10 @@ func (f CABundle) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 // keepsBundle reports what is wrong with a caBundle, and whether it stays.
 func keepsBundle(s *subject, match tree.Match) bool {
 	const setIt = "have an injector such as cert-manager set it, or set it with a patch"
-	blank := problem{"the caBundle is a placeholder, which Terraform would put back over the injected one", "remove it", differs}
+	blank := problem{"the caBundle is a placeholder, and Terraform would overwrite the injected certificate with it", "remove it", differs}
 	switch bundle, err := base64.StdEncoding.DecodeString(tree.Text(match.Value)); {
 	case err != nil:
-		s.changed(match.Path, problem{"the caBundle is not base64, so it is taken for a placeholder and removed", setIt, refusedByServer})
+		s.changed(match.Path, problem{"the caBundle is not base64, so vendorize treats it as a placeholder and removes it", setIt, refusedByServer})
 	case len(bundle) == 0 && tree.IsString(match.Value):
 		s.fixed(match.Path, blank.with(inconsistent))
 	case len(bytes.TrimSpace(bundle)) == 0:
@@ -60,7 +61,7 @@ func keepsBundle(s *subject, match tree.Match) bool {
 	case x509.NewCertPool().AppendCertsFromPEM(bundle):
 		if isExport(s.root) {
 			s.report(Warning, match.Path, problem{
-				message: "the caBundle comes from a cluster export, and is kept since nothing shows that it was injected",
+				message: "the caBundle was exported from a cluster; vendorize keeps it, since nothing shows that an injector wrote it",
 				remedy:  "if an operator writes it, take it out with objects[].remove",
 			})
 		}
@@ -71,7 +72,7 @@ func keepsBundle(s *subject, match tree.Match) bool {
 		s.report(Warning, match.Path, problem{message: "the caBundle's certificate is damaged, so the server cannot call the service", remedy: setIt})
 		return true
 	default:
-		s.changed(match.Path, problem{"the caBundle holds no certificate, so it is taken for a placeholder and removed", setIt, differs})
+		s.changed(match.Path, problem{"the caBundle holds no certificate, so vendorize treats it as a placeholder and removes it", setIt, differs})
 	}
 	return false
 }

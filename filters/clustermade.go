@@ -15,8 +15,9 @@ type clusterMade struct{ context *Context }
 func (clusterMade) Name() string { return "cluster-made" }
 
 func (clusterMade) Reason() string {
-	return "Finds the objects that every cluster makes for itself, such as the Namespace `kube-system` and each ServiceAccount `default`. " +
-		"Output for `kubernetes_manifest` leaves them out and reports what the vendor sets on them. `kubectl_manifest` applies them and never deletes them."
+	return "Finds the objects that every cluster creates for itself, such as the Namespace `kube-system` and each ServiceAccount `default`. " +
+		"Output for `kubernetes_manifest` leaves them out, and reports anything that the vendor sets on them. `kubectl_manifest` applies " +
+		"them and never deletes them."
 }
 
 func (f clusterMade) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
@@ -45,7 +46,7 @@ func reportLeftOut(s *subject, message string) {
 	switch settings := vendorSettings(s.root); {
 	case len(settings) > 0:
 		s.changed(nil, problem{
-			message + ", and what the vendor sets on it does not arrive: " + strings.Join(settings, ", "),
+			message + ", and the cluster will not get what the vendor sets on it: " + strings.Join(settings, ", "),
 			"set that once, with `vendorize fetch SOURCE --include " + s.id.String() + " | kubectl apply -f -`, or use " + unlimitedTypeFlag,
 			alreadyExists,
 		})

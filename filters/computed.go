@@ -56,7 +56,7 @@ func reportGrowth(s *subject, path tree.Path) {
 	p := problem{"the cluster adds to this field", "list it in computed_fields, beside metadata.annotations and metadata.labels", inconsistent}
 	switch {
 	case path.Last() == "volumes": // the provider types it as a tuple, whose length is fixed even if it is computed
-		p.message = "the server adds a token volume to a bare Pod's volumes, which computed_fields cannot allow for"
+		p.message = "the server adds a token volume to a bare Pod's volumes, and computed_fields cannot make Terraform accept it"
 		p.remedy = "set automountServiceAccountToken: false, or use a Job or a Deployment, or " + unlimitedTypeFlag
 		s.report(s.errorIfTyped(), path, p)
 		return

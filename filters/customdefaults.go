@@ -15,8 +15,8 @@ type customDefaults struct{ context *Context }
 func (customDefaults) Name() string { return "custom-defaults" }
 
 func (customDefaults) Reason() string {
-	return "In output for `kubernetes_manifest`, writes a CRD's defaults into its resources as the server would. " +
-		"Otherwise an update would resend an old default to whichever list item has taken its place."
+	return "In output for `kubernetes_manifest`, writes a CRD's defaults into its resources, as the server would. Otherwise, when a list's " +
+		"items move, an update would give one item the old defaults of another."
 }
 
 func (f customDefaults) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
@@ -37,7 +37,7 @@ func (f customDefaults) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 		if fill(s.root) == 0 {
 			return
 		}
-		s.fixed(nil, problem{message: "the resource leaves fields to its CRD's defaults, which an update would resend", remedy: "write them out"})
+		s.fixed(nil, problem{message: "the resource relies on its CRD's defaults, and at an update the provider would send the old ones again", remedy: "write them out"})
 		if !hadCount { // which is for whatever scales it
 			for _, match := range tree.Find(s.root, count) {
 				match.Remove()

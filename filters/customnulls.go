@@ -15,9 +15,8 @@ func (CustomNulls) Name() string { return "custom-nulls" }
 
 // Reason implements [Rule].
 func (CustomNulls) Reason() string {
-	return "Removes a null from a custom resource where the server would prune it. A null that the server keeps " +
-		"may mean something, so it gets a warning: `kubernetes_manifest` cannot send one, and only output for " +
-		"it loses the null."
+	return "Removes a null from a custom resource if the server would drop it anyway. A null that the server keeps may mean something, so the " +
+		"rule warns of it. `kubernetes_manifest` cannot send such a null, so output for that type loses it, while other output keeps it."
 }
 
 // Filter implements [kio.Filter].

@@ -18,9 +18,9 @@ func (CustomSchema) Name() string { return "custom-schema" }
 
 // Reason implements [Rule].
 func (CustomSchema) Reason() string {
-	return "Checks each custom resource against its CRD for unknown fields, wrong types and broken constraints, which are errors in Terraform formats. " +
-		"A key that the schema does not name makes `kubernetes_manifest` fail or, inside a list or map, drop " +
-		"it silently, even where the schema is open. In output for it, that is an error."
+	return "Checks each custom resource against its CRD for unknown fields, wrong types and broken constraints. These are errors in Terraform " +
+		"formats. For `kubernetes_manifest`, a key that an open schema allows but does not name is an error too: the provider fails on such " +
+		"a key, or silently drops it inside a list or a map."
 }
 
 // Filter implements [kio.Filter].
@@ -35,7 +35,7 @@ func (f CustomSchema) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 		case s.isBuiltIn():
 		case definition == nil && s.limits.Typed:
 			s.report(Warning, nil, problem{
-				"no CRD at hand defines this kind: every plan fails until the CRD exists, the resource is not checked, and an update may resend stale defaults",
+				"no CRD in the sources or in --with defines this kind, so vendorize cannot check the resource; every plan fails until the cluster has the CRD, and an update may resend stale defaults",
 				"pass the CRD with --with; if an operator makes it at run time, apply that operator first with -target, or use " + unlimitedTypeFlag,
 				outcome{text: unknownKind.text},
 			})
@@ -62,12 +62,12 @@ func checkUse(s *subject, use crd.Use, declare string) bool {
 		s.invalid(use.Path, p)
 	case use.Hidden && s.foreseen.Typed:
 		p := problem{
-			"the CRD keeps this key but does not name it, so a plan with kubernetes_manifest fails",
+			"the CRD allows this key but does not name it, so a plan with kubernetes_manifest fails",
 			declare,
 			missingAttribute(use.InCollection),
 		}
 		if use.InCollection {
-			p.message = "the CRD keeps this key but does not name it, so kubernetes_manifest silently drops it"
+			p.message = "the CRD allows this key but does not name it, so kubernetes_manifest silently drops it"
 		}
 		s.report(s.errorIfTyped(), use.Path, p)
 	case use.Schema == nil:

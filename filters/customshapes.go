@@ -12,18 +12,18 @@ type customShapes struct{ context *Context }
 func (customShapes) Name() string { return "custom-shapes" }
 
 func (customShapes) Reason() string {
-	return "Finds the shapes of custom resources on which `kubernetes_manifest` fails: nested lists with open fields, `{}` inside a " +
-		"map, and maps of open values that differ in type. `--schemaless declare` takes the type off that list or map in the CRD, " +
-		"and keeps the schema of its items. Otherwise such a resource is an error."
+	return "Finds the valid custom resources on which `kubernetes_manifest` fails: those with nested lists that have open fields, with `{}` " +
+		"inside a map, or with a map whose open values differ in type. `--schemaless declare` removes the `type` of that list or map from " +
+		"the CRD, and keeps the schema of its items. Without that flag such a resource is an error."
 }
 
 var shapeProblems = map[crd.TroubleKind]problem{
 	crd.NestedList: {
-		message: "this list has open fields and lies in a list of one item, which makes the provider of kubernetes_manifest crash",
+		message: "this list has open fields and is inside a list of one item, which makes the provider of kubernetes_manifest crash",
 		outcome: outcome{Rejected, "Plugin did not respond"},
 	},
 	crd.ListInMap: {
-		message: "this list has open fields and lies in a map, so a plan with kubernetes_manifest fails",
+		message: "this list has open fields and is inside a map, so a plan with kubernetes_manifest fails",
 		outcome: incompatibleType,
 	},
 	crd.UnevenMap: {

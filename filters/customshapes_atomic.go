@@ -21,7 +21,7 @@ func (u untyper) makeAtomic(samples []*tree.Node) {
 	for _, path := range u.declared.recall(key) {
 		if at, changed := crd.MakeAtomic(u.version.Schema, path); changed {
 			u.changed(u.schemaPath(), problem{
-				message: fmt.Sprintf("server-side apply would turn the emptied %s into null, so %s is made atomic; the server gives up letting two managers share its fields", path, at),
+				message: fmt.Sprintf("server-side apply would turn the emptied %s into null, so %s is made atomic in the CRD; two field managers can then no longer share its fields", path, at),
 				remedy:  "if an operator writes there, leave the empty value out with a patch",
 			})
 		}

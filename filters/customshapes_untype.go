@@ -110,7 +110,7 @@ func (u untyper) untype(path tree.Path) bool {
 	}
 	u.declared.remember(u.key()+untypedSuffix, untyped.Path)
 	u.changed(u.schemaPath(), problem{
-		message: fmt.Sprintf("kubernetes_manifest cannot handle %s with its type, so it is untyped; the server gives up %s", untyped.Path, strings.Join(untyped.GivenUp, "; ")),
+		message: fmt.Sprintf("kubernetes_manifest cannot handle %s while it has a type, so vendorize removes the type from the CRD; the server gives up %s", untyped.Path, strings.Join(untyped.GivenUp, "; ")),
 		remedy:  "if the server must do that, or an operator adds keys there, use " + unlimitedTypeFlag,
 	})
 	return true

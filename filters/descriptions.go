@@ -21,8 +21,8 @@ func (Descriptions) Name() string { return "descriptions" }
 
 // Reason implements [Rule].
 func (Descriptions) Reason() string {
-	return "With `--strip-descriptions`, removes the descriptions from CRDs' schemas, which makes plans faster " +
-		"and state smaller and leaves `kubectl explain` without text. A property called `description` stays."
+	return "With `--strip-descriptions`, removes the descriptions from the schemas of CRDs. Plans get faster and the state gets smaller, but " +
+		"`kubectl explain` has no text to show. A property that is named `description` stays."
 }
 
 // Filter implements [kio.Filter].

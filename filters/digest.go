@@ -18,9 +18,9 @@ type digest struct{ context *Context }
 func (digest) Name() string { return "digest" }
 
 func (digest) Reason() string {
-	return "In output for `kubernetes_manifest`, writes a digest of each object into its annotation `vendorize.dev/digest`. The provider " +
-		"expects annotations to stay as they are unless the manifest's change, yet controllers change them during an update. " +
-		"Secrets get none, and neither do objects that a change could replace."
+	return "In output for `kubernetes_manifest`, writes a digest of each object into its annotation `vendorize.dev/digest`. Controllers change " +
+		"annotations during an update, and the provider accepts that only if the manifest's own annotations changed too. Secrets get no " +
+		"digest, and neither do objects that a change could replace."
 }
 
 func (f digest) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {

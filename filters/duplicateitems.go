@@ -19,8 +19,9 @@ type duplicateItems struct{ context *Context }
 func (duplicateItems) Name() string { return "duplicate-item" }
 
 func (duplicateItems) Reason() string {
-	return "Finds two items with one key in a built-in list, such as `env` or `ports`. kubectl accepts that, and Terraform's " +
-		"server-side apply does not. Terraform formats keep one item, and rewrite what referred to the other so that it means the same."
+	return "Finds two items with the same key in a built-in list, such as two `env` entries with one name. kubectl accepts that, but " +
+		"Terraform's server-side apply does not. Terraform formats keep one item, and rewrite any reference to the other so that the object " +
+		"means the same."
 }
 
 var duplicateEntries = outcome{Rejected, "duplicate entries for key"}
@@ -90,7 +91,7 @@ func mendList(s *subject, path tree.Path, parent, list *tree.Node, field shape.F
 		dropped, message := i, "the list has two items for "+key+", and one is dropped"
 		switch path.Last() {
 		case "env":
-			dropped, message = j, "the variable "+key+" is set twice; the last one counts, as in a container"
+			dropped, message = j, "the variable "+key+" is set twice; vendorize keeps the last one, which is the one that the container would see"
 			if alias := keepReferences(items, j, i); alias != "" {
 				s.changed(path.Index(j), problem{message + ", and the first is renamed " + alias + " for those that refer to it", "remove one", duplicateEntries})
 				continue
@@ -107,7 +108,7 @@ func mendList(s *subject, path tree.Path, parent, list *tree.Node, field shape.F
 		case "hostAliases":
 			hostnames := slices.Concat(tree.Items(tree.Get(items[j], "hostnames")), tree.Items(tree.Get(item, "hostnames")))
 			tree.Set(items[j], "hostnames", tree.List(hostnames...))
-			message = "the address " + key + " is listed twice, so its host names are put together"
+			message = "the address " + key + " is listed twice, so vendorize merges its host names into one item"
 		}
 		s.changed(path.Index(dropped), problem{message, "remove one", duplicateEntries})
 		holders[key], doomed[items[dropped]] = i+j-dropped, true

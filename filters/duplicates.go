@@ -17,8 +17,8 @@ func (DuplicateObjects) Name() string { return "duplicate-object" }
 
 // Reason implements [Rule].
 func (DuplicateObjects) Reason() string {
-	return "Keeps the last definition of an object that is defined more than once, which is what `kubectl apply` " +
-		"leaves in the cluster. Terraform would fail to create the second."
+	return "Keeps the last definition of an object that the sources define more than once, as `kubectl apply` would. Terraform would try to " +
+		"create both, and fail on the second."
 }
 
 var alreadyExists = outcome{Rejected, "Cannot create resource that already exists"}

@@ -42,7 +42,7 @@ func claimToName(s *subject) int {
 func yieldName(s, owner *subject) {
 	h := s.chartHook()
 	if h.Runs && h.Phase() != "" {
-		s.rename(s.id.Name, h.Phase(), "the chart runs something else under this hook's name at another moment")
+		s.rename(s.id.Name, h.Phase(), "the chart has a different hook with the same name in another phase")
 		return
 	}
 	s.leftOut = true
@@ -55,8 +55,8 @@ func yieldName(s, owner *subject) {
 		return
 	}
 	s.changed(nil, problem{
-		message: "the chart defines this hook differently for another moment at " + owner.place() + ", and that definition counts",
-		remedy:  "if the hooks need both, patch the one that counts to serve both",
+		message: "the chart defines this hook differently for another phase at " + owner.place() + ", and vendorize uses that definition",
+		remedy:  "if the hooks need both definitions, patch the one that is used so that it covers both",
 	})
 }
 

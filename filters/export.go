@@ -25,7 +25,7 @@ func isExport(root *tree.Node) bool {
 	return strong > 0 && strong+count("resourceVersion", "selfLink", "creationTimestamp") > 1
 }
 
-var assigned = problem{message: "the cluster that the object was exported from assigned this", remedy: "remove it"}
+var assigned = problem{message: "the object was exported from a cluster, and that cluster assigned this value", remedy: "remove it"}
 
 var controllerAnnotations = []string{
 	"autoscaling.alpha.kubernetes.io/conditions",

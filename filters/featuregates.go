@@ -19,8 +19,8 @@ type featureGates struct {
 func (featureGates) Name() string { return "feature-gates" }
 
 func (featureGates) Reason() string {
-	return "In Terraform formats, reports each field behind a feature gate, which a cluster that has the gate off drops " +
-		"without a word. For `kubernetes_manifest` the field is computed, so that the apply succeeds either way."
+	return "In Terraform formats, reports each field that needs a feature gate, since a cluster that has the gate off silently drops the " +
+		"field. For `kubernetes_manifest` it marks the field as computed, so that the apply succeeds either way."
 }
 
 func (f featureGates) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {

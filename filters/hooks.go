@@ -19,9 +19,9 @@ type hooks struct{ context *Context }
 func (hooks) Name() string { return "hooks" }
 
 func (hooks) Reason() string {
-	return "Finds Helm's and Argo CD's hooks that do not run at an install, such as a `post-delete` Job that wipes the data. Terraform " +
-		"would create them at once, so its formats leave them out unless `--keep-hook` selects them. Other formats keep them, with a warning. " +
-		"In `hcl` and `module`, a chart's install hooks become ordered steps."
+	return "Finds the Helm and Argo CD hooks that do not run at an install, such as a `post-delete` Job that wipes the data. Terraform would " +
+		"create them at once, so Terraform formats leave them out unless `--keep-hook` selects them. Other formats keep them, with a " +
+		"warning. In `hcl` and `module`, a chart's install hooks become ordered steps of the apply."
 }
 
 // hookAnnotations lists the annotations that make a hook, each with the phases that are part of an install.
@@ -45,13 +45,13 @@ func (f hooks) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 			makeStep(s)
 			continue
 		}
-		is := fmt.Sprintf("the object is a hook for %s, which is no part of an install", tree.Text(object.Annotation(s.root, key)))
+		is := fmt.Sprintf("the object is a hook for %s, which does not run at an install", tree.Text(object.Annotation(s.root, key)))
 		keep := "--keep-hook " + shell.Quote(s.id.String())
 		if !s.forTerraform {
 			s.report(Warning, annotationPath(key), problem{message: is + ", yet kubectl would create it at once", remedy: "leave it out with --exclude, or confirm it with " + keep})
 			continue
 		}
-		p := problem{message: is + ", so it is left out", remedy: "run it yourself when that moment comes, or create it at the install with " + keep}
+		p := problem{message: is + ", so it is left out", remedy: "run it yourself when that phase comes, or create it at the install with " + keep}
 		if !s.brief.Target.Blocks {
 			p.remedy += "; if it is in Terraform's state, `terraform state rm` it before you apply"
 		}

@@ -42,19 +42,19 @@ func makeStep(s *subject) {
 	}
 	if h.AsksForDeletion() && !s.is(object.CRD) {
 		s.report(Warning, annotationPath(hook.PolicyAnnotation), problem{
-			message: "Terraform cannot keep a hook's deletion policy, so the hook stays in the cluster after it has run, with any permissions that it grants",
+			message: "Terraform cannot follow a hook's deletion policy, so the hook stays in the cluster after it has run, with any permissions that it grants",
 			remedy:  "leave it there, since the next apply would create it again; or leave the hook out with --exclude",
 		})
 	}
 	switch {
 	case h.Runs && h.IsEarly() && h.Has(hook.PostInstall, hook.PostUpgrade):
 		s.report(Warning, path, problem{
-			message: "a step has one place in the apply, so this hook runs before the release's other objects and never after them",
+			message: "Terraform can run a hook at only one point in the apply, so this hook runs before the release's other objects and never after them",
 			remedy:  "if it must run after them, patch its annotation to name only post-install and post-upgrade",
 		})
 	case h.Runs && !h.IsEarly() && h.Has(hook.PreUpgrade):
 		s.report(Warning, path, problem{
-			message: "a step has one place in the apply, so at an upgrade too this hook runs after the release's other objects, and not before them",
+			message: "Terraform can run a hook at only one point in the apply, so this hook runs after the release's other objects, even at an upgrade",
 			remedy:  "if it must run first, patch its annotation to pre-install,pre-upgrade once the release is installed",
 		})
 	}

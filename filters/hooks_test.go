@@ -30,14 +30,14 @@ func TestHooksOfCharts(t *testing.T) {
 		{name: "an upgrade hook", in: job("post-upgrade"), warning: "left out"},
 		{name: "a kept upgrade hook", in: job("post-upgrade"), keep: []string{"Job"}, want: "Job/a:post-upgrade"},
 		{name: "a kept test", in: job("test"), keep: []string{"Job"}, want: "Job/a"},
-		{name: "late, then early", in: job("post-install,pre-upgrade"), want: "Job/a:post-install", warning: "not before them"},
+		{name: "late, then early", in: job("post-install,pre-upgrade"), want: "Job/a:post-install", warning: "even at an upgrade"},
 		{name: "early and late", in: job("pre-install,post-install"), want: "Job/a:pre-install", warning: "never after them"},
 		{name: "needed early and late", in: hook(configMap, "pre-install,post-install", ""), want: "ConfigMap/a:pre-install"},
 		{name: "a deletion policy", in: job("pre-install', helm.sh/hook-delete-policy: 'hook-succeeded"), want: "Job/a:pre-install", warning: "deletion policy"},
 		{name: "a generated name", in: strings.Replace(job("pre-install"), "name: a", "generateName: a-", 1), want: "Job/a-pre-install:pre-install", warning: "generateName"},
-		{name: "two Jobs of one name", in: job("post-install") + job("pre-install"), want: "Job/a-post-install:post-install Job/a:pre-install", warning: "another moment"},
+		{name: "two Jobs of one name", in: job("post-install") + job("pre-install"), want: "Job/a-post-install:post-install Job/a:pre-install", warning: "another phase"},
 		{name: "a name that a later phase uses", in: hook(configMap, "pre-install", "") + hook(configMap, "pre-delete", ""), want: "ConfigMap/a:pre-install"},
-		{name: "an early copy", in: doc(configMap, "") + hook(configMap, "pre-install", "data: {a: b}"), want: "ConfigMap/a:pre-install", warning: "that definition counts"},
+		{name: "an early copy", in: doc(configMap, "") + hook(configMap, "pre-install", "data: {a: b}"), want: "ConfigMap/a:pre-install", warning: "uses that definition"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			kept, _ := object.ParseSelectors(c.keep)

@@ -20,8 +20,8 @@ type installedVersion struct {
 func (installedVersion) Name() string { return "installed-version" }
 
 func (installedVersion) Reason() string {
-	return "In Terraform formats, keeps sending an object's installed `apiVersion` when the vendor moves to another, for as long " +
-		"as the installed one is served and means the same. Terraform would destroy and recreate the object for a new one."
+	return "In Terraform formats, keeps the `apiVersion` that you installed when the vendor moves an object to another one, as long as the " +
+		"installed version is still served and means the same. Terraform would destroy and recreate the object if its `apiVersion` changed."
 }
 
 func (f installedVersion) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
@@ -38,7 +38,7 @@ func (f installedVersion) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 			return
 		}
 		s.changed(apiVersionPath, problem{
-			message: fmt.Sprintf("the vendor moves to %s, but %s is still served and means the same, so it is kept", s.id.APIVersion, installed.APIVersion),
+			message: fmt.Sprintf("the vendor moves to %s, but %s is still served and means the same, so vendorize keeps it", s.id.APIVersion, installed.APIVersion),
 			remedy:  "nothing is needed; to move while both are served, regenerate once with --skip " + f.Name(),
 		})
 		tree.Set(s.root, "apiVersion", tree.String(installed.APIVersion))

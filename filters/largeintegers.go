@@ -15,8 +15,8 @@ type largeIntegers struct{ context *Context }
 func (largeIntegers) Name() string { return "large-integers" }
 
 func (largeIntegers) Reason() string {
-	return "In output for `kubernetes_manifest`, puts in quotes an integer of more than ten digits where a CRD takes an integer " +
-		"or a string. The provider would store the number as rounded text, and sends a string of digits as a number."
+	return "In output for `kubernetes_manifest`, puts quotes around an integer of more than ten digits where a CRD takes an integer or a " +
+		"string. The provider would round the bare number and store it as text, but it sends the quoted digits as the exact number."
 }
 
 func (f largeIntegers) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {

@@ -16,8 +16,9 @@ type mapEntries struct{ context *Context }
 func (mapEntries) Name() string { return "map-entries" }
 
 func (mapEntries) Reason() string {
-	return "In output for `kubernetes_manifest`, makes a custom resource's map of objects computed once a field leaves one of its " +
-		"entries, since the provider would resend that field for ever. Output that is not read back has this from the start."
+	return "In output for `kubernetes_manifest`, marks a custom resource's map of objects as computed once a release removes a field from one " +
+		"of its entries. The provider would otherwise keep sending the removed field. Where vendorize cannot read its earlier output, as on " +
+		"standard output, it marks such maps from the start."
 }
 
 func (f mapEntries) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
@@ -31,7 +32,7 @@ func (f mapEntries) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 				return !crd.IsDynamic(use.Schema)
 			}
 			if path := resource.Nameable(use.Path); len(path) > 0 && crd.HasFields(crd.Elements(use.Schema)) && mayLoseFields(s, path, use) {
-				s.tolerate(path, "the provider would resend a field that leaves one of this map's entries")
+				s.tolerate(path, "if a release removes a field from an entry of this map, the provider would keep sending it")
 			}
 			return false
 		})

@@ -14,8 +14,8 @@ func (Names) Name() string { return "name" }
 
 // Reason implements [Rule].
 func (Names) Reason() string {
-	return "Reports an object with no name, which Terraform cannot address or create, even with `generateName`. " +
-		"It is an error for Terraform formats."
+	return "Reports an object that has no name. Terraform cannot create such an object, even if it has a `generateName`, so this is an error " +
+		"in Terraform formats."
 }
 
 // Filter implements [kio.Filter].

@@ -22,9 +22,8 @@ func (Namespace) Name() string { return "namespace" }
 
 // Reason implements [Rule].
 func (Namespace) Reason() string {
-	return "Gives `--namespace` to namespaced objects that name none, and takes it from cluster-scoped ones, " +
-		"since `kubernetes_manifest` refuses both. Scope comes from the built-in kinds and from CRDs, and is " +
-		"never guessed."
+	return "Puts a namespaced object that names no namespace into `--namespace`, and removes the namespace from a cluster-scoped object. " +
+		"`kubernetes_manifest` refuses both mistakes. vendorize takes a kind's scope from Kubernetes or from its CRD, and never guesses it."
 }
 
 var (

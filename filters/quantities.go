@@ -21,8 +21,7 @@ func (Quantities) Name() string { return "quantities" }
 
 // Reason implements [Rule].
 func (Quantities) Reason() string {
-	return "Writes each quantity in a built-in object as the server returns it: `0.5` as `500m`, `1024Mi` as " +
-		"`1Gi`."
+	return "Writes each quantity in a built-in object as the server returns it. For example, `0.5` becomes `500m` and `1024Mi` becomes `1Gi`."
 }
 
 // Filter implements [kio.Filter].

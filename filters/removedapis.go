@@ -24,10 +24,10 @@ func (RemovedAPIs) Name() string { return "removed-api" }
 
 // Reason implements [Rule].
 func (RemovedAPIs) Reason() string {
-	return "Converts v1beta1 CRDs to v1, and moves other kinds from a removed API to a successor that means the " +
-		"same. With `--kube-version` it touches only what that version does not serve, drops a kind that has " +
-		"no successor, and makes any other unserved API an error. A beta that is off by default counts as unserved " +
-		"once its successor is on, unless earlier Terraform output has it. Any other API that is off by default gets a warning."
+	return "Moves an object from a removed API to a successor that means the same, such as a CRD from v1beta1 to v1. With `--kube-version` it " +
+		"moves only what that version does not serve, drops a kind that has no successor, and reports any other unserved API as an error. A " +
+		"beta API that is off by default counts as unserved once its successor is on, unless your earlier Terraform output uses it. The " +
+		"rule warns of any other API that is off by default."
 }
 
 // Filter implements [kio.Filter].
@@ -109,7 +109,7 @@ func moveScaleTarget(s *subject, release builtin.Release) {
 		return
 	}
 	if lifecycle, _ := builtin.LifecycleOf(object.Identify(reference)); lifecycle.Successor != "" && cmp.Or(release, builtin.Newest) >= lifecycle.Removed {
-		s.fixed(tree.NewPath("spec", "scaleTargetRef", "apiVersion"), problem{message: "the target's API is removed", remedy: "use " + lifecycle.Successor})
+		s.fixed(tree.NewPath("spec", "scaleTargetRef", "apiVersion"), problem{message: "Kubernetes has removed the API that this target names", remedy: "use " + lifecycle.Successor})
 		tree.Set(reference, "apiVersion", tree.String(lifecycle.Successor))
 	}
 }

@@ -13,8 +13,8 @@ type replacement struct{ context *Context }
 func (replacement) Name() string { return "replacement" }
 
 func (replacement) Reason() string {
-	return "In `hcl` and `module`, has Terraform replace an object that holds no data when one of its immutable fields " +
-		"changes, such as a Deployment's selector or a binding's role. A Job is replaced, and so runs once, at each change to it."
+	return "In `hcl` and `module`, makes Terraform replace an object that holds no data when one of its immutable fields changes, such as a " +
+		"Deployment's selector or a binding's role. Terraform replaces a Job at any change, so the Job runs once for each change."
 }
 
 func (f replacement) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {

@@ -17,8 +17,9 @@ type replicas struct{ context *Context }
 func (replicas) Name() string { return "replicas" }
 
 func (replicas) Reason() string {
-	return "In Terraform formats, lets a workload keep the count that its autoscaler gave it. An autoscaler is any object " +
-		"with a `spec.scaleTargetRef`, in the sources or in `--with`. A workload that sets no count may be scaled by anyone."
+	return "In Terraform formats, keeps Terraform from resetting the replica count that an autoscaler chose. Any object with a " +
+		"`spec.scaleTargetRef`, in the sources or in `--with`, counts as an autoscaler. If the vendor sets no count for a workload, anyone " +
+		"may scale it."
 }
 
 var replicasPath = tree.NewPath("spec", "replicas")
@@ -51,7 +52,7 @@ func (f replicas) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 		case scaled[scaleTarget{s.id.Kind, s.id.Namespace, s.id.Name}], scaled[scaleTarget{s.id.Kind, "", s.id.Name}], byUser[s]:
 			leaveToAutoscaler(s, path)
 		case writeDefaultCount(s):
-			s.tolerate(path, "the vendor leaves the count to whatever scales the workload")
+			s.tolerate(path, "the vendor sets no replica count, so anything may scale the workload")
 		}
 	})
 	return r.finish(), nil
@@ -104,19 +105,19 @@ func writeDefaultCount(s *subject) bool {
 func leaveToAutoscaler(s *subject, path tree.Path) {
 	count := tree.Find(s.root, path)
 	if len(count) > 0 && tree.IsUnknown(count[0].Value) {
-		s.report(Warning, path, problem{message: "something else sets this workload's count, so a change to its variable has no effect", remedy: "put the variable at the autoscaler's minReplicas instead"})
+		s.report(Warning, path, problem{message: "something else sets this workload's replica count, so a change to its variable has no effect", remedy: "put the variable at the autoscaler's minReplicas instead"})
 	}
 	switch {
 	case len(count) > 0 && count[0].Value.Value == "0" && !s.limits.ResendsValues: // which turns autoscaling off
 	case len(count) > 0 && (!s.limits.ResendsValues || !s.brief.Target.Settings || countWasUnset(s, path)):
 		s.changed(path, problem{
-			message: "an autoscaler sets this workload's count, so the vendor's count is removed",
-			remedy:  "expect one replica until the autoscaler acts, at the install and if it has never scaled the workload",
+			message: "an autoscaler sets this workload's replica count, so the vendor's count is removed",
+			remedy:  "expect one replica until the autoscaler first scales the workload",
 		})
 		count[0].Remove()
 		s.facts.LeftToOthers = append(s.facts.LeftToOthers, path)
 	case len(count) > 0 || s.brief.Target.Settings && writeDefaultCount(s):
-		s.tolerate(path, "an autoscaler sets this workload's count")
+		s.tolerate(path, "an autoscaler sets this workload's replica count")
 		s.facts.Frozen = append(s.facts.Frozen, path)
 	}
 }

@@ -17,8 +17,9 @@ type respelling struct{ context *Context }
 func (respelling) Name() string { return "respelling" }
 
 func (respelling) Reason() string {
-	return "In output for `kubernetes_manifest`, finds the custom resources that a mutating webhook in the sources or in `--with` matches. " +
-		"The values that it could respell are computed: `24h` may become `24h0m0s`, `2000` may become `2k`, and `false` may vanish."
+	return "In output for `kubernetes_manifest`, finds the custom resources that a mutating webhook in the sources or in `--with` matches. It " +
+		"marks as computed each value that the webhook could write back in another form: `24h` may become `24h0m0s`, `2000` may become " +
+		"`2k`, and `false` may vanish."
 }
 
 func (f respelling) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
@@ -43,7 +44,7 @@ func (f respelling) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 		for _, path := range paths {
 			s.facts.Computed = append(s.facts.Computed, path)
 			s.report(Info, path, problem{
-				message: "the webhook " + matching[0].Name + " may respell or drop this value, so the field is computed and drift in it does not show",
+				message: "the webhook " + matching[0].Name + " may rewrite or drop this value, so the field is computed and drift in it does not show",
 				remedy:  "list it in computed_fields",
 			}).Fixed = s.brief.Target.Settings
 		}

@@ -36,10 +36,9 @@ func (Schemaless) Name() string { return "schemaless" }
 
 // Reason implements [Rule].
 func (Schemaless) Reason() string {
-	return "Finds where each CRD has a missing or open root, an open subtree or an untyped field, records that " +
-		"in `vendorize.dev/schemaless`, and says what Terraform will do with a resource that uses such a " +
-		"path. With `--schemaless declare` it names the keys in use there, so that Terraform updates in " +
-		"place."
+	return "Finds the parts of each CRD that have no schema or accept any key, and lists them in the annotation `vendorize.dev/schemaless`. " +
+		"For each resource that uses such a part, it says what Terraform will do. With `--schemaless declare` it adds the keys that you use " +
+		"to the CRD's schema, so that Terraform can update the resource in place."
 }
 
 // Filter implements [kio.Filter].

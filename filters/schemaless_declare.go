@@ -56,7 +56,7 @@ func (d *declarer) declare(s *subject) {
 		path := tree.NewPath("spec", "versions").Index(i).Key("schema").Key("openAPIV3Schema")
 		if open := outermost(version.OpenPaths()); len(open) > 0 && len(samples)+len(d.declared[key]) == 0 && version.Served {
 			s.report(Warning, path, problem{
-				message: "there is no sample resource, so the keys under its open paths are not declared, and a key that an operator adds there shows in every plan",
+				message: "there is no sample resource, so vendorize cannot declare the keys under this CRD's open paths, and a key that an operator adds there shows in every plan",
 				remedy:  "pass your resources with --with, which declares the keys that they use under " + strings.Join(open, ", "),
 			})
 		}

@@ -16,7 +16,7 @@ func (SecretsInPlans) Name() string { return "secret-in-plan" }
 
 // Reason implements [Rule].
 func (SecretsInPlans) Reason() string {
-	return "Warns of a Secret with data in output for `kubernetes_manifest` or `helm_release`, which print it in plans."
+	return "Warns of a Secret that has data and uses `kubernetes_manifest` or `helm_release`, since those types print the data in plans."
 }
 
 // Filter implements [kio.Filter].

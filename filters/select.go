@@ -24,8 +24,8 @@ func (Select) Name() string { return "select" }
 
 // Reason implements [Rule].
 func (Select) Reason() string {
-	return "Keeps the objects that `--include` selects and `--exclude` does not. A CRD that is left out still " +
-		"tells the other rules about its resources."
+	return "Keeps the objects that match `--include` and do not match `--exclude`. If you leave a CRD out, the other rules still use its " +
+		"schema to check its resources."
 }
 
 // Filter implements [kio.Filter].

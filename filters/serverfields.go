@@ -21,9 +21,9 @@ func (ServerFields) Name() string { return "server-fields" }
 
 // Reason implements [Rule].
 func (ServerFields) Reason() string {
-	return "Removes the metadata that the server sets, such as `uid` and `creationTimestamp`, in nested " +
-		"templates too, and last-applied annotations. From a cluster export it also removes what that cluster " +
-		"assigned: owners, finalizers, cluster IPs and controllers' annotations."
+	return "Removes the metadata that only the server sets, such as `uid` and `creationTimestamp`, and last-applied annotations. It looks in " +
+		"nested templates too. If the object was exported from a cluster, it also removes what that cluster assigned: owners, finalizers, " +
+		"cluster IP addresses and controllers' annotations."
 }
 
 // serverMetadata holds what Terraform does when an object's own metadata has each field.
@@ -46,7 +46,7 @@ func (f ServerFields) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 		if isExport(s.root) {
 			removeAssigned(s)
 		}
-		s.removeAnnotations(func(key string) bool { return isLastApplied(s.root, key) }, problem{message: "the annotation records an earlier apply", remedy: "remove it"})
+		s.removeAnnotations(func(key string) bool { return isLastApplied(s.root, key) }, problem{message: "this annotation only records an earlier kubectl apply", remedy: "remove it"})
 		for field, value := range tree.Fields(tree.Get(s.root, "metadata")) {
 			if result, listed := serverMetadata[field]; listed {
 				s.fixed(tree.NewPath("metadata", field), setByServer.with(unlessNull(value, result)))

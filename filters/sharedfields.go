@@ -12,8 +12,8 @@ type sharedFields struct{ context *Context }
 func (sharedFields) Name() string { return "shared-fields" }
 
 func (sharedFields) Reason() string {
-	return "In output for `kubernetes_manifest`, makes computed what others write beside the vendor's values: a pod " +
-		"template's annotations (`kubectl rollout restart`), finalizers, and a webhook's `clientConfig` that awaits a `caBundle`."
+	return "In output for `kubernetes_manifest`, marks as computed the fields that others add to: a pod template's annotations (which `kubectl " +
+		"rollout restart` writes), finalizers, and the `clientConfig` of a webhook whose `caBundle` is injected later."
 }
 
 var (

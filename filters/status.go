@@ -36,9 +36,9 @@ func (Status) Name() string { return "status" }
 
 // Reason implements [Rule].
 func (Status) Reason() string {
-	return "`kubernetes_manifest` rejects a top-level `status`. It is stripped where the server would ignore it, " +
-		"from a cluster export, and from embedded claim templates. Any other status is input: YAML and JSON " +
-		"keep it, and Terraform formats set it after creation. See `--status`."
+	return "Deals with a top-level `status`, which `kubernetes_manifest` rejects. The rule strips a status that the server would ignore, one " +
+		"that was exported from a cluster, and one in a claim template. An operator may need any other status, so YAML and JSON keep it, " +
+		"and Terraform formats set it after they create the object. `--status` changes this."
 }
 
 var (
@@ -75,7 +75,7 @@ func settleStatus(s *subject, status *tree.Node, mode StatusMode, ignored, known
 	switch {
 	case mode == StatusKeep:
 		if s.limits.RejectsStatus {
-			s.report(Error, statusPath, problem{"kubernetes_manifest rejects a status", "choose another --status than keep", forbiddenStatus})
+			s.report(Error, statusPath, problem{"kubernetes_manifest rejects a status", "use --status auto, strip or relocate", forbiddenStatus})
 		}
 	case isEmptyStub(status):
 		strip("the status is an empty stub")
@@ -87,8 +87,8 @@ func settleStatus(s *subject, status *tree.Node, mode StatusMode, ignored, known
 		strip("the server ignores a status that comes with this object")
 	case !known && (isExport(s.root) || tree.Text(s.root, "metadata", "uid") != ""):
 		s.changed(statusPath, problem{
-			"the status was exported from a cluster and is stripped, though its CRD is unknown",
-			"pass the CRD with --with, or use --status relocate if the status is input",
+			"the status was exported from a cluster, so vendorize strips it, though its CRD is unknown",
+			"pass the CRD with --with, or use --status relocate if the operator needs this status",
 			forbiddenStatus,
 		})
 		tree.Delete(s.root, "status")

@@ -14,8 +14,8 @@ type statusStep struct{ context *Context }
 func (statusStep) Name() string { return "status-step" }
 
 func (statusStep) Reason() string {
-	return "In the `hcl` and `module` formats, takes a relocated status out of its annotation, since a step after " +
-		"the object's creation sets it there."
+	return "In `hcl` and `module`, moves a relocated status from its annotation into a step that sets the status after Terraform has created " +
+		"the object."
 }
 
 func (f statusStep) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {

@@ -18,8 +18,8 @@ func (StringData) Name() string { return "string-data" }
 
 // Reason implements [Rule].
 func (StringData) Reason() string {
-	return "Moves a Secret's `stringData` into `data`, as the server does. It never returns `stringData`, so " +
-		"Terraform finds the result inconsistent."
+	return "Moves a Secret's `stringData` into `data`, as the server does. The server never returns `stringData`, so Terraform would report an " +
+		"inconsistent result."
 }
 
 // Filter implements [kio.Filter].

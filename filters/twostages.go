@@ -19,8 +19,8 @@ func (TwoStages) Name() string { return "two-stages" }
 
 // Reason implements [Rule].
 func (TwoStages) Reason() string {
-	return "Warns of a resource whose CRD is in the same Terraform configuration. `kubernetes_manifest` cannot " +
-		"plan it until the CRD exists, whatever `depends_on` says. A module has a stage for that."
+	return "Warns of a custom resource whose CRD is in the same Terraform configuration. `kubernetes_manifest` cannot plan the resource until " +
+		"the CRD exists in the cluster, even with `depends_on`. A module puts its CRDs in `module.crds`, so that you can apply them first."
 }
 
 // Filter implements [kio.Filter].

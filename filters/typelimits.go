@@ -17,8 +17,8 @@ type typeLimits struct{ context *Context }
 func (typeLimits) Name() string { return "type-limits" }
 
 func (typeLimits) Reason() string {
-	return "Refuses an object that its resource type cannot carry: one that is too large for a Helm release, or a Secret with fields " +
-		"that `kubernetes_secret_v1` lacks. From an object in a `helm_release` it removes the annotations that would make Helm take it for a hook."
+	return "Refuses an object that does not fit its resource type: one that is too large for a Helm release, or a Secret with fields that " +
+		"`kubernetes_secret_v1` lacks. For `helm_release` it also removes the annotations that would make Helm treat the object as a hook."
 }
 
 func (f typeLimits) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {

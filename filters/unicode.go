@@ -15,8 +15,8 @@ func (Unicode) Name() string { return "unicode" }
 
 // Reason implements [Rule].
 func (Unicode) Reason() string {
-	return "Warns of text that is not in Unicode normal form C. Terraform normalizes every string silently, so " +
-		"the cluster would get other bytes."
+	return "Warns of text that is not in Unicode normal form C. Terraform silently normalizes every string, so the cluster would get different " +
+		"bytes."
 }
 
 // Filter implements [kio.Filter].

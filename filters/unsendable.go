@@ -18,9 +18,9 @@ func (Unsendable) Name() string { return "unsendable" }
 
 // Reason implements [Rule].
 func (Unsendable) Reason() string {
-	return "In output for `kubernetes_manifest`, rounds a CRD's numeric bounds as the server does, and removes " +
-		"those past 64 bits and the nulls in its defaults and enums, which the provider cannot send. It " +
-		"reports any other number past 64 bits."
+	return "In output for `kubernetes_manifest`, takes out of a CRD what the provider cannot send: numeric bounds that do not fit in 64 bits, " +
+		"and nulls in defaults and enums. It rounds the other bounds as the server does, and reports any other number that does not fit in " +
+		"64 bits."
 }
 
 var inexactInteger = outcome{Rejected, "inexact integer approximation when converting number value"}
@@ -58,7 +58,7 @@ func settleLargeNumber(s *subject, path tree.Path, n *tree.Node) bool {
 	case bound && math.Abs(value) >= 1<<63:
 		s.changed(path, problem{
 			"the server stores this bound as a number past 64 bits, which kubernetes_manifest cannot read back, so it is removed",
-			"nothing is needed for an integer field, which cannot pass it anyway",
+			"nothing is needed for an integer field, whose values cannot exceed that bound anyway",
 			inconsistent,
 		})
 		return true

@@ -22,9 +22,9 @@ type variables struct{ context *Context }
 func (variables) Name() string { return "variables" }
 
 func (variables) Reason() string {
-	return "Converts each Terraform variable to its field's type, and allows for any value that it may take: a quantity that the server " +
-		"respells, an empty value that it drops, and defaults that depend on it. It refuses a sensitive variable that a plan would print, " +
-		"a variable in an object's identity, and a target that matches nothing. It cannot be skipped."
+	return "Converts each Terraform variable to the type of its field, and prepares the object for any value: a quantity that the server " +
+		"rewrites, an empty value that it drops, or a value that decides other fields' defaults. It refuses a sensitive variable that a " +
+		"plan would print, a variable in an object's kind, name or namespace, and a target that matches nothing. You cannot skip this rule."
 }
 
 func (f variables) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
@@ -88,7 +88,7 @@ func (u variableUse) convert(jsonType string) {
 	scalarType := slices.Contains([]string{"string", "number", "bool"}, declared.Type)
 	if to != "" && (strings.Contains(declared.Type, "(") || declared.Default != nil && !hcl.FitsType(declared.Default, to)) ||
 		(jsonType == "array" || jsonType == "object") && (scalarType || tree.IsScalar(declared.Default)) {
-		u.report(Error, u.path, problem{message: "the field takes the type " + jsonType + ", which the variable's type or default is not", remedy: "correct the variable"})
+		u.report(Error, u.path, problem{message: "the field takes the type " + jsonType + ", but the variable or its default has another type", remedy: "correct the variable"})
 	}
 	switch {
 	case jsonType == "int-or-string" && !u.limits.Typed && declared.Type != "number": // text would name a port
@@ -108,7 +108,7 @@ func (u variableUse) settleCustom() {
 		jsonType = tree.TypeName(declared.Default)
 	}
 	if u.convert(jsonType); crd.HasFields(schema) && crd.NamesKeys(schema) || crd.HasFields(crd.Elements(schema)) {
-		u.compute(u.path, "the server may add defaults to what a variable gives")
+		u.compute(u.path, "the server may add defaults to the variable's value")
 	}
 }
 
@@ -124,9 +124,9 @@ func (u variableUse) settleTyped(typed *shape.Shape) {
 	switch element := typed.Elem; {
 	case isComputedByDefault(u.path), u.is(object.Secret) && u.path[:1].Last() == "stringData":
 	case typed.Kind == shape.Quantity || typed.Kind == shape.Time:
-		u.compute(u.path, "the server may respell what a variable gives")
+		u.compute(u.path, "the server may rewrite the variable's value")
 	case typed.Kind == shape.Struct || element != nil && element.Kind != shape.String && element.Kind != shape.Bytes:
-		u.compute(u.path, "the server may respell what a variable gives, and add defaults to it")
+		u.compute(u.path, "the server may rewrite the variable's value, and add defaults to it")
 	case element != nil:
 		u.computeWhen(hcl.Expressionf("length(%s) == 0", u.node))
 	case parent.Fields[key].OmitsZero && !neverEmpty && typed.Zero() != nil:
@@ -163,7 +163,7 @@ func (u variableUse) followInDefaults(parent *tree.Node, parentType, key string)
 	case key == "reference" && parentType == "ImageVolumeSource":
 		tree.SetDefault(parent, "pullPolicy", pullPolicy)
 	case defaults.Steers(parentType, key):
-		u.compute(u.path[:len(u.path)-1], "other fields' defaults depend on a variable")
+		u.compute(u.path[:len(u.path)-1], "the defaults of other fields depend on the variable's value")
 		// The server would keep a default that it had set itself, and refuse it beside another type.
 		if rolling := defaults.RollingUpdate(parentType, tree.Get(parent, "rollingUpdate")); rolling != nil {
 			tree.Set(parent, "rollingUpdate", hcl.Expressionf(`%s == "RollingUpdate" ? %s : null`, u.node, rolling))

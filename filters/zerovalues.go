@@ -17,10 +17,9 @@ func (ZeroValues) Name() string { return "zero-values" }
 
 // Reason implements [Rule].
 func (ZeroValues) Reason() string {
-	return "Removes from built-in objects, and from any object's metadata, the nulls and zero values that the " +
-		"server drops or replaces with a default, such as `readOnly: false` and `args: []`. Those that carry " +
-		"meaning stay, such as `replicas: 0` and `emptyDir: {}`. The Go types in `k8s.io/api` tell which is " +
-		"which."
+	return "Removes the nulls and zero values that the server drops or replaces with a default, such as `readOnly: false` and `args: []`, from " +
+		"built-in objects and from any object's metadata. Values that mean something stay, such as `replicas: 0` and `emptyDir: {}`. " +
+		"vendorize tells them apart by the Go types in `k8s.io/api`."
 }
 
 // defaultedWhenZero lists, by Go type, the fields that are always encoded but

@@ -13,10 +13,13 @@ func newCheckCommand() *cobra.Command {
 	var spec config.Spec
 	cmd := &cobra.Command{
 		Use:   "check SOURCE...",
-		Short: "Say what kubernetes_manifest would do with manifests as they are",
-		Long: `Say what kubernetes_manifest would do with manifests as they are: reject them, fail as
-inconsistent, silently drop a key (errors), or differ at every plan, replace on change, or make
-dry runs (warnings). Resources are also checked against their CRDs. It needs no cluster.`,
+		Short: "Say what Terraform would do with manifests if you left them unchanged",
+		Long: `Say what Terraform's kubernetes_manifest would do with manifests if you left them unchanged.
+
+It is an error if Terraform would reject an object, report an inconsistent result or silently
+drop a key. It is a warning if Terraform would show a difference in every plan, replace the
+object at any change or make a dry run at every plan. Custom resources are also checked against
+their CRDs. The command needs no cluster and writes no file.`,
 		Example: `  vendorize check manifests/
   vendorize check my-resource.yaml --with crds.yaml --report json`,
 		Args: needSources,

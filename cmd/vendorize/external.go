@@ -14,8 +14,9 @@ func newExternalCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "external",
 		Short: "Run as the program of Terraform's external data source",
-		Long: `Answer a query from Terraform's external data source. The result has crds, resources, settings
-and warnings, each a JSON string. It cannot restore a relocated status.`,
+		Long: `Answer a query from Terraform's external data source, so that for_each can read a vendor's
+manifests without a copy in your repository. The result has the keys crds, resources, settings
+and warnings, and each holds a JSON string. This command cannot set an object's status.`,
 		Example: `  data "external" "vendor" {
     program = ["vendorize", "external"]
     query   = { spec = jsonencode({ sources = ["https://example.com/v1.2.3/crds.yaml"] }) }

@@ -16,21 +16,21 @@ import (
 // addInputFlags adds the flags that say what to read and how to understand it.
 func addInputFlags(cmd *cobra.Command, spec *config.Spec) {
 	flags := cmd.Flags()
-	flags.StringArrayVar(&spec.With, "with", nil, "`SOURCE` of CRDs and sample resources to learn from, not to emit (repeatable)")
-	flags.StringVarP(&spec.Namespace, "namespace", "n", "", "`NAME` for namespaced objects that have none")
-	flags.StringArrayVar(&spec.Include, "include", nil, "keep only what `SELECTOR` matches: KIND[.GROUP][/[NAMESPACE/]NAME], with globs (repeatable)")
-	flags.StringArrayVar(&spec.Exclude, "exclude", nil, "leave out what `SELECTOR` matches (repeatable)")
-	flags.StringVar((*string)(&spec.MaxSize), "max-size", "", "limit on the input `SIZE` (default 128Mi)")
-	flags.StringVar(&spec.Helm.Release, "release", "", "`NAME` of a chart's release (default the chart's name)")
-	flags.StringArrayVar(&spec.Helm.ValuesFiles, "values", nil, "`FILE` of values for a chart (repeatable)")
-	flags.StringArrayVar(&spec.Helm.Set, "set", nil, "`KEY=VALUE` for a chart, as in Helm (repeatable)")
-	flags.StringSliceVar(&spec.Helm.APIVersions, "api-versions", nil, "`GROUP/VERSION` or GROUP/VERSION/KIND that a chart should find in the cluster (repeatable)")
+	flags.StringArrayVar(&spec.With, "with", nil, "read CRDs and sample resources from `SOURCE` for reference, and do not write them out (repeatable)")
+	flags.StringVarP(&spec.Namespace, "namespace", "n", "", "put namespaced objects that name no namespace into `NAMESPACE`")
+	flags.StringArrayVar(&spec.Include, "include", nil, "keep only the objects that match `SELECTOR`, which is KIND[.GROUP][/[NAMESPACE/]NAME] and may have globs (repeatable)")
+	flags.StringArrayVar(&spec.Exclude, "exclude", nil, "leave out the objects that match `SELECTOR` (repeatable)")
+	flags.StringVar((*string)(&spec.MaxSize), "max-size", "", "refuse more input than `SIZE` (default 128Mi)")
+	flags.StringVar(&spec.Helm.Release, "release", "", "render a chart as the release `NAME` (default the chart's name)")
+	flags.StringArrayVar(&spec.Helm.ValuesFiles, "values", nil, "read a chart's values from `FILE` (repeatable)")
+	flags.StringArrayVar(&spec.Helm.Set, "set", nil, "set a chart's value with `KEY=VALUE`, as in Helm (repeatable)")
+	flags.StringSliceVar(&spec.Helm.APIVersions, "api-versions", nil, "tell a chart that the cluster serves `GROUP/VERSION`, or GROUP/VERSION/KIND (repeatable)")
 }
 
 // addRuleFlags adds the flags of every command that judges objects.
 func addRuleFlags(cmd *cobra.Command, spec *config.Spec) {
-	cmd.Flags().StringVar((*string)(&spec.KubeVersion), "kube-version", "", "`VERSION` of the target cluster, such as 1.34")
-	cmd.Flags().StringSliceVar(&spec.Skip, "skip", nil, "turn a `RULE` off (repeatable)")
+	cmd.Flags().StringVar((*string)(&spec.KubeVersion), "kube-version", "", "assume that the cluster runs Kubernetes `VERSION`, such as 1.34")
+	cmd.Flags().StringSliceVar(&spec.Skip, "skip", nil, "turn off `RULE`; \"vendorize rules\" lists them (repeatable)")
 	var names []string
 	for _, rule := range config.Rules() {
 		names = append(names, rule.Name)
@@ -41,23 +41,23 @@ func addRuleFlags(cmd *cobra.Command, spec *config.Spec) {
 
 // addRewriteFlags adds the flags that choose how objects are changed.
 func addRewriteFlags(cmd *cobra.Command, spec *config.Spec) {
-	addChoice(cmd, &spec.Status, "Status", "what becomes of status")
-	addChoice(cmd, &spec.Schemaless, "Schemaless", "what becomes of the open parts of CRDs")
-	addChoice(cmd, &spec.ResourceType, "ResourceType", "Terraform resource type")
-	addChoice(cmd, &spec.CRDType, "CRDType", "resource type for CRDs")
-	addChoice(cmd, &spec.CustomResourceType, "CustomResourceType", "resource type for custom resources")
-	addChoice(cmd, &spec.SecretType, "SecretType", "resource type for Secrets")
-	cmd.Flags().BoolVar(&spec.StripDescriptions, "strip-descriptions", false, "drop schema descriptions from CRDs")
+	addChoice(cmd, &spec.Status, "Status", "`MODE` for each object's status")
+	addChoice(cmd, &spec.Schemaless, "Schemaless", "`MODE` for the parts of CRDs that accept any key")
+	addChoice(cmd, &spec.ResourceType, "ResourceType", "Terraform resource `TYPE` for every object")
+	addChoice(cmd, &spec.CRDType, "CRDType", "resource `TYPE` for CRDs")
+	addChoice(cmd, &spec.CustomResourceType, "CustomResourceType", "resource `TYPE` for custom resources")
+	addChoice(cmd, &spec.SecretType, "SecretType", "resource `TYPE` for Secrets")
+	cmd.Flags().BoolVar(&spec.StripDescriptions, "strip-descriptions", false, "remove the descriptions from CRDs, which makes plans faster")
 }
 
 func addFindingFlags(cmd *cobra.Command, spec *config.Spec) {
-	addChoice(cmd, &spec.Report, "Report", "form of the findings")
-	addChoice(cmd, &spec.FailOn, "FailOn", "severity that gives exit status 1")
+	addChoice(cmd, &spec.Report, "Report", "`FORMAT` of the findings")
+	addChoice(cmd, &spec.FailOn, "FailOn", "exit with 1 at a finding of this `SEVERITY` or worse")
 }
 
 func addConsentFlags(cmd *cobra.Command, spec *config.Spec) {
-	cmd.Flags().StringArrayVar(&spec.AllowRemoval, "allow-removal", nil, "let a regeneration drop what `SELECTOR` matches, although it holds data (repeatable)")
-	cmd.Flags().StringArrayVar(&spec.Accept, "accept", nil, "say that you have taken the steps that a refusal named for what `SELECTOR` matches (repeatable)")
+	cmd.Flags().StringArrayVar(&spec.AllowRemoval, "allow-removal", nil, "allow the output to lose the objects that match `SELECTOR`, although they hold data (repeatable)")
+	cmd.Flags().StringArrayVar(&spec.Accept, "accept", nil, "confirm that you have taken the steps that an error gave for the objects that match `SELECTOR` (repeatable)")
 }
 
 // addChoice adds the flag for a field of the spec that has a fixed set of values, of which the first is the default.

@@ -14,10 +14,11 @@ func newFnCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "fn",
 		Short: "Run as a KRM function, under kustomize or kpt",
-		Long: `Read a ResourceList from standard input and write the result to standard output. The
-function's configuration is a Bundle. With sources it is a generator too.
+		Long: `Run as a KRM function: read a ResourceList from standard input, and write the result to standard
+output. The function's configuration is a Bundle. If the Bundle has sources, the function adds
+their objects too.
 
-kustomize skips the function silently unless it has both of the flags below.`,
+kustomize silently skips the function unless you pass both of the flags in the example.`,
 		Example: `  kustomize build --enable-alpha-plugins --enable-exec .`,
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {

@@ -15,7 +15,7 @@ import (
 
 func needSources(cmd *cobra.Command, args []string) error {
 	if len(args) == 0 {
-		return fmt.Errorf("name a source: a file, a folder, an address, or - for standard input; see `%s --help`", cmd.CommandPath())
+		return fmt.Errorf("name a source: a file, a folder, a URL, or - for standard input; see `%s --help`", cmd.CommandPath())
 	}
 	return nil
 }

@@ -87,12 +87,18 @@ func claimStderr() *os.File {
 func newRootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "vendorize",
-		Short: "Make vendors' Kubernetes manifests work with Terraform",
-		Long: `vendorize fetches a vendor's CRDs and install bundles, and writes YAML or HCL that
-Terraform's kubernetes_manifest applies, converges on and updates in place.
-It never contacts a cluster.
+		Short: "Turn vendors' Kubernetes manifests and Helm charts into Terraform",
+		Long: `vendorize turns a vendor's Kubernetes manifests or Helm chart into a Terraform module, or into
+plain HCL, YAML or JSON. It can pin what it downloads and review each upgrade. It never contacts
+a cluster.
 
-Exit status: 0 done; 1 findings, stale files or a breaking change; 2 the job could not be done.`,
+Use fetch for a single conversion. To keep vendors pinned, list them in vendorize.yaml, and use
+sync and update.
+
+Exit status:
+  0  The command did its job.
+  1  It found errors in the objects, stale files or a breaking change.
+  2  It could not do its job, for example because a download failed.`,
 		Example: `  vendorize fetch operator.yaml --format module -o operator
   vendorize check manifests/
   vendorize diff old.yaml new.yaml`,

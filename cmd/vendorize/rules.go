@@ -36,6 +36,6 @@ func newRulesCommand() *cobra.Command {
 			return err
 		},
 	}
-	addChoice(cmd, &spec.Report, "Report", "form of the list")
+	addChoice(cmd, &spec.Report, "Report", "`FORMAT` of the list")
 	return cmd
 }

@@ -14,9 +14,10 @@ func newStatusCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "status SOURCE...",
 		Short: "Print the kubectl commands that restore relocated statuses",
-		Long: `Print a kubectl patch command, quoted for a POSIX shell, for each object that has its status
-in the vendorize.dev/status annotation. Run them once, after the objects are created: they
-merge into whatever status is there, in kubectl's current context.`,
+		Long: `Print the kubectl commands that put back the statuses which "fetch --status relocate" moved into
+the annotation vendorize.dev/status. The commands are quoted for a POSIX shell, and use kubectl's
+current context. Run them only once, after you have created the objects, since they overwrite
+the same fields in the live status.`,
 		Example: `  vendorize fetch devices.yaml --status relocate -o relocated.yaml
   vendorize status relocated.yaml --with crds.yaml`,
 		Args: needSources,

@@ -12,9 +12,13 @@ func newSyncCommand() *cobra.Command {
 	var check bool
 	cmd := &cobra.Command{
 		Use:   "sync [NAME...]",
-		Short: "Regenerate the bundles in vendorize.yaml from what vendorize.lock pins",
-		Long: `Regenerate the bundles in vendorize.yaml from what vendorize.lock pins. A new source is
-pinned; an existing pin never moves. vendorize.yaml is a stream of documents like this:
+		Short: "Generate each bundle in vendorize.yaml from its pinned sources",
+		Long: `Generate the output of each bundle in vendorize.yaml, or of the bundles that you name.
+
+The first time that sync downloads a source, it pins it: it records a digest of the content in
+vendorize.lock. Later runs use exactly that content. To move a pin, use "vendorize update".
+
+vendorize.yaml holds one document like this for each bundle, with --- between them:
 
   apiVersion: vendorize.dev/v1alpha1
   kind: Bundle
@@ -34,7 +38,7 @@ pinned; an existing pin never moves. vendorize.yaml is a stream of documents lik
 	}
 	options.addFlags(cmd)
 	cmd.Flags().BoolVar(&check, "check", false, "write nothing, and exit with 1 if the output or the lock is stale or was edited")
-	cmd.Flags().BoolVar(&options.offline, "offline", false, "make no request, and use only the cache")
+	cmd.Flags().BoolVar(&options.offline, "offline", false, "download nothing, and use only the cache")
 	return cmd
 }
 
@@ -47,9 +51,9 @@ type projectOptions struct {
 }
 
 func (o *projectOptions) addFlags(cmd *cobra.Command) {
-	cmd.Flags().StringVarP(&o.file, "file", "f", "vendorize.yaml", "`PATH` of the configuration; the lock lies beside it")
+	cmd.Flags().StringVarP(&o.file, "file", "f", "vendorize.yaml", "read the bundles from `FILE`; vendorize.lock is in the same folder")
 	addConsentFlags(cmd, &o.spec)
-	addChoice(cmd, &o.spec.Report, "Report", "form of the findings")
+	addChoice(cmd, &o.spec.Report, "Report", "`FORMAT` of the findings")
 }
 
 func (o *projectOptions) execute(cmd *cobra.Command, names []string) error {

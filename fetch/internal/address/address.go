@@ -226,9 +226,9 @@ func checkScheme(kind Kind, u *url.URL) error {
 	web := u.Scheme == "http" || u.Scheme == "https"
 	switch {
 	case u.Scheme == "s3":
-		return errors.New("spell an S3 address as s3::https://s3.REGION.amazonaws.com/BUCKET/KEY")
+		return errors.New("write an S3 URL as s3::https://s3.REGION.amazonaws.com/BUCKET/KEY")
 	case u.Scheme == "gs":
-		return errors.New("spell a GCS address as gcs::https://www.googleapis.com/storage/v1/BUCKET/OBJECT")
+		return errors.New("write a GCS URL as gcs::https://www.googleapis.com/storage/v1/BUCKET/OBJECT")
 	case u.Scheme == "file" && (kind == Local || kind == Git):
 		if u.Host != "" && u.Host != "localhost" || u.User != nil || strings.Trim(u.Path, "/") == "" {
 			return errors.New("a file URL needs an absolute path, as in file:///srv/manifests")
@@ -240,7 +240,7 @@ func checkScheme(kind Kind, u *url.URL) error {
 			return errors.New("the URL has no valid host")
 		}
 	default:
-		return errors.New("unsupported kind of address; use a path, http(s), git, s3, gcs, helm or oci")
+		return errors.New("unsupported kind of source; use a path, http(s), git, s3, gcs, helm or oci")
 	}
 	return nil
 }

@@ -17,7 +17,7 @@ const (
 
 var (
 	errVersion      = errors.New("the version is neither a version, such as 1.2.3, nor a range, such as ^1.2")
-	errHelmSpelling = errors.New("spell a chart in a repository as helm::https://HOST/PATH/NAME?version=1.2.3")
+	errHelmSpelling = errors.New("write a chart in a repository as helm::https://HOST/PATH/NAME?version=1.2.3")
 )
 
 // parseChart reads a helm:: or oci:// address. location has no query.
@@ -73,7 +73,7 @@ func (a Address) inRegistry() (Address, error) {
 	case len(a.Query.Without("version", "")) > 0:
 		return Address{}, errors.New("an oci:// URL takes only ?version=")
 	case name == "" || name == "/" || path.Clean(name) != name || strings.Trim(name, lowerAndDigits+"._-/") != "":
-		return Address{}, errors.New("spell an OCI source as oci://HOST/PATH:VERSION, with the path in lower case")
+		return Address{}, errors.New("write an OCI source as oci://HOST/PATH:VERSION, with the path in lower case")
 	case hasManifest && (!isSHA256 || len(digits) != 64 || strings.Trim(digits, "0123456789abcdef") != ""):
 		return Address{}, errors.New("the digest after @ is not sha256: and 64 hexadecimal digits")
 	case a.Version != "" && (hasTag || hasManifest):

@@ -9,7 +9,7 @@ import (
 	"github.com/vendorize/vendorize/fetch/internal/filetree"
 )
 
-var errFragment = errors.New("a git address takes its branch, tag or commit as ?ref=, and not after #")
+var errFragment = errors.New("a git URL takes its branch, tag or commit as ?ref=, and not after #")
 
 // Ref returns a git address's branch, tag or commit, which kustomize also calls its version.
 func (a Address) Ref() string { return cmp.Or(a.Query.Get("ref"), a.Query.Get("version")) }
@@ -31,7 +31,7 @@ func (a Address) checkChoices(fragment string) error {
 		}
 	}
 	if len(slices.Compact(refs)) > 1 {
-		return errors.New("the address names more than one branch, tag or commit")
+		return errors.New("the URL names more than one branch, tag or commit")
 	}
 	return nil
 }
@@ -69,7 +69,7 @@ func (a Address) MayBeRepository() bool {
 	return a.Kind == HTTP && a.Format == "" && a.Query.Get("ref") != "" && len(a.Query.Without(GitParameters...)) == 0
 }
 
-// GitParameters are all that a git address takes.
+// GitParameters are all that a git URL takes.
 var GitParameters = []string{"", "ref", "version", "depth", "sshkey", "timeout", "submodules"}
 
 // hidesRepository reports whether an address with no // surely goes on past the end of a repository.

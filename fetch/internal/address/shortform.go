@@ -54,7 +54,7 @@ func expandShortForm(forced Kind, location string) (Kind, string, error) {
 	}
 	kind, expanded := cutForcedKind(detected)
 	if forced != "" && forced != kind {
-		return "", "", errors.New("the short form does not fit the forced kind")
+		return "", "", errors.New("the prefix before :: names another kind of source than the short form after it")
 	}
 	if subdir != "" {
 		expanded += "//" + subdir
@@ -112,14 +112,14 @@ func parseGitHubPage(a Address) (page Address, ok bool, err error) {
 	default:
 		// A folder needs a clone, and so does a kustomization, for the files beside it.
 		if a.Ref() != "" {
-			return Address{}, true, errors.New("the GitHub address has its branch, tag or commit in its path, and takes no ?ref=")
+			return Address{}, true, errors.New("the GitHub URL has its branch, tag or commit in its path, and takes no ?ref=")
 		}
 		if page, err = parseURL(Git, clone); err != nil {
 			return Address{}, true, err
 		}
 		unescaped, _ := url.PathUnescape(tail) // EscapedPath's result always unescapes.
 		if page.RefAndPath, err = cleanSubdir(unescaped); err == nil && page.RefAndPath == "" {
-			err = errors.New("the GitHub address names no branch, tag or commit")
+			err = errors.New("the GitHub URL names no branch, tag or commit")
 		}
 		page.location = "https://github.com/" + repository + "/tree"
 	}

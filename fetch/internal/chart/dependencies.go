@@ -68,7 +68,7 @@ func (f Files) Missing() ([]Dependency, error) {
 			missing = append(missing, d)
 		}
 		if len(missing) > maxDependencies {
-			return nil, fmt.Errorf("the chart lacks more dependencies than the limit of %d", maxDependencies)
+			return nil, fmt.Errorf("the chart needs to download more dependencies than the limit of %d", maxDependencies)
 		}
 	}
 	return missing, nil

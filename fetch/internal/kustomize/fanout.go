@@ -60,7 +60,7 @@ func (s *scanner) checkFanOut(top string) error {
 		repeatedNodes += again * int64(nodes)
 		repeatedBytes += again * int64(len(data))
 		if repeatedDocuments > maxRepeatedDocuments || repeatedNodes > maxRepeatedNodes || repeatedBytes > maxRepeatedBytes {
-			return fmt.Errorf("the kustomization's bases fan out: using them again and again passes the limit of %d repeated documents, %d repeated keys and values, or %d MiB; split it into several sources",
+			return fmt.Errorf("the kustomization's bases fan out: it uses them so many times that it passes the limit of %d repeated documents, %d repeated keys and values, or %d MiB; split it into several sources",
 				maxRepeatedDocuments, maxRepeatedNodes, maxRepeatedBytes>>20)
 		}
 	}

@@ -109,5 +109,5 @@ func startsAsHTML(s string) bool {
 }
 
 func htmlPage(line int) *Error {
-	return &Error{Line: line, NotManifest: true, Cause: "this is an HTML or XML page, not a manifest; use the address of the raw file, and check that it needs no login"}
+	return &Error{Line: line, NotManifest: true, Cause: "this is an HTML or XML page, not a manifest; use the URL of the raw file, and check that it needs no login"}
 }

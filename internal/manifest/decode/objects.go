@@ -121,7 +121,7 @@ func validate(root *tree.Node) *Error {
 	case len(root.Content) > 0 && startsAsHTML(root.Content[0].Value):
 		return htmlPage(root.Line)
 	case tree.Get(root, "404") != nil:
-		return errorAt(root.Line, notObject+"it is a server's \"404: Not Found\" reply; check the address that it came from")
+		return errorAt(root.Line, notObject+"it is a server's \"404: Not Found\" reply; check the URL that it came from")
 	case tree.Get(root, "apiVersion") == nil && tree.Get(root, "kind") == nil:
 		return errorAt(root.Line, notObject+"it has no apiVersion and no kind; is it a Helm values file or other configuration?")
 	case tree.Get(root, "kind") == nil && tree.Get(root, "name") != nil:

@@ -35,8 +35,8 @@ type Spec struct {
 	Extends   string   `json:"extends" doc:"Another Bundle in the file, whose settings this one starts from."`
 	DependsOn []string `json:"dependsOn" doc:"Other Bundles in the file, whose CRDs these objects use."`
 
-	Sources []string `json:"sources" doc:"Files, folders or remote addresses to read."`
-	With    []string `json:"with" doc:"CRDs and sample resources to learn from, not to emit."`
+	Sources []string `json:"sources" doc:"Files, folders or URLs to read."`
+	With    []string `json:"with" doc:"CRDs and sample resources that vendorize reads for reference and does not write out."`
 	MaxSize Scalar   `json:"maxSize" doc:"The limit on input size, such as 256Mi."`
 
 	Helm Helm `json:"helm" doc:"Settings for the sources that are Helm charts."`
@@ -52,10 +52,10 @@ type Spec struct {
 	Include           []string `json:"include" doc:"Selectors of the objects to keep."`
 	Exclude           []string `json:"exclude" doc:"Selectors of the objects to leave out."`
 	AllowRemoval      []string `json:"allowRemoval" doc:"Selectors of the objects that a regeneration may drop although they hold data."`
-	Accept            []string `json:"accept" doc:"Selectors of the objects for which you have taken the steps that a refusal named."`
+	Accept            []string `json:"accept" doc:"Selectors of the objects for which you have taken the steps that an error gave."`
 	KeepHook          []string `json:"keepHook" doc:"Selectors of the hooks to keep although they do not run at an install."`
-	Status            string   `json:"status" enum:"auto,strip,relocate,keep" doc:"What becomes of status."`
-	Schemaless        string   `json:"schemaless" enum:"annotate,declare,ignore" doc:"What becomes of the open parts of CRDs."`
+	Status            string   `json:"status" enum:"auto,strip,relocate,keep" doc:"What to do with each object's status."`
+	Schemaless        string   `json:"schemaless" enum:"annotate,declare,ignore" doc:"What to do with the parts of CRDs that accept any key."`
 	Skip              []string `json:"skip" doc:"Rules to turn off."`
 	StripDescriptions bool     `json:"stripDescriptions" doc:"Drop schema descriptions from CRDs."`
 	Patches           []Patch  `json:"patches" doc:"Kustomize-style patches, applied before the rules."`

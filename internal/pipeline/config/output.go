@@ -64,7 +64,7 @@ func (s *Spec) CheckOutput() error {
 	forTerraform := perObject || adopts || s.Provider != "" || s.FieldManager != "" || s.ForceConflicts || s.PreventDestroy || s.ResourceType != "" || s.ChoosesTypes() || s.Wait
 	switch {
 	case s.Split && !splits:
-		return fmt.Errorf("--split does not go with --format %s, which is one file", chosen.Name())
+		return fmt.Errorf("--split does not go with --format %s, which always writes one file", chosen.Name())
 	case s.WritesFolder() && s.WritesStdout():
 		return errors.New("--format module and --split write a folder; name it with --output")
 	case !s.WritesFolder() && strings.HasSuffix(filepath.ToSlash(s.Output), "/"):

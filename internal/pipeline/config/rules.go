@@ -17,26 +17,26 @@ type Rule struct {
 // Rules returns every rule, in the order in which they run.
 func Rules() []Rule {
 	rules := []Rule{
-		{report.RuleSources, "Reports a file in a folder that is skipped because it is no manifest or is earlier output, a source with no objects, a kustomization that is not built, and a remote base that the lock does not pin."},
-		{report.RuleCharts, "Reports a value that the chart does not have, a `lookup`, which finds nothing, a hook that Helm would drop, and settings for Helm in a bundle that has no chart."},
-		{report.RuleUnrepeatable, "Refuses a value that a chart makes anew at each rendering, where no Terraform resource can make it once instead. It cannot be skipped."},
-		{report.RuleDuplicateKey, "Reports a key that a map sets twice to different values. The last one counts, as with kubectl."},
+		{report.RuleSources, "Reports input that vendorize did not use or could not pin: a file in a folder that is not a manifest or is earlier output, a source with no objects, a kustomization that was not built, and a remote base that the lock does not pin."},
+		{report.RuleCharts, "Reports problems with a chart: you set a value that the chart does not have, a template calls `lookup` (which finds nothing without a cluster), Helm would drop a hook, or the bundle has Helm settings but no chart."},
+		{report.RuleUnrepeatable, "Refuses a value that changes each time a chart is rendered, such as the current time, unless a Terraform resource can make the value once and keep it. You cannot skip this rule."},
+		{report.RuleDuplicateKey, "Reports a map that sets one key to two different values. vendorize uses the last value, as kubectl does."},
 	}
 	for _, rule := range filters.All(nil, filters.Settings{}) {
 		rules = append(rules, Rule{rule.Name(), rule.Reason()})
 	}
 	return append(rules,
-		Rule{report.RuleOverrides, "Reports what `patches`, `objects` and `--computed` changed, and a selector or path in them that matches nothing."},
-		Rule{report.RuleImages, "Reports what `images` and `registries` changed, an entry in them that matches nothing, and an image that they would change but that is named elsewhere than in the `image` of a container."},
-		Rule{report.RuleAddress, "Reports objects whose Terraform addresses would collide, and which therefore get a suffix made from their identity."},
+		Rule{report.RuleOverrides, "Reports what `patches`, `objects` and `--computed` changed. It also reports any selector or path in them that matches nothing."},
+		Rule{report.RuleImages, "Reports what `images` and `registries` changed, and any entry in them that matches nothing. It also warns of a matching image that vendorize does not rewrite because it is outside a container's `image` field, such as one in an environment variable."},
+		Rule{report.RuleAddress, "Reports objects that would have the same Terraform address. Each of them gets a suffix, which is a hash of its group, kind, namespace and name."},
 		Rule{report.RuleImport, "Warns of what an import can destroy, print, reset or leave behind. It refuses to write an import block for a schemaless resource, which `kubernetes_manifest` would destroy and recreate. A resource that may still be schemaless in the cluster gets `prevent_destroy` while it is imported."},
 		Rule{report.RuleMovedFrom, "With `--moved-from`, reports the objects and the instances in the state that it could not match, and refuses blocks that would act on the wrong object. It cannot be skipped."},
-		Rule{report.RuleStateless, "Warns of what an output cannot carry: declared keys where there is no folder to remember them, statuses and per-object settings in `map` and `external`, and the source of a provider that flat output needs."},
-		Rule{report.RuleHandover, "Keeps an object whose `apiVersion` or CRD changes. It moves the object to a new address with `removed` and `import` blocks, or refuses the regeneration and gives the commands that keep it. Only `--accept` turns it off."},
-		Rule{report.RuleUnprepared, "Warns when an object changes whose installed form has no defaults written out, as in output of an earlier vendorize. Such an update may fail or keep old values."},
-		Rule{report.RuleImmutable, "Refuses a regeneration that changes an immutable field of an object that holds data or an IP address, and gives the steps that keep them. Only `--accept` turns it off."},
-		Rule{report.RuleGenerated, "Refuses to put a newly generated password or certificate where the cluster has one already, as with `--import`. Only `--accept` turns it off."},
-		Rule{report.RuleRemoval, "Refuses a regeneration that would drop an object that holds data: a CRD, a Namespace, a claim, a volume, a Secret, a StatefulSet that deletes its claims, a custom resource, or an object that its vendor has marked to be kept. A Secret that is only renamed by a content hash may go. Only `--allow-removal` turns it off."},
+		Rule{report.RuleStateless, "Warns when the chosen output loses something. Only a folder can remember declared keys. `map` and `external` cannot restore a status or apply settings for single objects. Resource blocks on standard output do not say where Terraform finds their provider."},
+		Rule{report.RuleHandover, "Keeps Terraform from destroying an object whose `apiVersion` or CRD changes. It moves the object to a new address with `removed` and `import` blocks. Where that cannot work, it refuses to regenerate and prints the commands that keep the object. You cannot skip this rule; answer it with `--accept`."},
+		Rule{report.RuleUnprepared, "Warns when a release changes an object that was installed without the server's defaults written out, as an earlier vendorize wrote it. Such an update may fail or keep old values."},
+		Rule{report.RuleImmutable, "Refuses to regenerate when an immutable field changes in an object that holds data or an IP address, and prints the steps that keep them. You cannot skip this rule; answer it with `--accept`."},
+		Rule{report.RuleGenerated, "Refuses to generate a new password or certificate where the cluster already has one, as with `--import`. You cannot skip this rule; answer it with `--accept`."},
+		Rule{report.RuleRemoval, "Refuses to regenerate when that would drop an object that holds data: a CRD, a Namespace, a claim, a volume, a Secret, a StatefulSet that deletes its claims, a custom resource, or an object that its vendor has marked to be kept. It allows a Secret whose name changes only in a content hash. You cannot skip this rule; answer it with `--allow-removal`."},
 	)
 }
 

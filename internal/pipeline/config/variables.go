@@ -57,7 +57,7 @@ func (s *Spec) validateVariables(f *faults) {
 	for _, name := range slices.Sorted(maps.Keys(s.Variables)) {
 		v, key := s.Variables[name], tree.NewPath("variables", name).String()
 		f.require(key, tree.IsIdentifier(name) && !slices.Contains(reservedNames, name), "%q cannot name a variable: use letters, digits, _ and -, and none of %s", name, strings.Join(reservedNames, ", "))
-		f.require(key+".default", !v.Sensitive || v.DefaultValue() == nil, "a sensitive variable has no default, which would be written into the module")
+		f.require(key+".default", !v.Sensitive || v.DefaultValue() == nil, "a sensitive variable cannot have a default, since vendorize would write it into the module")
 		addEach(f, key+".targets", v.Targets, ParseTarget)
 		if v.Type != "" {
 			_, err := hcl.TypeConstraint(v.Type)

@@ -53,7 +53,7 @@ func (e Editor) warnOfMentions(x *imageEdit, root *tree.Node) {
 			if kind == object.Secret {
 				what = "an image"
 			}
-			e.Notes.Add(filters.Warning, report.RuleImages, root, fmt.Sprintf("this value names %s, which is not rewritten, since this is not the image field of a container", what),
+			e.Notes.Add(filters.Warning, report.RuleImages, root, fmt.Sprintf("this value names %s, but vendorize rewrites only the image field of a container", what),
 				"if something pulls that image, change the value with a patch").Path = path.String()
 		}
 		return true

@@ -32,7 +32,7 @@ func (e Editor) removePaths(roots []*tree.Node, scopes selection.Scopes) error {
 	}
 	for _, match := range doomed {
 		if path := match.Path.String(); path == "apiVersion" || path == "kind" {
-			return fmt.Errorf("an object cannot lose its %s; to leave the object out, use exclude", path)
+			return fmt.Errorf("you cannot remove an object's %s; to leave the object out, use exclude", path)
 		}
 		match.Remove()
 	}

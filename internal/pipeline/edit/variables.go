@@ -184,7 +184,7 @@ func (v *Variables) valueOf(text string) (value *tree.Node, names []string, reme
 				tree.ForgetLines(part)
 			}
 			if isCollection(declared) && text != v.token(declared.Name) {
-				return tree.Null(), []string{declared.Name}, "make it the whole value of a field", errors.New("is a list or a map, so it cannot be part of a text")
+				return tree.Null(), []string{declared.Name}, "make it the whole value of a field", errors.New("is a list or a map, so it cannot be part of a string")
 			}
 			parts, names, piece = append(parts, part), append(names, declared.Name), rest
 		}

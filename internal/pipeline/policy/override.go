@@ -72,7 +72,7 @@ func nameable(path tree.Path, id object.ID, notes *report.Notes) tree.Path {
 	}
 	whole := path.AboveEntries()
 	if len(whole) < len(path) {
-		note(filters.Info, "a computed entry of a map would not be sent, so all of "+whole.String()+" is computed and drift in it does not show", "name the map").Fixed = true
+		note(filters.Info, "the provider would not send a single computed entry of a map, so all of "+whole.String()+" is computed and drift in it does not show", "name the map").Fixed = true
 	}
 	if !whole.IsTraversal() {
 		note(filters.Warning, "computed_fields cannot name such a key, so it will not match", "name its parent instead")
@@ -87,9 +87,9 @@ func checkComputedIsNotSent(entry plan.Entry, notes *report.Notes) {
 	}
 	for _, path := range entry.Settings.Computed {
 		for _, match := range tree.Find(entry.Root, path) {
-			severity, effect := filters.Error, "which fails once something else has changed it"
+			severity, effect := filters.Error, "so the update fails once something else has changed the field"
 			if entry.Settings.ForceConflicts {
-				severity, effect = filters.Warning, "which undoes what something else has changed"
+				severity, effect = filters.Warning, "so the update undoes what something else has changed"
 			} else if tree.IsMap(match.Value) { // to which others may add
 				severity = filters.Warning
 			}

@@ -75,9 +75,9 @@ func (p Policy) checkTypes(entries []plan.Entry, notes *report.Notes) error {
 		limits := entry.Type.Limits()
 		switch {
 		case limits.Releases && (!p.target.Folder || !p.target.Blocks):
-			return fmt.Errorf("%s needs its charts beside it; use --format module, or --format hcl with --split", entry.Type.Name())
+			return fmt.Errorf("%s needs a folder for the charts that vendorize writes; use --format module, or --format hcl with --split", entry.Type.Name())
 		case p.spec.ChoosesTypes() && !p.target.Blocks:
-			return errors.New("a resource type for some objects needs --format hcl or module")
+			return errors.New("choosing a resource type for only some objects needs --format hcl or module")
 		case (limits.Releases || limits.OnlySecrets) && entry.Settings.Wait != nil && !entry.Settings.Wait.Rollout && len(entry.Settings.Wait.Fields) == 0 &&
 			(limits.OnlySecrets || entry.Settings.Wait.Conditions[0].Type != readyConditions[entry.ID.GroupKind().String()]):
 			notes.Add(filters.Error, report.RuleOverrides, entry.Root, entry.Type.Name()+" cannot wait for a condition", "give the object another type with objects[].resourceType")
