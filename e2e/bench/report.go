@@ -12,11 +12,11 @@ func fetch(input, flags string) []string {
 }
 
 func line(what, goal string, met bool, format string, args ...any) {
-	verdict := "met"
+	measured := fmt.Sprintf(format, args...)
 	if !met {
-		verdict = "MISSED"
+		measured += " (MISSED the goal of " + goal + ")"
 	}
-	fmt.Printf("| %s | %s | %s | %s |\n", what, fmt.Sprintf(format, args...), goal, verdict)
+	fmt.Printf("| %s | %s |\n", what, measured)
 }
 
 func report() error {
@@ -28,7 +28,7 @@ func report() error {
 		return err
 	}
 	yaml, hcl, kustomize, yq, tenfold, one, kustomizeOne := r[0], r[1], r[2], r[3], r[4], r[5], r[6]
-	fmt.Print("| case | measured | goal | |\n| --- | --- | --- | --- |\n")
+	fmt.Print("| case | measured |\n| --- | --- |\n")
 	faster := func(what string, ours, theirs result, goal float64) {
 		ratio := theirs.seconds / ours.seconds
 		line(what, fmt.Sprintf("at least %g times", goal), ratio >= goal, "%.3f s against %.3f s: %.1f times as fast", ours.seconds, theirs.seconds, ratio)
