@@ -18,13 +18,20 @@ type shownCommand struct{ line, output string }
 var (
 	commandBlock = regexp.MustCompile("(?ms)^```(sh|console)\n(.*?)^```")
 	statusRemark = regexp.MustCompile(`# exits with (\d)$`)
+	hereDocument = regexp.MustCompile(`<<'?EOF'?\n`)
+	usesCluster  = regexp.MustCompile(`^(KUBE_CTX=(\w+) )?terraform `)
 )
 
 func shownCommands(page string) []shownCommand {
 	var commands []shownCommand
 	for _, block := range commandBlock.FindAllStringSubmatch(page, -1) {
+		inDocument := false
 		for line := range strings.Lines(block[2]) {
-			if command, prompted := strings.CutPrefix(line, "$ "); prompted || block[1] == "sh" {
+			if inDocument {
+				commands[len(commands)-1].line += "\n" + strings.TrimSuffix(line, "\n")
+				inDocument = line != "EOF\n"
+			} else if command, prompted := strings.CutPrefix(line, "$ "); prompted || block[1] == "sh" {
+				inDocument = hereDocument.MatchString(line)
 				// The binary under test is built already.
 				commands = append(commands, shownCommand{line: strings.TrimSpace(strings.Replace(command, "go run ./cmd/", "", 1))})
 			} else {
@@ -61,12 +68,24 @@ func TestCommandsInTheDocs(t *testing.T) {
 	}
 }
 
+// shellFor starts the clusters that a page's commands use, if any.
+func shellFor(t *testing.T, commands []shownCommand) stack.Command {
+	var contexts []string
+	for _, c := range commands {
+		if use := usesCluster.FindStringSubmatch(c.line); use != nil && !slices.Contains(contexts, use[2]) {
+			contexts = append(contexts, use[2])
+		}
+	}
+	if len(contexts) == 0 {
+		return stack.Command{Name: "sh", Dir: t.TempDir()}
+	}
+	return stack.NewCluster(t).NewWorkspace().UserShell(slices.DeleteFunc(contexts, func(name string) bool { return name == "" })...)
+}
+
 // runPage runs a page's commands in one shell, so that cd and export carry over.
 func runPage(t *testing.T, commands []shownCommand) {
-	shell, results := stack.Command{Name: "sh", Dir: t.TempDir()}, t.TempDir()
-	if slices.ContainsFunc(commands, func(c shownCommand) bool { return strings.HasPrefix(c.line, "terraform ") }) {
-		shell = stack.NewCluster(t).NewWorkspace().UserShell()
-	}
+	shell, results := shellFor(t, commands), t.TempDir()
+	shell.Env = append(shell.Env, "GIT_AUTHOR_NAME=Reader", "GIT_COMMITTER_NAME=Reader", "EMAIL=reader@example.com")
 	if err := os.CopyFS(filepath.Join(shell.Dir, "examples"), os.DirFS("../examples")); err != nil {
 		t.Fatal(err)
 	}

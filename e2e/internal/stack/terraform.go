@@ -61,10 +61,28 @@ func (w *Workspace) Command(args ...string) Command {
 }
 
 // UserShell returns a shell in which the cluster is the current one of ~/.kube/config, and each apply is approved.
-func (w *Workspace) UserShell() Command {
-	home := w.t.TempDir()
-	WriteFile(w.t, filepath.Join(home, ".kube", "config"), ReadFile(w.t, w.cluster.CurrentKubeconfig()))
-	return Command{Name: "sh", Dir: w.Dir, Env: slices.Concat(w.env, []string{"HOME=" + home, "TF_CLI_ARGS_apply=-auto-approve -no-color"})}
+// Given contexts, that file has a separate cluster for each of them, and none is current.
+func (w *Workspace) UserShell(contexts ...string) Command {
+	home, kubeconfig := w.t.TempDir(), ReadFile(w.t, w.cluster.CurrentKubeconfig())
+	if len(contexts) > 0 {
+		kubeconfig = w.joinedKubeconfig(contexts)
+	}
+	WriteFile(w.t, filepath.Join(home, ".kube", "config"), kubeconfig)
+	return Command{Name: "sh", Dir: w.Dir, Env: slices.Concat(w.env, []string{"HOME=" + home, "TF_CLI_ARGS_apply=-auto-approve -no-color", "TF_CLI_ARGS_destroy=-auto-approve -no-color"})}
+}
+
+// joinedKubeconfig gives the first context the workspace's cluster, and starts a cluster for each of the others.
+func (w *Workspace) joinedKubeconfig(contexts []string) string {
+	var files []string
+	for i, name := range contexts {
+		cluster := w.cluster
+		if i > 0 {
+			cluster = NewCluster(w.t)
+		}
+		rename := strings.NewReplacer(": "+Context+",", ": "+name+",", ": admin", ": "+name)
+		files = append(files, WriteFile(w.t, cluster.path(name), rename.Replace(ReadFile(w.t, cluster.Kubeconfig))))
+	}
+	return Command{Name: "kubectl", Args: []string{"config", "view", "--raw"}, Env: []string{"KUBECONFIG=" + strings.Join(files, string(os.PathListSeparator))}}.Run(w.t)
 }
 
 // TryGenerate asks for a module in the workspace, which vendorize may refuse. The report is on standard error.
