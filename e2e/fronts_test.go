@@ -113,7 +113,7 @@ spec:
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte(bundle)) }))
 	defer server.Close()
 	workspace := exampleWorkspace(t, "external")
-	stack.WriteFile(t, workspace.Path("terraform.tfvars"), `source_address = "`+server.URL+`/operator.yaml"`)
+	stack.WriteFile(t, workspace.Path("terraform.tfvars"), `source_url = "`+server.URL+`/operator.yaml"`)
 	wantEqual(t, "objects created", len(workspace.Apply().Actions), 5)
 	workspace.WantEmptyPlan()
 }

@@ -37,7 +37,7 @@ vendorize.yaml holds one document like this for each bundle, with --- between th
 		},
 	}
 	options.addFlags(cmd)
-	cmd.Flags().BoolVar(&check, "check", false, "write nothing, and exit with 1 if the output or the lock is stale or was edited")
+	cmd.Flags().BoolVar(&check, "check", false, "write nothing, and exit with 1 if sync would add, remove or change a file")
 	cmd.Flags().BoolVar(&options.offline, "offline", false, "download nothing, and use only the cache")
 	return cmd
 }

@@ -1,11 +1,11 @@
-variable "source_address" {
+variable "source_url" {
   description = "Where the vendor publishes its bundle."
   type        = string
 }
 
 data "external" "vendor" {
   program = ["vendorize", "external"]
-  query   = { spec = jsonencode({ sources = [var.source_address], namespace = "default" }) }
+  query   = { spec = jsonencode({ sources = [var.source_url], namespace = "default" }) }
 }
 
 locals {
