@@ -108,7 +108,7 @@ func mendList(s *subject, path tree.Path, parent, list *tree.Node, field shape.F
 		case "hostAliases":
 			hostnames := slices.Concat(tree.Items(tree.Get(items[j], "hostnames")), tree.Items(tree.Get(item, "hostnames")))
 			tree.Set(items[j], "hostnames", tree.List(hostnames...))
-			message = "the address " + key + " is listed twice, so vendorize merges its host names into one item"
+			message = "the IP address " + key + " is listed twice, so vendorize merges its host names into one item"
 		}
 		s.changed(path.Index(dropped), problem{message, "remove one", duplicateEntries})
 		holders[key], doomed[items[dropped]] = i+j-dropped, true

@@ -97,7 +97,7 @@ sync and update.
 
 Exit status:
   0  The command did its job.
-  1  It found errors in the objects, stale files or a breaking change.
+  1  It found errors in the objects, stale files, or a change that fails the review.
   2  It could not do its job, for example because a download failed.`,
 		Example: `  vendorize fetch operator.yaml --format module -o operator
   vendorize check manifests/
