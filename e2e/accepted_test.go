@@ -28,7 +28,7 @@ func TestClusterMadeObjectsAreNeverDestroyed(t *testing.T) {
 	manifests := manifest("v1 Namespace", "default", "") + manifest("v1 Namespace", "kube-node-lease", "") + manifest("v1 ServiceAccount", "default", "imagePullSecrets: [{name: a}]") + beside
 	i := installed(t, manifests)
 	i.WantEmptyPlan()
-	i.wantFinding("cluster-made", "does not arrive: imagePullSecrets")
+	i.wantFinding("cluster-made", "sets on it: imagePullSecrets")
 	made := func() string {
 		return i.uids("namespace/default", "namespace/kube-node-lease", "serviceaccount/default")
 	}
