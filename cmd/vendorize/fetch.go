@@ -35,25 +35,25 @@ A source is a file, a folder, a kustomization, a Helm chart, - for standard inpu
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	flags.StringVarP(&spec.Output, "output", "o", "", "`PATH` of a file, or of a folder for module and --split (default standard output)")
-	addChoice(cmd, &spec.Format, "Format", "output format")
+	flags.StringVarP(&spec.Output, "output", "o", "", "write to the file `PATH`, or to that folder for a module and with --split (default standard output)")
+	addChoice(cmd, &spec.Format, "Format", "`FORMAT` of the output")
 	flags.BoolVar(&spec.Split, "split", false, "write a file for each object")
 	addConsentFlags(cmd, &spec)
 	addInputFlags(cmd, &spec)
 	addRuleFlags(cmd, &spec)
 	addRewriteFlags(cmd, &spec)
-	flags.Func("provider", "`ALIAS` of the providers' configurations, or PROVIDER.ALIAS for one (repeatable)", func(alias string) error {
+	flags.Func("provider", "use the provider configurations named `ALIAS`, or PROVIDER.ALIAS for one provider (repeatable)", func(alias string) error {
 		spec.Provider = strings.Trim(spec.Provider+","+alias, ",")
 		return nil
 	})
-	flags.BoolVar(&spec.Wait, "wait", false, "wait for workloads to roll out before what needs them is created")
-	flags.StringVar(&spec.FieldManager, "field-manager", "", "`NAME` of the field manager")
-	flags.BoolVar(&spec.ForceConflicts, "force-conflicts", false, "take over fields that another manager owns")
-	flags.StringArrayVar(&spec.Computed, "computed", nil, "`SELECTOR:PATH` of a field that something else may change (repeatable)")
-	flags.BoolVar(&spec.PreventDestroy, "prevent-destroy", false, "guard the objects that hold data")
-	flags.VarPF(importFlag{&spec.Import}, "import", "", "write import blocks for objects that exist; for a child module, write --import=module.NAME").NoOptDefVal = "true"
-	flags.BoolVar(&spec.TakeOver, "take-over", false, "with --import, make Terraform the only owner of the fields that kubectl or Helm set")
-	flags.StringArrayVar(&spec.MovedFrom, "moved-from", nil, "`FILE` of a Terraform state that has the objects at other addresses (repeatable)")
+	flags.BoolVar(&spec.Wait, "wait", false, "make Terraform wait for each workload to roll out before it goes on")
+	flags.StringVar(&spec.FieldManager, "field-manager", "", "make Terraform apply objects as the field manager `NAME`")
+	flags.BoolVar(&spec.ForceConflicts, "force-conflicts", false, "let Terraform overwrite a field that another field manager owns")
+	flags.StringArrayVar(&spec.Computed, "computed", nil, "let something else, such as an operator, change the field at `SELECTOR:PATH` (repeatable)")
+	flags.BoolVar(&spec.PreventDestroy, "prevent-destroy", false, "make Terraform refuse to destroy the objects that hold data")
+	flags.VarPF(importFlag{&spec.Import}, "import", "", "adopt objects that are in the cluster already; for a child module, write --import=module.NAME").NoOptDefVal = "true"
+	flags.BoolVar(&spec.TakeOver, "take-over", false, "with --import or --moved-from, make Terraform the only owner of the fields that kubectl or Helm set")
+	flags.StringArrayVar(&spec.MovedFrom, "moved-from", nil, "move the objects from the addresses that they have in the Terraform state `FILE` (repeatable)")
 	addFindingFlags(cmd, &spec)
 	return cmd
 }

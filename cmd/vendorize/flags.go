@@ -64,7 +64,11 @@ func addConsentFlags(cmd *cobra.Command, spec *config.Spec) {
 func addChoice(cmd *cobra.Command, value *string, fieldName, usage string) {
 	field, _ := reflect.TypeFor[config.Spec]().FieldByName(fieldName)
 	name, choices := flagName(field.Tag.Get("json")), config.Choices(field)
-	cmd.Flags().StringVar(value, name, "", fmt.Sprintf("%s: %s (default %s)", usage, strings.Join(choices, ", "), choices[0]))
+	fallback := choices[0]
+	if strings.HasSuffix(name, "-type") && name != "resource-type" {
+		fallback = "that of --resource-type"
+	}
+	cmd.Flags().StringVar(value, name, "", fmt.Sprintf("%s: %s (default %s)", usage, strings.Join(choices, ", "), fallback))
 	complete(cmd, name, choices)
 }
 
