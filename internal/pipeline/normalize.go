@@ -92,14 +92,14 @@ func ruleSettings(in Input, target facts.Target) filters.Settings {
 }
 
 func (n *Normalized) warnOfShrinking() {
-	const harm = "a key that leaves a declared schema while a live resource has it is left there as null"
+	const harm = "if a key leaves the CRD's schema while a live resource still has it, the server keeps it in that resource as null"
 	switch brief := n.ledger.Brief; {
 	case len(brief.Memory.Declared) > 0 && len(n.ledger.Declared) == 0:
 		n.notes.Add(filters.Warning, report.RuleStateless, nil, "the keys that earlier runs declared are forgotten; "+harm, "run the schemaless rule to keep them")
 	case len(n.ledger.Declared) > 0 && !brief.Target.Folder:
 		n.notes.Add(filters.Warning, report.RuleStateless, nil,
 			"this output does not remember its declared keys, so removing a key from the resources removes it from the schema; "+harm,
-			"keep a sample with the old key in --with, or write a folder with --format module or --split")
+			"pass a sample resource that has the old key with --with, or write a folder with --format module or --split")
 	}
 }
 

@@ -97,7 +97,7 @@ func (r *reader) decodeFiles(sources []fetch.Source) ([]*tree.Node, error) {
 		files = append(files, source.Files...)
 		for _, address := range source.Unpinned {
 			r.notes.Add(filters.Warning, report.RuleSources, nil, "the kustomization's remote base "+address+" is unpinned, so it can change between runs",
-				"give it a commit as its ref, or list it as a source of its own").Position.File = source.Files[0].Name
+				"set its ?ref= to a commit, or list it as a source of its own").Position.File = source.Files[0].Name
 		}
 	}
 	type decoded struct {
@@ -116,7 +116,7 @@ func (r *reader) decodeFiles(sources []fetch.Source) ([]*tree.Node, error) {
 		}
 		for _, document := range results[i].documents {
 			if r.noteOrigin(file.Name, document); file.Listed && object.IsLocalConfig(document.Root) {
-				r.notes.Add(filters.Info, report.RuleSources, document.Root, "the object is local configuration, which kustomize does not emit", "leave it out").Fixed = true
+				r.notes.Add(filters.Info, report.RuleSources, document.Root, "the object is marked as local configuration, so kustomize would not write it out", "leave it out").Fixed = true
 			} else {
 				roots = append(roots, document.Root)
 			}

@@ -33,7 +33,7 @@ func (r *runner) reportOrphans(allWent bool) {
 			// Until every bundle has been written, one that was renamed may still need these pins.
 			return record.Former || allWent && len(r.Names) == 0
 		}
-		r.orphan(path, fmt.Sprintf("the bundle %s wrote it, and no bundle does now; delete it, or move it elsewhere to keep it by hand. %s", record.Bundle, orphanAdvice))
+		r.orphan(path, fmt.Sprintf("the bundle %s wrote it, and no bundle writes it any more; delete it, or move it elsewhere to maintain it yourself. %s", record.Bundle, orphanAdvice))
 		return false
 	})
 }
@@ -43,7 +43,7 @@ func (r *runner) reportStrays(b config.Bundle, pending output.Pending) bool {
 	strays := output.Strays(pending, r.ledger.record(b.Metadata.Name).Output == lock.OutputOf(b.Spec))
 	for _, path := range strays {
 		r.failed = true
-		r.orphan(path, "vendorize wrote it and would not write it now, and the folder's .vendorize.json is gone; restore that from version control, or delete this file. "+orphanAdvice)
+		r.orphan(path, "an earlier run wrote this file and this run does not, but vendorize cannot remove it without the folder's .vendorize.json; restore that from version control, or delete this file. "+orphanAdvice)
 	}
 	return len(strays) > 0
 }

@@ -25,7 +25,7 @@ func (p *Plan) noteWhatIsNotCarried(notes *report.Notes) {
 			if o.needsSettings {
 				severity = filters.Warning
 			}
-			notes.Add(severity, report.RuleStateless, o.Root, "the object needs settings such as computed_fields, which a map of manifests cannot carry",
+			notes.Add(severity, report.RuleStateless, o.Root, "the object needs settings such as computed_fields, and a map of manifests has no place for them",
 				"use `vendorize external`, whose result has them, or --format module")
 		}
 	}

@@ -156,7 +156,7 @@ func (p *Plan) noteTakeovers(notes *report.Notes) {
 		}
 		for _, path := range o.takeover.Computed {
 			finding := notes.Add(filters.Info, report.RuleHandover, o.Root,
-				"after an import the provider would resend what the vendor removed here, so the field is computed and drift in it does not show until the object next changes", "")
+				"the vendor removed something here, and after an import the provider would send it again; the field is therefore computed, and drift in it does not show until the object next changes", "")
 			finding.Path, finding.Fixed = path, true
 		}
 	}

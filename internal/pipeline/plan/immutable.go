@@ -99,7 +99,7 @@ func (p *Plan) followInstalled(remembered memory.Memory, notes *report.Notes) {
 		}
 		if o.limits().ResendsValues && o.FormerType == "" && (remembered.Unprepared || o.lacksDefaults(installed[i])) && o.differsFrom(installed[i]) {
 			notes.Add(filters.Warning, report.RuleUnprepared, o.Root,
-				"the object changes, but its installed form lacks what makes an update exact, so the apply may fail or keep old values",
+				"the object changes, but an earlier vendorize wrote its installed form without the server's defaults, so the apply may fail or keep old values",
 				"regenerate from the sources that are installed, apply that, and only then regenerate from the new ones")
 		}
 	}

@@ -95,6 +95,13 @@ func (p *Plan) ownAddresses(o *Object) (addresses []string) {
 }
 
 func noteUnmatched(s state.State, others []state.Instance, notes *report.Notes) {
+	staying, moving := map[string]bool{}, map[string]bool{}
+	for _, instance := range others {
+		staying[instance.Address] = true
+	}
+	for _, instance := range s.Instances {
+		moving[instance.Module()] = moving[instance.Module()] || !staying[instance.Address]
+	}
 	for _, instance := range others {
 		note := func(message, remedy string) {
 			finding := notes.Add(filters.Warning, report.RuleMovedFrom, nil, message, remedy)
@@ -105,7 +112,12 @@ func noteUnmatched(s state.State, others []state.Instance, notes *report.Notes) 
 			note("the state has the Helm release "+instance.Release+", whose objects it does not list, and deleting that resource block would uninstall them",
 				"if they are this bundle's, add --import --take-over, and run "+terraform("state", "rm", instance.Shown())+" before you delete the block")
 		case instance.ID.Name != "":
-			note("this instance in the state is none of the bundle's objects, so it stays where it is", "keep it in your configuration, or Terraform will destroy it")
+			// The report shortens a list of findings with one message. Only a module from which nothing moves may be shortened so.
+			group := instance.Resource
+			if module := instance.Module(); module != "" && !moving[module] {
+				group = module
+			}
+			note("the state has objects in "+group+" that are not in the bundle, so they are not moved", "keep them in your configuration, or Terraform will destroy them")
 		}
 	}
 }

@@ -35,13 +35,16 @@ func (p *Plan) noteOwnership(notes *report.Notes) {
 		notes.Add(filters.Warning, report.RuleImport, nil, "after the import, whatever installed these objects, such as kubectl or Helm, still co-owns their fields; "+
 			"a field that a later release removes, such as privileged: true, then lingers in the cluster while the plan is empty", "add --take-over")
 	}
+	if !slices.ContainsFunc(p.Objects, func(o *Object) bool { return o.imported && len(o.holdings) == 0 }) {
+		return
+	}
 	var releases []*facts.Release
 	for _, o := range p.Objects {
-		if p.Import && o.chart != nil && !slices.Contains(releases, o.chart) {
+		if o.chart != nil && !slices.Contains(releases, o.chart) {
 			releases = append(releases, o.chart)
 		}
 	}
-	if len(releases) == 0 && p.Import && p.TakeOver {
+	if len(releases) == 0 && p.TakeOver {
 		releases = append(releases, &facts.Release{Name: "RELEASE", Namespace: "NAMESPACE"})
 	}
 	for _, release := range releases {

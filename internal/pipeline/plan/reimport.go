@@ -51,7 +51,7 @@ func (p *Plan) refuseReimport(o *Object, before memory.Object, path, message str
 	p.Refusals = append(p.Refusals, Refusal{ID: o.ID, Path: path, Message: message, Steps: strings.Join(steps, "; ") + childModuleAdvice})
 }
 
-const childModuleAdvice = "; in a child module, put its address before each one here"
+const childModuleAdvice = "; if the output is a child module, put module.NAME. in front of each address"
 
 func terraform(args ...string) string {
 	return "`" + shell.Join(append([]string{"terraform"}, args...)) + "`"

@@ -27,9 +27,9 @@ func (p *Plan) guardRemovals(remembered memory.Memory, disowned []object.ID, not
 	p.Removals = p.findRemovals(remembered, disowned)
 	allowed := p.selects(p.AllowRemoval, parallel.Map(p.Removals, func(r Removal) object.ID { return r.ID }))
 	for i, removal := range p.Removals {
-		keep := "to keep it in the cluster, tell whatever prunes this output to leave it"
+		keep := "to keep it in the cluster, tell the tool that applies this output, such as Flux or Argo CD, not to delete it"
 		if p.Target.Terraform {
-			keep = "to keep it in the cluster, run " + terraform("state", "rm", p.installedAddress(remembered.Object(removal.ID), nil)) + " before you apply"
+			keep = "to keep it in the cluster, run " + terraform("state", "rm", p.installedAddress(remembered.Object(removal.ID), nil)) + " before you apply (in a child module, with module.NAME. in front of the address)"
 		}
 		severity, remedy := filters.Error, keep+"; then, or to let it go, pass --allow-removal "+shell.Quote(removal.ID.String())
 		if allowed[i] {

@@ -87,7 +87,7 @@ func (l *Lock) PinsOf(client fetch.Client, b config.Bundle) (map[string]fetch.Pi
 		}
 		found, err := Pins(sources, nil, spare)
 		if err != nil {
-			return nil, fmt.Errorf("%w; give the Bundle the name and the output of the one whose pin it should have", err)
+			return nil, fmt.Errorf("%w; to choose a pin, give this Bundle the same name and output as the bundle that has it", err)
 		}
 		maps.Copy(pins, found)
 		sources = slices.DeleteFunc(sources, func(s Source) bool { return spare[s.ID] != nil })

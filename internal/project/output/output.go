@@ -58,7 +58,7 @@ func (d *Destination) openFile() error {
 
 func (d *Destination) openFolder() (err error) {
 	if d.stored, err = readRecord(d.path); err == nil && d.stored.Format != "" && d.stored.Format != d.format.Name() {
-		err = fmt.Errorf("%s holds output in the format %s, not %s; over it, %s", d.path, d.stored.Format, d.format.Name(), newFolderAdvice)
+		err = fmt.Errorf("%s holds output in the format %s, not %s; if vendorize overwrote it, %s", d.path, d.stored.Format, d.format.Name(), newFolderAdvice)
 	}
 	d.recallFolder()
 	return err

@@ -37,6 +37,12 @@ type Instance struct {
 	Tainted bool
 }
 
+// Module returns the address of its module without any keys, which is empty for the root module.
+func (i Instance) Module() string {
+	steps := strings.Split(i.Resource, ".")
+	return strings.Join(steps[:max(0, len(steps)-2)], ".")
+}
+
 // Shown returns the address for a message. With for_each over whole manifests, a key may hold a Secret.
 func (i Instance) Shown() string {
 	if i.KeyHoldsText() {
