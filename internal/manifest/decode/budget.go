@@ -38,7 +38,7 @@ func (d *Decoder) admitChunks(chunks []chunk) *Error {
 	for _, c := range chunks {
 		size += len(c.data)
 	}
-	if size < estimateFrom {
+	if size < estimateFrom || d.admit(int64(size), 0) == nil { // the estimate counts at most one value for each byte
 		return nil
 	}
 	var values int64
