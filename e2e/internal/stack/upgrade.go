@@ -15,7 +15,7 @@ const (
 	Converges   Criterion = "next plan empty"
 	KeepsData   Criterion = "nothing recreated that holds data"
 	SameMeaning Criterion = "live objects are the new release's"
-	MatchesDiff Criterion = "`diff` foretells the plan"
+	MatchesDiff Criterion = "`diff` predicts the plan"
 )
 
 // Criteria lists every Criterion.
