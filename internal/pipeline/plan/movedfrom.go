@@ -21,6 +21,9 @@ type holding struct {
 // findInStates gives each object the instances that hold it, and reports what is left on either side.
 // It returns the instances whose objects stay in the cluster and are not to be managed.
 func (p *Plan) findInStates(in Input, notes *report.Notes) (released []holding) {
+	if len(in.States) == 0 {
+		return nil
+	}
 	byKey, disowned := map[string]*Object{}, map[string]bool{}
 	for _, o := range p.Objects {
 		byKey[state.KeyOf(o.ID)] = o

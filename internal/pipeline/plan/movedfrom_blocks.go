@@ -17,6 +17,9 @@ type StateChanges struct {
 
 // leaveOldAddresses moves each object from where the user's states have it, or has Terraform forget it there.
 func (p *Plan) leaveOldAddresses(states []state.State, forgotten []holding, notes *report.Notes) {
+	if len(states) == 0 {
+		return
+	}
 	var changes StateChanges
 	for _, o := range p.Objects {
 		// The output's own moves lead on from the first of its addresses, and no two moves may end at one address.
