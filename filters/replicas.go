@@ -81,8 +81,7 @@ func countPath(s *subject, index crd.Index) tree.Path {
 		return replicasPath
 	}
 	if version := index.VersionOf(s.id); version != nil && (!s.limits.Typed || !version.Schemaless()) {
-		path, _ := tree.ParsePath(tree.Text(version.Node, "subresources", "scale", "specReplicasPath"))
-		return path
+		return version.CountPath()
 	}
 	return nil
 }

@@ -103,3 +103,9 @@ func NewIndex(objects []*tree.Node) Index {
 
 // VersionOf returns the CRD version that describes a resource, or nil.
 func (x Index) VersionOf(id object.ID) *Version { return x[id.GroupKind()].Version(id.Version()) }
+
+// CountPath returns where the scale subresource finds a resource's count of replicas. It is empty if the version has none.
+func (v *Version) CountPath() tree.Path {
+	path, _ := tree.ParsePath(tree.Text(v.Node, "subresources", "scale", "specReplicasPath"))
+	return path
+}

@@ -52,7 +52,7 @@ func (o *Object) guardImport(notes *report.Notes) {
 func (o *Object) warnOfCount(notes *report.Notes) {
 	path := tree.NewPath("spec", "replicas")
 	if o.Schema != nil {
-		path, _ = tree.ParsePath(tree.Text(o.Schema.Node, "subresources", "scale", "specReplicasPath"))
+		path = o.Schema.CountPath()
 	} else if !defaults.HasReplicas(o.ID.GroupKind()) {
 		return
 	}

@@ -33,7 +33,6 @@ func newSource(files []fetch.File) source {
 			s.name = file.Name
 		}
 		// Other files may be binary, and reach the objects as they are.
-		s.files[i].Data = bytes.TrimPrefix(file.Data, []byte("\ufeff"))
 		if isTemplate(file.ChartPath) || slices.Contains(ownFiles, path.Base(file.ChartPath)) {
 			s.files[i].Data = decode.UTF8(file.Data)
 		}

@@ -12,6 +12,7 @@ import (
 	releaseutil "helm.sh/helm/v4/pkg/release/v1/util"
 
 	"github.com/vendorize/vendorize/filters"
+	"github.com/vendorize/vendorize/internal/kube/hook"
 	"github.com/vendorize/vendorize/internal/manifest/decode"
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
@@ -97,7 +98,7 @@ var helmPhases = []string{"pre-install", "post-install", "pre-delete", "post-del
 
 // isKnownToHelm is false for a hook with a phase that Helm does not have, such as the crd-install of Helm 2. Helm drops such an object.
 func (j *job) isKnownToHelm(file string, root *tree.Node) bool {
-	phases := object.Annotation(root, "helm.sh/hook")
+	phases := object.Annotation(root, hook.Annotation)
 	if phases == nil {
 		return true
 	}
