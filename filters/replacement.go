@@ -19,7 +19,7 @@ func (replacement) Reason() string {
 
 func (f replacement) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 	return f.context.each(f, nodes, func(s *subject) {
-		s.facts.Replaceable = s.brief.Target.Blocks && !s.facts.Shared && s.isBuiltIn() && !builtin.HoldsState(s.id.GroupKind()) && !builtin.MarkedToKeep(s.root)
+		s.facts.Replaceable = s.brief.Target.Blocks && !s.facts.Shared && builtin.LossOf(s.id, s.root).Replaced == ""
 		if s.facts.Replaceable && immutable.Has(s.root) {
 			s.fixed(nil, problem{message: "the object has fields that no update can change", remedy: "replace it when one does"})
 		}

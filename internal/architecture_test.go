@@ -29,6 +29,7 @@ var layers = []string{
 	"internal/terraform",
 	"filters",
 	"internal/pipeline/report",
+	"internal/pipeline/change",
 	"internal/pipeline/plan",
 	"internal/pipeline/format",
 	"internal/pipeline/config",

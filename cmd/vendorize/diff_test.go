@@ -4,8 +4,10 @@ import (
 	"encoding/json"
 	"os"
 	"os/exec"
+	"slices"
 	"testing"
 
+	"github.com/vendorize/vendorize/internal/pipeline/change"
 	"github.com/vendorize/vendorize/internal/project/review"
 )
 
@@ -30,8 +32,8 @@ func TestReleasedProjectIsABase(t *testing.T) {
 		t.Fatalf("%v in %s", err, output)
 	}
 	for _, r := range set.Bundles {
-		if len(r.Changes)+len(r.Notes) > 0 {
-			t.Errorf("a new format alone must be no change: %s", output)
+		if r.Reaches("warning") || len(r.Files) == 0 || slices.ContainsFunc(r.Plan, func(s review.Step) bool { return s.Action != change.Update }) {
+			t.Errorf("a new format must show, and only update in place: %s", output)
 		}
 	}
 }

@@ -108,15 +108,16 @@ func runFetch(cmd *cobra.Command, spec config.Spec, sources []string) error {
 	if err != nil {
 		return err
 	}
-	pending, findings, err := project.Generate(input, destination)
+	generation, err := project.Generate(input, destination.Memory(), destination)
 	if err != nil {
 		return err
 	}
 	if err := cmd.Context().Err(); err != nil {
 		return err
 	}
+	findings := generation.Findings
 	if !findings.Failed {
-		write := func() error { return pending.Write(cmd.OutOrStdout()) }
+		write := func() error { return generation.Write(cmd.OutOrStdout(), cmd.ErrOrStderr(), spec.Report) }
 		if len(folders) > 0 {
 			err = interrupt.Shield(cmd.Context(), write)
 		} else {

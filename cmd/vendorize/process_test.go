@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"testing"
 	"time"
@@ -174,4 +175,63 @@ func TestUnwritableLockChangesNoOutput(t *testing.T) {
 	if left, _ := os.ReadDir(dir); cmd.ProcessState.ExitCode() != exitFailed || !strings.Contains(stderr.String(), "cannot write vendorize.lock") || len(left) != 1 {
 		t.Errorf("%v, %v: %s", err, left, stderr)
 	}
+}
+
+// movingProject has two bundles whose remote sources have moved since their sync, with a breaking change. The second waits for release before it is served.
+func movingProject(t *testing.T) (dir string, waiting <-chan struct{}, release func()) {
+	dir = t.TempDir()
+	var moved atomic.Bool
+	asked, released := make(chan struct{}, 10), make(chan struct{})
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if moved.Load() && r.URL.Path == "/b" {
+			asked <- struct{}{}
+			<-released
+		}
+		_, _ = fmt.Fprintf(w, "{apiVersion: apps/v1, kind: Deployment, metadata: {name: a}, spec: {selector: {matchLabels: {moved: '%v'}}}}", moved.Load())
+	}))
+	release = sync.OnceFunc(func() { close(released) })
+	t.Cleanup(func() { release(); server.Close() })
+	if err := os.WriteFile(filepath.Join(dir, "vendorize.yaml"), []byte(bundleText("a", server.URL+"/a", "")+bundleText("b", server.URL+"/b", "")), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if cmd, stderr := commandIn(t, dir, "sync"); cmd.Run() != nil {
+		t.Fatal(stderr)
+	}
+	moved.Store(true)
+	return dir, asked, release
+}
+
+func wantBothReviews(t *testing.T, dir string) {
+	t.Helper()
+	cmd, stderr := commandIn(t, dir, "update")
+	if review, err := cmd.Output(); err != nil || strings.Count(string(review), "\nBreaking\n") != 2 {
+		t.Errorf("%v, %s\n%s", err, stderr, review)
+	}
+}
+
+func TestKillBetweenBundlesLosesNoReview(t *testing.T) {
+	dir, waiting, release := movingProject(t)
+	cmd, _ := commandIn(t, dir, "update")
+	if err := cmd.Start(); err != nil {
+		t.Fatal(err)
+	}
+	<-waiting
+	_, _ = cmd.Process.Kill(), cmd.Wait()
+	release()
+	wantBothReviews(t, dir)
+}
+
+func TestReviewThatCannotBePrintedWritesNothing(t *testing.T) {
+	full, err := os.OpenFile("/dev/full", os.O_WRONLY, 0)
+	if err != nil {
+		t.Skip("this system has no /dev/full")
+	}
+	t.Cleanup(func() { _ = full.Close() })
+	dir, _, release := movingProject(t)
+	release()
+	cmd, stderr := commandIn(t, dir, "update", "--format", "markdown")
+	if cmd.Stdout = full; cmd.Run() == nil || cmd.ProcessState.ExitCode() != exitFailed {
+		t.Errorf("got %v: %s", cmd.ProcessState, stderr)
+	}
+	wantBothReviews(t, dir)
 }

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -37,7 +38,7 @@ func TestStories(t *testing.T) {
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"status": wantStatus, "serve": serve, "requests": wantRequests, "expand": expand, "edit": edit, "serve-charts": serveCharts, "publish": publish,
+			"status": wantStatus, "serve": serve, "requests": wantRequests, "expand": expand, "edit": edit, "capture": capture, "serve-charts": serveCharts, "publish": publish,
 		},
 	})
 }
@@ -82,6 +83,15 @@ func edit(ts *testscript.TestScript, _ bool, args []string) {
 		ts.Fatalf("%s lacks %q", args[0], args[1])
 	}
 	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(before+args[2]+after), 0o600))
+}
+
+// capture is "capture NAME PATTERN", which sets a variable to a match in standard error, or to its last group.
+func capture(ts *testscript.TestScript, _ bool, args []string) {
+	match := regexp.MustCompile(args[1]).FindStringSubmatch(ts.ReadFile("stderr"))
+	if match == nil {
+		ts.Fatalf("nothing matches %s", args[1])
+	}
+	ts.Setenv(args[0], match[len(match)-1])
 }
 
 func command(t *testing.T, stdin string, args ...string) (*exec.Cmd, *bytes.Buffer) {

@@ -3,6 +3,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
@@ -13,23 +14,14 @@ import (
 	"github.com/vendorize/vendorize/internal/terraform/facts"
 )
 
-// Run returns the plan for a target, and all findings on the way to it.
+// Run returns the plan for a target, and all findings on the way to it. With ErrNothingLeft it returns a plan too, for a review.
 func Run(in Input, target facts.Target) (*plan.Plan, report.Report, error) {
-	normalized, err := Normalize(in, target)
-	if err != nil {
-		return nil, report.Report{}, err
+	normalized, nothingLeft := Normalize(in, target)
+	if nothingLeft != nil && !errors.Is(nothingLeft, ErrNothingLeft) {
+		return nil, report.Report{}, nothingLeft
 	}
-	return normalized.plan(in)
-}
-
-// RunAllowingNone is Run for one side of a comparison, on which selectors may leave no object.
-func RunAllowingNone(in Input, target facts.Target) (*plan.Plan, error) {
-	normalized, err := Normalize(in, target)
-	if err != nil && !errors.Is(err, ErrNothingLeft) {
-		return nil, err
-	}
-	p, _, err := normalized.plan(in)
-	return p, err
+	p, findings, err := normalized.plan(in)
+	return p, findings, cmp.Or(err, nothingLeft)
 }
 
 func (n *Normalized) plan(in Input) (*plan.Plan, report.Report, error) {
@@ -43,8 +35,11 @@ func (n *Normalized) plan(in Input) (*plan.Plan, report.Report, error) {
 		Entries: entries, Variables: n.variables, Generated: n.generated, References: n.References, Definitions: definitions,
 		Declared: n.ledger.Declared, Disowned: n.ledger.Disowned, States: in.States, TypeOf: choices.TypeOf, Memory: in.Memory, Options: choices.Options(),
 	}, &notes)
-	// The findings about the whole run stand together, before the rules'.
+	if err != nil {
+		return nil, report.Report{}, err
+	}
+	// The findings about the whole run stand together, before the rules'. No skipped rule takes a refusal away.
 	at := len(unskipped(n.notes.Findings, in.Spec.Skip))
-	findings := slices.Concat(n.Findings[:at], unskipped(notes.Findings, in.Spec.Skip), n.Findings[at:])
-	return p, report.New(len(n.Objects), findings, in.Spec.FailOn), err
+	findings := slices.Concat(n.Findings[:at], p.Refusals, unskipped(notes.Findings, in.Spec.Skip), n.Findings[at:])
+	return p, report.New(len(n.Objects), findings, in.Spec.FailOn), nil
 }

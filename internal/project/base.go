@@ -2,8 +2,10 @@ package project
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -66,17 +68,48 @@ func (p *Project) openBase(ctx context.Context, run Run, files *revision.Copy) (
 	return b, nil
 }
 
+// input is for a bundle that the base has.
 func (b *base) input(ctx context.Context, bundle config.Bundle) (pipeline.Input, error) {
 	return b.reader.input(ctx, b.reader.project.byName[bundle.Metadata.Name])
 }
 
-// output opens what the commit has at a spec's output.
+// output opens what the commit has at a spec's output. One outside the repository is in no commit, and so is empty.
 func (b *base) output(ctx context.Context, spec config.Spec) (*output.Destination, error) {
-	var err error
-	if spec.Output, err = b.place(ctx, spec.Output); err != nil {
+	inside, isInside := b.files.Inside(turn.RealPath(config.Resolve(b.dir, spec.Output)))
+	if !isInside {
+		return b.open(spec, scratchPath(spec))
+	}
+	if err := b.files.Add(ctx, inside, path.Join(path.Dir(inside), ".gitattributes")); err != nil {
 		return nil, err
 	}
+	return b.open(spec, inside)
+}
+
+func (b *base) open(spec config.Spec, name string) (*output.Destination, error) {
+	spec.Output = b.files.Path(name)
 	return openOutput(spec, b.files.Path(b.folder))
+}
+
+// scratchPath returns a path in the copy at which no commit has a file or a link.
+func scratchPath(spec config.Spec) string {
+	return path.Join(".git", rand.Text(), filepath.Base(spec.Output))
+}
+
+// build writes, into the copy, what a sync at the commit would make of its output.
+func (b *base) build(in pipeline.Input, committed *output.Destination) (*output.Destination, error) {
+	name := scratchPath(in.Spec)
+	scratch, err := b.open(in.Spec, name)
+	if err != nil {
+		return nil, err
+	}
+	g, err := Generate(in, committed.Memory(), scratch)
+	if err == nil {
+		err = g.pending.Write(io.Discard)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return b.open(in.Spec, name)
 }
 
 // relocate copies all that a spec names out of the commit, and returns a spec that finds it there.

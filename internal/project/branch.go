@@ -9,8 +9,10 @@ import (
 	"strings"
 
 	"github.com/vendorize/vendorize/internal/pipeline"
+	"github.com/vendorize/vendorize/internal/pipeline/change"
 	"github.com/vendorize/vendorize/internal/pipeline/config"
 	"github.com/vendorize/vendorize/internal/project/lock"
+	"github.com/vendorize/vendorize/internal/project/output"
 	"github.com/vendorize/vendorize/internal/project/review"
 	"github.com/vendorize/vendorize/internal/project/revision"
 	"github.com/vendorize/vendorize/internal/support/interrupt"
@@ -113,50 +115,92 @@ func (p pair) notes() (notes []string) {
 	if name := p.old.Metadata.Name; name != p.name() {
 		notes = append(notes, "The branch renames this bundle from "+name+".")
 	}
-	place := func(spec config.Spec) string { return lock.OutputOf(spec) + " (" + spec.OutputFormat().Name() + ")" }
-	if before, after := place(p.old.Spec), place(p.next.Spec); before != after {
+	if before, after := describeOutput(p.old.Spec), describeOutput(p.next.Spec); before != after {
 		notes = append(notes, "The output moves from "+before+" to "+after+". The review assumes that you move the objects' state along with it.")
 	}
 	return notes
 }
 
-func (p pair) review(ctx context.Context, old *base, next *reader) (result *review.Review, err error) {
-	var after pipeline.Input
-	var notes []string
-	if p.next == nil {
-		after.Spec = config.Spec{Output: p.old.Spec.Output, Format: p.old.Spec.Format, Split: p.old.Spec.Split}
-	} else if after, err = next.input(ctx, *p.next); err != nil {
-		return nil, err
-	} else if unpinned := next.unpinned[p.name()]; len(unpinned) > 0 {
-		notes = append(notes, "The lock does not pin "+strings.Join(unpinned, ", ")+" yet, so the review uses what that source serves now. Run `vendorize update "+p.name()+"` to pin it.")
-	}
-	var unreadable error
-	if p.old != nil {
-		var before pipeline.Input
-		if before, unreadable = old.input(ctx, *p.old); unreadable == nil {
-			result, err = review.Upgrade(before, after)
-			if errors.Is(err, review.ErrOldSide) {
-				unreadable = err
-			}
-		}
-	}
-	if p.old == nil || unreadable != nil {
-		// An added bundle may take over a folder that `fetch` wrote.
-		destination, openErr := old.output(ctx, cmp.Or(p.old, p.next).Spec)
-		if openErr != nil {
-			return nil, errors.Join(unreadable, openErr)
-		}
-		if after.Memory = destination.Memory(); unreadable != nil && len(after.Memory.Objects) == 0 {
-			return nil, fmt.Errorf("the base has no committed output, and cannot be built from its sources: %w", unreadable)
-		} else if unreadable != nil {
-			fmt.Fprintf(old.Stderr, "%s: the base cannot be built from its sources: %s\n", p.name(), old.files.Describe(unreadable))
-			notes = append(notes, "The base cannot be built from its sources, so the review compares with the output that was committed there. It cannot show a vendor's change that your patches hide.")
-		}
-		result, err = review.Regeneration(after, review.Earlier{Defaults: destination.Defaults()})
-	}
+// review plans the working tree twice: against the base's output, for what the branch changes,
+// and against its own, for the files that `sync` writes and for what it refuses.
+func (p pair) review(ctx context.Context, old *base, next *reader) (*review.Review, error) {
+	var reviewed review.Regeneration
+	committed, err := p.openCommitted(ctx, old, &reviewed)
 	if err != nil {
 		return nil, err
 	}
-	result.Notes = append(notes, result.Notes...)
-	return result, nil
+	if p.next == nil {
+		reviewed.Input.Spec = config.Spec{Output: p.old.Spec.Output, Format: p.old.Spec.Format, Split: p.old.Spec.Split}
+		reviewed.Files = []string{lock.OutputOf(p.old.Spec)}
+	} else if err := p.generate(ctx, next, committed, &reviewed); err != nil {
+		return nil, err
+	}
+	reviewed.Input.Memory = committed.Memory()
+	if reviewed.Plan, _, err = pipeline.Run(reviewed.Input, reviewed.Input.Spec.Target()); reviewed.Plan == nil {
+		return nil, err
+	}
+	return reviewed.Review(), nil
+}
+
+// generate fills in what a `sync` of the working tree does.
+func (p pair) generate(ctx context.Context, next *reader, committed *output.Destination, reviewed *review.Regeneration) error {
+	b := *p.next
+	in, err := next.input(ctx, b)
+	if err != nil {
+		return err
+	}
+	if unpinned := next.unpinned[p.name()]; len(unpinned) > 0 {
+		reviewed.Notes = slices.Insert(reviewed.Notes, 0, "The lock does not pin "+strings.Join(unpinned, ", ")+" yet, so the review uses what that source serves now. Run `vendorize update "+p.name()+"` to pin it.")
+	}
+	destination, err := openOutput(b.Spec, next.project.dir())
+	if err != nil {
+		return err
+	}
+	g, err := next.generate(in, next.recall(b, destination), destination)
+	if g.Plan == nil {
+		return err
+	}
+	reviewed.Input, reviewed.Refusals = g.Input, next.refusals(b, g, err)
+	var pending output.Pending
+	if err == nil && (p.old == nil || describeOutput(p.old.Spec) == describeOutput(b.Spec)) {
+		reviewed.Hazards = change.GuardStranded(committed.Memory(), g.Plan.Memory)
+		pending, _ = destination.At(committed).Prepare(g.Plan)
+	}
+	reviewed.Files = changedFiles(pending, b.Spec, committed.Path())
+	return nil
+}
+
+// openCommitted opens the base's output, and fills in the base's sources where the review needs them. It generates the output
+// if the commit lacks it, or if the checkout converts line ends, which would change each file that a chart or a kustomization embeds.
+func (p pair) openCommitted(ctx context.Context, old *base, reviewed *review.Regeneration) (*output.Destination, error) {
+	// An added bundle may take over a folder that `fetch` wrote.
+	committed, err := old.output(ctx, cmp.Or(p.old, p.next).Spec)
+	if err != nil || p.old == nil {
+		return committed, err
+	}
+	builds := committed.IsGone() || old.files.Converted
+	if !builds && (p.next == nil || !review.HasEdits(p.next.Spec)) {
+		return committed, nil
+	}
+	in, err := old.input(ctx, *p.old)
+	if err == nil {
+		in, err = committed.KeepApart(in)
+	}
+	built := committed
+	if reviewed.Earlier = in.Sources; err == nil && builds {
+		built, err = old.build(in, committed)
+	}
+	switch {
+	case err == nil:
+		return built, nil
+	case committed.IsGone():
+		return nil, fmt.Errorf("the base has no committed output, and cannot be built from its sources: %w", err)
+	}
+	fmt.Fprintf(old.Stderr, "%s: the base cannot be built from its sources: %s\n", p.name(), old.files.Describe(err))
+	reviewed.Notes = []string{"The base cannot be built from its sources, so the review compares with the output that was committed there. It cannot show a vendor's change that your patches hide."}
+	return committed, nil
+}
+
+func describeOutput(spec config.Spec) string {
+	return lock.OutputOf(spec) + " (" + spec.OutputFormat().Name() + ")"
 }

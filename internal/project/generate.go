@@ -1,22 +1,51 @@
 package project
 
 import (
+	"fmt"
+	"io"
+
 	"github.com/vendorize/vendorize/internal/pipeline"
+	"github.com/vendorize/vendorize/internal/pipeline/plan"
 	"github.com/vendorize/vendorize/internal/pipeline/report"
 	"github.com/vendorize/vendorize/internal/project/output"
+	"github.com/vendorize/vendorize/internal/terraform/memory"
 )
 
-// Generate plans the input against what its destination remembers, and renders it.
-func Generate(in pipeline.Input, destination *output.Destination) (output.Pending, report.Report, error) {
-	in, err := destination.KeepApart(in)
-	if err != nil {
-		return nil, report.Report{}, err
+// Generation is an output that has been worked out, and is not written yet.
+type Generation struct {
+	// Input has the memory that the Plan follows from.
+	Input    pipeline.Input
+	Plan     *plan.Plan
+	Findings report.Report
+
+	destination *output.Destination
+	pending     output.Pending
+}
+
+// Generate plans the input against a memory, which is usually its destination's, and renders it. With an error there may still be a Plan.
+func Generate(in pipeline.Input, remembered memory.Memory, destination *output.Destination) (g Generation, err error) {
+	if g.Input, err = destination.KeepApart(in); err != nil {
+		return g, err
 	}
-	in.Memory = destination.Memory()
-	p, findings, err := pipeline.Run(in, in.Spec.Target())
-	if err != nil {
-		return nil, report.Report{}, err
+	g.Input.Memory, g.destination = remembered, destination
+	if g.Plan, g.Findings, err = pipeline.Run(g.Input, in.Spec.Target()); err == nil {
+		g.pending, err = destination.Prepare(g.Plan)
 	}
-	pending, err := destination.Prepare(p)
-	return pending, findings, err
+	return g, err
+}
+
+// Write stores the output, and says in a format of findings which edits by hand it has set aside.
+func (g Generation) Write(stdout, stderr io.Writer, format string) error {
+	edits, err := g.destination.KeepEdits(g.pending)
+	for _, edit := range edits {
+		if format == "json" {
+			_ = report.WriteJSON(stderr, edit)
+		} else {
+			fmt.Fprintln(stderr, "edited:", report.OneLine(edit.String()))
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return g.pending.Write(stdout)
 }

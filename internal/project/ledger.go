@@ -25,8 +25,6 @@ type ledger struct {
 	own     map[string]*lock.Record
 	sources map[string][]lock.Source
 	spare   lock.Spare
-	// changed is set once the records differ from the file.
-	changed bool
 }
 
 func (p *Project) readLedger(client fetch.Client) (*ledger, error) {
@@ -50,7 +48,6 @@ func (p *Project) readLedger(client fetch.Client) (*ledger, error) {
 			l.spare.Add(r, nil)
 		}
 	}
-	l.changed = l.Old || l.Stale()
 	return l, nil
 }
 
@@ -129,8 +126,9 @@ func (l *ledger) match() {
 		claim(name, candidates, func(*lock.Record) bool { return true })
 		// The bundle has come from another file, whose own run will drop the record there.
 		if i := slices.IndexFunc(candidates, func(r *lock.Record) bool { return r.File != l.file }); i >= 0 && l.own[name] == nil {
-			l.own[name] = &lock.Record{File: l.file, Bundle: name, Output: candidates[i].Output, Pins: candidates[i].Pins}
-			l.Records = append(l.Records, l.own[name])
+			moved := *candidates[i]
+			moved.File, moved.Bundle = l.file, name
+			l.own[name], l.Records = &moved, append(l.Records, &moved)
 		}
 	}
 }
@@ -158,18 +156,21 @@ func (l *ledger) pins(name string) (map[string]fetch.Pin, error) {
 	return pins, err
 }
 
-// set records that a bundle is generated from these pins, and returns how to take that back.
-func (l *ledger) set(b config.Bundle, pins []lock.Entry) (undo func()) {
-	name, count := b.Metadata.Name, len(l.Records)
+// set records what a bundle is generated from, and returns how to take that back.
+func (l *ledger) set(b config.Bundle, next lock.Record) (undo func()) {
+	name := b.Metadata.Name
 	r, before := l.own[name], l.record(name)
+	var added []*lock.Record
 	if r == nil {
 		r = new(lock.Record)
-		l.own[name], l.Records = r, append(l.Records, r)
+		l.own[name], added = r, append(added, r)
 	}
-	*r = lock.Record{File: l.file, Bundle: name, Output: lock.OutputOf(b.Spec), Pins: pins}
-	if before.Output != "" && before.Output != r.Output {
-		l.Records = append(l.Records, &lock.Record{File: l.file, Bundle: name, Output: before.Output, Former: true})
+	next.File, next.Bundle, next.Output = l.file, name, lock.OutputOf(b.Spec)
+	if before.Output != "" && before.Output != next.Output {
+		added = append(added, &lock.Record{File: l.file, Bundle: name, Output: before.Output, Former: true})
 	}
-	l.changed = l.changed || before.Output != r.Output || !lock.Equal(before.Pins, pins)
-	return func() { *r, l.Records = before, l.Records[:count] }
+	*r, l.Records = next, append(l.Records, added...)
+	return func() {
+		*r, l.Records = before, slices.DeleteFunc(l.Records, func(other *lock.Record) bool { return slices.Contains(added, other) })
+	}
 }

@@ -39,13 +39,19 @@ func (r *runner) reportOrphans(allWent bool) {
 }
 
 // reportStrays names the generated files that a folder which has lost its record would leave behind, and reports whether there are any.
-func (r *runner) reportStrays(b config.Bundle, pending output.Pending) bool {
-	strays := output.Strays(pending, r.ledger.record(b.Metadata.Name).Output == lock.OutputOf(b.Spec))
+func (r *runner) reportStrays(b config.Bundle, g Generation) bool {
+	strays := r.strays(b, g)
 	for _, path := range strays {
 		r.failed = true
-		r.orphan(path, "an earlier run wrote this file and this run does not, but vendorize cannot remove it without the folder's .vendorize.json; restore that from version control, or delete this file. "+orphanAdvice)
+		r.orphan(path, strayAdvice)
 	}
 	return len(strays) > 0
+}
+
+const strayAdvice = "an earlier run wrote this file and this run does not, but vendorize cannot remove it without the folder's .vendorize.json; restore that from version control, or delete this file. " + orphanAdvice
+
+func (r *runner) strays(b config.Bundle, g Generation) []string {
+	return output.Strays(g.pending, r.ledger.record(b.Metadata.Name).Output == lock.OutputOf(b.Spec))
 }
 
 func (r *runner) orphan(path, why string) {

@@ -28,15 +28,8 @@ func (r *reader) input(ctx context.Context, b config.Bundle) (pipeline.Input, er
 	if err != nil {
 		return pipeline.Input{}, err
 	}
-	if in.Learned, err = r.learn(ctx, b); err != nil {
-		return pipeline.Input{}, err
-	}
-	destination, err := openOutput(b.Spec, r.project.dir())
-	if err != nil {
-		return pipeline.Input{}, err
-	}
-	in.Memory = destination.Memory()
-	return destination.KeepApart(*in)
+	in.Learned, err = r.learn(ctx, b)
+	return *in, err
 }
 
 // pin fetches a bundle after those that it depends on, since it can learn only from pinned sources.
@@ -62,7 +55,8 @@ func (r *reader) pin(ctx context.Context, b config.Bundle) (*pipeline.Input, err
 		}
 	}
 	r.unpinned[name] = unpinned
-	r.ledger.set(b, r.entries(b, in))
+	record := r.ledger.record(name)
+	record.Pins, r.ledger.own[name] = r.entries(b, in), &record
 	return in, nil
 }
 

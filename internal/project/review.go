@@ -4,72 +4,101 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path"
+	"path/filepath"
 	"slices"
 
+	"github.com/vendorize/vendorize/filters"
 	"github.com/vendorize/vendorize/internal/pipeline"
 	"github.com/vendorize/vendorize/internal/pipeline/config"
+	"github.com/vendorize/vendorize/internal/pipeline/plan"
+	"github.com/vendorize/vendorize/internal/pipeline/report"
 	"github.com/vendorize/vendorize/internal/project/lock"
 	"github.com/vendorize/vendorize/internal/project/output"
 	"github.com/vendorize/vendorize/internal/project/review"
+	"github.com/vendorize/vendorize/internal/support/parallel"
 )
 
-// review prints what an update changes. Failing to compare is no reason not to move the pins, since the guards do not rely on it.
-func (r *runner) review(ctx context.Context, b config.Bundle, next pipeline.Input, destination *output.Destination) error {
-	next, err := destination.KeepApart(next)
-	if err != nil {
-		return err
-	}
-	var result *review.Review
-	if next.Memory = destination.Memory(); len(next.Memory.Objects) > 0 {
-		result, err = r.compareWithOutput(ctx, b, next, destination)
-	} else {
-		result, err = r.compareWithPins(ctx, b, next, destination)
-	}
-	if err != nil {
-		r.comment.Unreviewed = append(r.comment.Unreviewed, b.Metadata.Name)
-		_, err = fmt.Fprintf(r.Stderr, "%s: no review was possible: %v\n", b.Metadata.Name, err)
-		return err
-	}
-	if result.Bundle = b.Metadata.Name; r.ReviewFormat == review.Markdown {
-		r.comment.Add(result)
-		return nil
-	}
-	return result.Write(r.Stdout, r.ReviewFormat)
-}
-
-// writeComment prints the reviews in Markdown, which wait for each other since they share the room of one comment.
-func (r *runner) writeComment() error {
-	if len(r.comment.Bundles) == 0 {
-		return nil
-	}
-	return r.comment.Write(r.Stdout, review.Markdown)
-}
-
-func (r *runner) compareWithOutput(ctx context.Context, b config.Bundle, next pipeline.Input, destination *output.Destination) (*review.Review, error) {
-	earlier := review.Earlier{Defaults: destination.Defaults()}
-	var notes []string
-	// The output lacks what the user's edits overwrote, so only the pinned release can show a change there.
-	if _, anyPinned := r.pinnedSources(b); anyPinned && review.HasEdits(b.Spec) && !lock.Equal(r.ledger.record(b.Metadata.Name).Pins, r.entries(b, &next)) {
-		old, err := r.fetchEarlier(ctx, b, destination)
-		if earlier.Sources = old.Sources; err != nil {
-			notes = append(notes, "The pinned release can no longer be fetched, so the review cannot show a vendor's change that your patches hide.")
+// update generates a bundle and reviews that. An output that is not there is made up for by the release that the lock pins.
+func (r *runner) update(ctx context.Context, b config.Bundle, in pipeline.Input, destination *output.Destination) (Generation, error) {
+	name, remembered := b.Metadata.Name, r.recall(b, destination)
+	var reviewed review.Regeneration
+	var standIn *plan.Plan
+	var earlier pipeline.Input
+	var unreadable error
+	_, anyPinned := r.pinnedSources(b)
+	switch {
+	case len(remembered.Objects) == 0:
+		if earlier, unreadable = r.fetchEarlier(ctx, b, destination); unreadable == nil {
+			earlier.With, earlier.Learned, earlier.Memory = in.With, in.Learned, destination.Memory()
+			standIn, _, unreadable = pipeline.Run(earlier, b.Spec.Target())
+		}
+	case anyPinned && review.HasEdits(b.Spec) && !lock.Equal(r.ledger.record(name).Pins, r.entries(b, &in)):
+		// The output lacks what the user's edits overwrote, so only the pinned release can show a change there.
+		var err error
+		if earlier, err = r.fetchEarlier(ctx, b, destination); err != nil {
+			reviewed.Notes = []string{"The pinned release can no longer be fetched, so the review cannot show a vendor's change that your patches hide."}
 		}
 	}
-	result, err := review.Regeneration(next, earlier)
-	if err == nil {
-		result.Notes = append(notes, result.Notes...)
+	if standIn != nil && standIn.Memory.Layout() == remembered.Lost.Layout { // it is the output that was lost
+		standIn.Memory.Accepted, standIn.Memory.Neighbours = remembered.Accepted, remembered.Neighbours
+		remembered, standIn = standIn.Memory, nil
 	}
-	return result, err
+	g, err := r.generate(in, remembered, destination)
+	compared := g
+	if standIn != nil {
+		compared, _ = r.generate(in, standIn.Memory, destination)
+	}
+	if compared.Plan == nil {
+		return g, err
+	}
+	if unreadable != nil && standIn == nil {
+		reviewed.Notes = append(reviewed.Notes, "There is no earlier output to compare with, so every object counts as added.")
+		fmt.Fprintf(r.Stderr, "%s: no review was possible against an earlier release: %v\n", name, unreadable)
+	}
+	reviewed.Input, reviewed.Plan, reviewed.Earlier = compared.Input, compared.Plan, earlier.Sources
+	reviewed.Files, reviewed.Refusals = changedFiles(g.pending, b.Spec, destination.Path()), r.refusals(b, g, err)
+	result := reviewed.Review()
+	result.Bundle = name
+	r.reviews.Add(result)
+	return g, err
 }
 
-// compareWithPins is for an output that is not there to be read back.
-func (r *runner) compareWithPins(ctx context.Context, b config.Bundle, next pipeline.Input, destination *output.Destination) (*review.Review, error) {
-	old, err := r.fetchEarlier(ctx, b, destination)
+// refusals returns all that keeps a generation from being written.
+func (r *runner) refusals(b config.Bundle, g Generation, err error) []filters.Finding {
 	if err != nil {
-		return nil, err
+		return []filters.Finding{{Message: err.Error()}}
 	}
-	old.With, old.Learned, old.Memory = next.With, next.Learned, next.Memory
-	return review.Upgrade(old, next)
+	refusals := slices.DeleteFunc(slices.Clone(g.Findings.Findings), func(f filters.Finding) bool { return !report.Fails(f, b.Spec.FailOn) })
+	for _, stray := range r.strays(b, g) {
+		refusals = append(refusals, filters.Finding{Path: filepath.Base(stray), Message: strayAdvice})
+	}
+	return refusals
+}
+
+// changedFiles names them as the spec would, for an output that lies at a path. One that could not be prepared counts as changed.
+func changedFiles(pending output.Pending, spec config.Spec, at string) []string {
+	if pending == nil {
+		return []string{lock.OutputOf(spec)}
+	}
+	return parallel.Map(pending.Stale(), func(change output.Change) string {
+		name, _ := filepath.Rel(at, change.Path) // both are absolute, or neither
+		return path.Join(lock.OutputOf(spec), filepath.ToSlash(name))
+	})
+}
+
+// writeReviews prints those in Markdown as one, since they share the room of one comment.
+func (r *runner) writeReviews() error {
+	reviews := r.reviews
+	if r.reviews = (review.Set{}); r.ReviewFormat == review.Markdown && len(reviews.Bundles) > 0 {
+		return reviews.Write(r.Stdout, r.ReviewFormat)
+	}
+	for _, result := range reviews.Bundles {
+		if err := result.Write(r.Stdout, r.ReviewFormat); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // fetchEarlier reads the release that the lock pins.
@@ -77,7 +106,7 @@ func (r *runner) fetchEarlier(ctx context.Context, b config.Bundle, destination 
 	spec := b.Spec
 	var anyPinned bool
 	if spec.Sources, anyPinned = r.pinnedSources(b); !anyPinned {
-		return pipeline.Input{}, errors.New("there is no earlier output, and the lock has no earlier pin")
+		return pipeline.Input{}, errors.New("the lock has no earlier pin")
 	}
 	spec.With = nil
 	pins, _ := lock.Pins(lock.Sources(r.Client, spec), r.ledger.record(b.Metadata.Name).Pins, r.ledger.spare)

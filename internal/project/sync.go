@@ -63,12 +63,11 @@ func (p *Project) Run(ctx context.Context, run Run) (failed bool, err error) {
 	if r.ledger, err = p.readLedger(run.Client); err != nil {
 		return false, err
 	}
-	// The lock is stored once, also after a signal, so that it always tells what the outputs were made from.
-	var lockErr error
-	storeLock := interrupt.Finally(func() { lockErr = r.storeLock() })
+	if run.Mode == Sync { // which has no review to lose, and so keeps the bundles that it has finished before a signal
+		defer interrupt.Finally(func() { _ = r.store() })()
+	}
 	err = r.bundles(ctx, bundles)
-	storeLock()
-	return r.failed, errors.Join(err, lockErr)
+	return r.failed, err
 }
 
 type runner struct {
@@ -76,42 +75,45 @@ type runner struct {
 	project *Project
 	ledger  *ledger
 	lessons map[string]lesson
-	comment review.Set
+	reviews review.Set
 	failed  bool
-	// wrote is set once an output is written, and lockWritable once the lock is.
-	wrote, lockWritable bool
+	errs    []error
+	// queue holds the outputs that wait to be written, and wrote is set once one is.
+	queue []queued
+	wrote bool
+	// readable holds the locations of those in the queue that change, and that another bundle could read.
+	readable []string
 }
 
 func (r *runner) bundles(ctx context.Context, bundles []config.Bundle) error {
-	var errs []error
 	for _, b := range bundles {
+		if r.readsQueued(b) {
+			if err := r.flush(ctx); err != nil {
+				return errors.Join(append(r.errs, err)...)
+			}
+		}
 		if err := r.bundle(ctx, b); ctx.Err() != nil {
 			return ctx.Err()
 		} else if err != nil {
-			errs = append(errs, fmt.Errorf("%s: %w", b.Metadata.Name, err))
+			r.errs = append(r.errs, fmt.Errorf("%s: %w", b.Metadata.Name, err))
 		}
 	}
-	errs = append(errs, r.writeComment(), interrupt.Shield(ctx, func() error {
-		r.reportOrphans(len(errs) == 0 && !r.failed)
-		return nil
-	}))
+	err := r.flush(ctx)
+	if err == nil {
+		err = interrupt.Shield(ctx, func() error {
+			if r.reportOrphans(len(r.errs) == 0 && !r.failed); r.wrote {
+				return r.ledger.Write()
+			}
+			return nil
+		})
+	}
 	if r.Mode == Check && r.ledger.Stale() {
 		r.stale(r.ledger.Path, "it differs from what `vendorize sync` would write")
 	}
-	return errors.Join(errs...)
-}
-
-func (r *runner) storeLock() error {
-	if r.wrote {
-		return r.ledger.Write()
-	}
-	return r.ledger.Restore()
+	return errors.Join(append(r.errs, err)...)
 }
 
 func (r *runner) bundle(ctx context.Context, b config.Bundle) error {
-	name := b.Metadata.Name
-	b.Spec.AllowRemoval = slices.Concat(b.Spec.AllowRemoval, r.AllowRemoval)
-	b.Spec.Accept = slices.Concat(b.Spec.Accept, r.Accept)
 	input, err := r.fetch(ctx, b)
 	if input == nil {
 		return err
@@ -119,57 +121,36 @@ func (r *runner) bundle(ctx context.Context, b config.Bundle) error {
 	if input.Learned, err = r.learn(ctx, b); err != nil {
 		return r.staleOrError(err)
 	}
-	destination, err := output.Open(b.Spec, r.project.dir())
+	destination, err := openOutput(b.Spec, r.project.dir())
 	if err != nil {
 		return err
 	}
-	if err := destination.RecallFile(); err != nil {
-		return err
-	}
+	var g Generation
 	if r.Mode == Update {
-		if err := r.review(ctx, b, *input, destination); err != nil {
-			return err
-		}
+		g, err = r.update(ctx, b, *input, destination)
+	} else {
+		g, err = r.generate(*input, r.recall(b, destination), destination)
 	}
-	pending, findings, err := Generate(*input, destination)
 	if err != nil {
 		return err
 	}
-	findings.Bundle = name
-	r.failed = r.failed || findings.Failed
-	if r.Mode != Check || findings.Failed {
-		if err := findings.Write(r.Stderr, cmp.Or(r.Report, b.Spec.Report)); err != nil {
+	g.Findings.Bundle = b.Metadata.Name
+	r.failed = r.failed || g.Findings.Failed
+	if r.Mode != Check || g.Findings.Failed {
+		if err := g.Findings.Write(r.Stderr, cmp.Or(r.Report, b.Spec.Report)); err != nil {
 			return err
 		}
 	}
-	switch {
-	case findings.Failed || r.reportStrays(b, pending):
-		return nil
-	case r.Mode == Check:
-		for _, change := range pending.Stale() {
-			r.staleOutput(change)
-		}
-		r.ledger.set(b, r.entries(b, input))
+	if g.Findings.Failed || r.reportStrays(b, g) {
 		return nil
 	}
-	return interrupt.Shield(ctx, func() error { return r.write(b, r.entries(b, input), pending) })
-}
-
-// write stores the lock ahead of the first output that changes it, so that a lock which cannot be written changes nothing.
-func (r *runner) write(b config.Bundle, pins []lock.Entry, pending output.Pending) (err error) {
-	undo := r.ledger.set(b, pins)
-	if !r.lockWritable && r.ledger.changed {
-		err = r.ledger.Write()
-		r.lockWritable = err == nil
+	if r.Mode != Check {
+		return r.enqueue(ctx, b, g)
 	}
-	if err == nil {
-		err = pending.Write(r.Stdout)
+	r.ledger.set(b, r.recordOf(b, g))
+	for _, change := range g.pending.Stale() {
+		r.staleOutput(change)
 	}
-	if err != nil {
-		undo()
-		return err
-	}
-	r.wrote = true
 	return nil
 }
 

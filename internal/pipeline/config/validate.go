@@ -16,6 +16,7 @@ import (
 	"github.com/vendorize/vendorize/internal/kube/builtin"
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/pipeline/change"
 	"github.com/vendorize/vendorize/internal/pipeline/format"
 	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
@@ -58,7 +59,7 @@ func (s *Spec) Validate() []Fault {
 	addEach(&f, "include", s.Include, object.ParseSelector)
 	addEach(&f, "exclude", s.Exclude, object.ParseSelector)
 	addEach(&f, "allowRemoval", s.AllowRemoval, object.ParseSelector)
-	addEach(&f, "accept", s.Accept, object.ParseSelector)
+	addEach(&f, "accept", s.Accept, change.ParseEntry)
 	addEach(&f, "keepHook", s.KeepHook, object.ParseSelector)
 	addEach(&f, "computed", s.Computed, parseComputed)
 	addEach(&f, "skip", s.Skip, checkRule)

@@ -12,7 +12,7 @@ func generatedFiles(p *plan.Plan) []File {
 	if len(p.Generated) == 0 {
 		return nil
 	}
-	return []File{{"generated.tf", resource.GeneratedBlocks(p.Generated)}}
+	return []File{{generatedFile, resource.GeneratedBlocks(p.Generated)}}
 }
 
 // firstStageInputs returns the variables of the first stage's module, and what its caller passes for each.

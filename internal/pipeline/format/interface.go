@@ -8,6 +8,7 @@ import (
 
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/pipeline/change"
 	"github.com/vendorize/vendorize/internal/pipeline/plan"
 	"github.com/vendorize/vendorize/internal/terraform/hcl"
 	"github.com/vendorize/vendorize/internal/terraform/resource"
@@ -18,7 +19,7 @@ func variableFiles(folder string, variables []resource.Variable) []File {
 	if len(variables) == 0 {
 		return nil
 	}
-	return []File{{folder + "variables.tf", resource.VariableBlocks(variables)}}
+	return []File{{folder + variablesFile, resource.VariableBlocks(variables)}}
 }
 
 // outputFiles offers what callers need to refer to the objects. Whatever uses an output waits for the objects behind it.
@@ -36,7 +37,7 @@ func outputFiles(p *plan.Plan) []File {
 		}
 		tree.Append(names, o.ID.Key(), tree.String(o.ID.Name))
 	}
-	last := []string{plan.FirstStageModule}
+	last := []string{change.FirstStageModule}
 	if _, rest := p.Stages(); len(rest) > 0 {
 		last = plan.LastStage(rest)
 	}
@@ -48,7 +49,7 @@ func outputFiles(p *plan.Plan) []File {
 			w.Attribute("depends_on", hcl.Expressions(after))
 		})
 	}
-	output("namespaces", "The namespaces that the module creates or uses.", tree.Strings(slices.Compact(slices.Sorted(slices.Values(namespaces)))...), []string{plan.FirstStageModule})
+	output("namespaces", "The namespaces that the module creates or uses.", tree.Strings(slices.Compact(slices.Sorted(slices.Values(namespaces)))...), []string{change.FirstStageModule})
 	output("names", "Each object's name, by KIND[.GROUP]/[NAMESPACE/]NAME.", names, last)
 	return []File{{"outputs.tf", w.Bytes()}}
 }

@@ -17,8 +17,7 @@ type Contents struct {
 	Objects []memory.Object
 	// Removed holds the addresses of its removed blocks.
 	Removed []string
-	// Generated has a key for the address of each resource that makes a value for a chart.
-	Generated map[string][]string
+	Inputs  memory.Inputs
 	// Releases holds the digest of each chart's release, by its name.
 	Releases map[string]string
 	// Foreign holds the addresses of the resources and modules that no format writes.
@@ -43,7 +42,7 @@ func hasResources(data []byte) bool {
 
 func readBlocks(file File) (Contents, error) {
 	blocks, err := hcl.Read(file.Path, file.Data)
-	contents := Contents{HasResources: hasResources(file.Data), Generated: map[string][]string{}, Releases: resource.Releases(blocks)}
+	contents := Contents{HasResources: hasResources(file.Data), Inputs: resource.ReadInputs(blocks), Releases: resource.Releases(blocks)}
 	triggers, movedFrom := resource.Triggers(blocks), map[string]string{}
 	for _, block := range blocks {
 		switch from := tree.Text(block.Arguments, "from"); block.Type {
@@ -58,11 +57,7 @@ func readBlocks(file File) (Contents, error) {
 		if block.Type == "module" {
 			contents.Foreign = append(contents.Foreign, "module."+address)
 		}
-		if block.Type != "resource" || len(block.Labels) != 2 || resource.IsHelper(block.Labels[0], block.Labels[1]) {
-			continue
-		}
-		if resource.IsGenerated(address) {
-			contents.Generated[address] = nil
+		if block.Type != "resource" || len(block.Labels) != 2 || resource.IsHelper(block.Labels[0], block.Labels[1]) || resource.IsGenerated(address) {
 			continue
 		}
 		var o memory.Object
@@ -74,7 +69,7 @@ func readBlocks(file File) (Contents, error) {
 			continue
 		}
 		o.ResourceType, o.Name, o.Trigger = block.Labels[0], block.Labels[1], triggers[block.Labels[1]]
-		o.FormerNames = formerNames(address, movedFrom)
+		o.FormerNames, o.Block = formerNames(address, movedFrom), func() []byte { return block.Text }
 		contents.Objects = append(contents.Objects, o)
 	}
 	return contents, err
@@ -92,3 +87,11 @@ func formerNames(address string, movedFrom map[string]string) (names []string) {
 		names, address = slices.Insert(names, 0, name), from
 	}
 }
+
+// ReadInputs reads a folder's variables and generated values back. A broken file declares nothing.
+func ReadInputs(read func(name string) []byte) memory.Inputs {
+	blocks, _ := hcl.Read("", slices.Concat(read(variablesFile), read(generatedFile)))
+	return resource.ReadInputs(blocks)
+}
+
+const variablesFile, generatedFile = "variables.tf", "generated.tf"

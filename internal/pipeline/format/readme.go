@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/vendorize/vendorize/internal/pipeline/change"
 	"github.com/vendorize/vendorize/internal/pipeline/plan"
 	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
@@ -25,8 +26,8 @@ func readme(p *plan.Plan) []byte {
 	}
 	const commands = "As %s:\n\n    terraform init\n    terraform apply -target=%s\n    terraform apply"
 	child := cmp.Or(p.ImportModule, "module.NAME")
-	paragraph(commands, "a root module", plan.FirstStageModule)
-	paragraph(commands, "the child module `"+child+"`", child+"."+plan.FirstStageModule)
+	paragraph(commands, "a root module", change.FirstStageModule)
+	paragraph(commands, "the child module `"+child+"`", child+"."+change.FirstStageModule)
 	if p.NeedsTwoApplies() {
 		paragraph("Terraform reads a custom resource's schema from the cluster, so the `-target` step is needed at the\nfirst install and whenever a file in `crds/` changes. To need one apply only, regenerate with\n%s.", resource.OneApplyAdvice())
 	} else {

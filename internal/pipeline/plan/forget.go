@@ -5,31 +5,40 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vendorize/vendorize/internal/kube/builtin"
-	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
-	"github.com/vendorize/vendorize/internal/support/parallel"
+	"github.com/vendorize/vendorize/internal/pipeline/change"
+	"github.com/vendorize/vendorize/internal/pipeline/report"
 	"github.com/vendorize/vendorize/internal/terraform/memory"
 	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
 
-// forget takes addresses out of Terraform's state while their objects stay in the cluster: those of the
-// objects that the rules disowned, and those that a handover leaves. A folder does so until the user accepts
+// HandoverFile holds the import blocks that the user is to copy into the root module.
+const HandoverFile = "for-root-module/imports.tf"
+
+// findLeftAddresses returns the addresses that leave Terraform's state while their objects stay in the cluster: those of the
+// objects that the rules disowned, and those that a handover leaves. A folder has them until the user accepts
 // that it is done. A single file keeps the blocks that it has. Standard output cannot know what the state holds,
 // and forgets all that is disowned.
-func (p *Plan) forget(in Input) {
-	for _, id := range in.Disowned {
-		if before := in.Memory.Object(id); !in.Memory.Lasts && id.Name != "" {
-			p.leaving = append(p.leaving, memory.Object{ID: id, ResourceType: in.TypeOf(id).Name(), Name: baseName(id)})
-		} else if before.Name != "" {
-			p.leaving = append(p.leaving, before)
+func (p *Plan) findLeftAddresses(in Input) (pending []memory.Forgotten) {
+	byKey := map[string]memory.Forgotten{}
+	maps.Copy(byKey, in.Memory.Forgotten)
+	leave := func(before memory.Object) {
+		addresses := slices.Clone(byKey[before.ID.Key()].Addresses)
+		for _, name := range append(slices.Clone(before.FormerNames), before.Name) { // since a move may not have been applied
+			address := before.ResourceType + "." + name
+			addresses = append(addresses, address, resource.InModule(change.ModuleOf(before.ID, p.Target), address))
+		}
+		byKey[before.ID.Key()] = memory.Forgotten{ID: before.ID, Addresses: addresses}
+	}
+	for _, c := range p.Changes {
+		if (c.Action == change.HandOver || c.Action == change.Forget) && c.Before.Name != "" {
+			leave(*c.Before)
 		}
 	}
-	pending, isNew := map[string]memory.Forgotten{}, map[string]bool{}
-	maps.Copy(pending, in.Memory.Forgotten)
-	for _, before := range p.leaving {
-		key := before.ID.Key()
-		pending[key], isNew[key] = memory.Forgotten{ID: before.ID, Addresses: slices.Concat(pending[key].Addresses, p.addressesOf(before))}, true
+	for _, id := range in.Disowned {
+		if !in.Memory.Lasts && id.Name != "" {
+			leave(memory.Object{ID: id, ResourceType: in.TypeOf(id).Name(), Name: resource.BaseName(id)})
+		}
 	}
 	inUse := map[string]bool{}
 	for _, move := range p.Moves {
@@ -43,32 +52,42 @@ func (p *Plan) forget(in Input) {
 			p.Removed, inUse[address] = append(p.Removed, address), true
 		}
 	}
-	keys := slices.Sorted(maps.Keys(pending))
-	accepted := p.selects(p.Accept, parallel.Map(keys, func(key string) object.ID { return pending[key].ID }))
-	p.Memory.Forgotten = map[string]memory.Forgotten{}
-	for i, key := range keys {
-		forgotten := pending[key]
-		forgotten.Addresses = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(forgotten.Addresses))), func(a string) bool { return inUse[a] })
-		// Without its block the old address would be destroyed, so consent that stood there all along is none.
-		forgotten.AcceptedEarly = accepted[i] && (isNew[key] || forgotten.AcceptedEarly)
-		if len(forgotten.Addresses) == 0 || accepted[i] && !forgotten.AcceptedEarly {
-			continue
-		}
-		p.Memory.Forgotten[key], p.Removed = forgotten, append(p.Removed, forgotten.Addresses...)
-		if o := p.byKey[key]; o != nil {
-			// The provider replaces what it imports while the cluster's CRD is schemaless.
-			o.AwaitsImport = true
-			o.PreventDestroy = o.PreventDestroy || o.IsCustom() && o.limits().Typed && (o.Schema == nil || o.Schema.RootWasDeclared())
+	for _, key := range slices.Sorted(maps.Keys(byKey)) {
+		f := byKey[key]
+		if f.Addresses = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(f.Addresses))), func(a string) bool { return inUse[a] }); len(f.Addresses) > 0 {
+			pending = append(pending, f)
 		}
 	}
+	return pending
 }
 
-// addressesOf returns every address at which the state may hold an object, since a move may not have been applied.
-func (p *Plan) addressesOf(before memory.Object) []string {
-	var addresses []string
-	for _, name := range append(slices.Clone(before.FormerNames), before.Name) {
-		address := before.ResourceType + "." + name
-		addresses = append(addresses, address, resource.InModule(p.moduleOf(builtin.Stage(before.ID)), address))
+// awaitHandover asks whether every state has forgotten some addresses. Without its block an old address would
+// be destroyed, so consent is none if it stood there all along, or is there for another hazard of the object.
+func (p *Plan) awaitHandover(f memory.Forgotten, earlier memory.Memory) change.Hazard {
+	h := change.Hazard{
+		Kind: change.Kind{Rule: report.RuleHandover, Type: "pending-handover"}, Gate: change.Awaited, Object: f.ID, Evidence: strings.Join(f.Addresses, " "),
+		Early: !slices.Equal(f.Addresses, earlier.Forgotten[f.ID.Key()].Addresses), Doubted: f.AcceptedEarly,
+		Message: "the object stays in the cluster, and leaves Terraform's state",
 	}
-	return addresses
+	steps := "apply each root module whose state has the object"
+	if o := p.byKey[f.ID.Key()]; o != nil {
+		h.Object, h.Message = o.ID, "the object has a new apiVersion or resource type, for which Terraform would replace it, so it is handed over to the address "+o.FullAddress()
+		h.Doubted = h.Doubted || slices.ContainsFunc(o.change.Hazards, func(other change.Hazard) bool { return other.Gate == change.NeedsAccept })
+		if !o.Limits().Adopts {
+			steps = "copy " + HandoverFile + " into each root module whose state has the object, apply, and delete the copy"
+		}
+	}
+	h.Steps.First = steps + "; then regenerate with "
+	return h
+}
+
+// keepForgetting writes the blocks of a handover that the user has not confirmed.
+func (p *Plan) keepForgetting(f memory.Forgotten, v change.Verdict) {
+	f.AcceptedEarly = v.Selected && (v.Early || v.Doubted)
+	p.Memory.Forgotten[f.ID.Key()], p.Removed = f, append(p.Removed, f.Addresses...)
+	if o := p.byKey[f.ID.Key()]; o != nil {
+		// The provider replaces what it imports while the cluster's CRD is schemaless.
+		o.AwaitsImport = true
+		o.PreventDestroy = o.PreventDestroy || o.IsCustom() && o.Limits().Typed && (o.Schema == nil || o.Schema.RootWasDeclared())
+	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/vendorize/vendorize/internal/kube/hook"
 	"github.com/vendorize/vendorize/internal/manifest/object"
+	"github.com/vendorize/vendorize/internal/pipeline/change"
 	"github.com/vendorize/vendorize/internal/pipeline/report"
 	"github.com/vendorize/vendorize/internal/support/testkit"
 	"github.com/vendorize/vendorize/internal/terraform/facts"
@@ -65,23 +66,22 @@ func TestWhenAHookRunsAgain(t *testing.T) {
 	const once, always = "Job a pre-install", "Job a pre-install,pre-upgrade"
 	for _, c := range []struct {
 		name, old, next, digest string
-		want                    Action
+		want                    change.Action
 	}{
-		{"the same release", always, always, "1", Keep},
-		{"a new release", always, always, "2", Replace},
-		{"a patched hook", always, always + " 5", "1", Replace},
-		{"a changed install hook", once, once + " 5", "2", Keep},
-		{"an install hook that becomes an upgrade hook", once, always, "2", Replace},
-		{"an upgrade hook that becomes an install hook", always, once, "2", Keep},
-		{"a new install hook", "ConfigMap b", once, "2", Keep},
-		{"a new upgrade hook", "ConfigMap b", always, "2", Create},
-		{"a hook that does not run", "Secret a pre-install,pre-upgrade", "Secret a pre-install,pre-upgrade", "2", Keep},
+		{"the same release", always, always, "1", change.Keep},
+		{"a new release", always, always, "2", change.Replace},
+		{"a patched hook", always, always + " 5", "1", change.Replace},
+		{"a changed install hook", once, once + " 5", "2", change.Keep},
+		{"an install hook that becomes an upgrade hook", once, always, "2", change.Replace},
+		{"an upgrade hook that becomes an install hook", always, once, "2", change.Keep},
+		{"a new install hook", "ConfigMap b", once, "2", change.Keep},
+		{"a new upgrade hook", "ConfigMap b", always, "2", change.Create},
+		{"a hook that does not run", "Secret a pre-install,pre-upgrade", "Secret a pre-install,pre-upgrade", "2", change.Keep},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			old, in := planned(t, chartInput(t, "1", c.old)), chartInput(t, c.digest, c.next)
 			in.Memory = old.Memory
-			next := planned(t, in).Objects[0]
-			if got := Between(old.byKey[next.ID.Key()], next).Action; got != c.want {
+			if got := planned(t, in).Changes[0].Action; got != c.want {
 				t.Errorf("got %q, want %q", got, c.want)
 			}
 		})

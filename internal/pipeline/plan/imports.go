@@ -5,46 +5,41 @@ import (
 	"github.com/vendorize/vendorize/internal/kube/defaults"
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/pipeline/change"
 	"github.com/vendorize/vendorize/internal/pipeline/report"
 	"github.com/vendorize/vendorize/internal/support/shell"
 	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
 
-// isAdopted reports whether the object is taken to be in the cluster already.
-func (o *Object) isAdopted() bool { return len(o.holdings) > 0 || o.imported && o.isLeftByHelm() }
-
 // ImportDanger is what can go wrong with import blocks that were written without a look at the state.
 const ImportDanger = "if a Terraform state already has these objects at other addresses, the apply imports them and then destroys them at the old addresses, which deletes them from the cluster"
 
-// guardAdoption warns of what adopting the objects can print or reset, and keeps it from destroying any.
-func (p *Plan) guardAdoption(in Input, notes *report.Notes) {
+// adopt finds the objects that are in the cluster already, and warns of what adopting them can print or reset.
+func (p *Plan) adopt(in Input, notes *report.Notes) {
 	if p.Import && !p.MovesIn {
 		notes.Add(filters.Warning, report.RuleImport, nil, ImportDanger, "if Terraform manages any of them, pass the output of `terraform state pull` with --moved-from")
 	}
 	for _, o := range p.Objects {
-		if o.Adopts = o.imported; o.imported {
-			o.guardImport(notes)
+		if o.Adopts = o.Imported; o.Imported {
+			o.warnOfImport(notes)
 		}
-		if o.isAdopted() {
+		if o.Adopted = len(o.holdings) > 0 || o.Imported && o.isLeftByHelm(); o.Adopted {
 			o.warnOfCount(notes)
 		}
-		if (o.imported || o.isAdopted()) && o.limits().Typed && o.IsCustom() {
-			in.guardSchemaless(o, notes)
+		if (o.Imported || o.Adopted) && o.Limits().Typed && o.IsCustom() {
+			in.protectSchemaless(o, notes)
 		}
 	}
 }
 
-func (o *Object) guardImport(notes *report.Notes) {
+func (o *Object) warnOfImport(notes *report.Notes) {
 	if o.ImportIdentity() != nil {
 		notes.Add(filters.Warning, report.RuleImport, o.Root, "no import id can hold a name with = or a comma, so the object is imported by its identity",
 			"apply with Terraform 1.12 or later, and version 2.38 or later of the provider").Fixed = true
 	}
-	if limits := o.limits(); o.ID.GroupKind() == object.Secret && !limits.OnlySecrets && !limits.Releases {
+	if limits := o.Limits(); o.ID.GroupKind() == object.Secret && !limits.OnlySecrets && !limits.Releases {
 		notes.Add(filters.Warning, report.RuleImport, o.Root, "the plan that imports this Secret as "+o.Type.Name()+" prints its live values, even those that the cluster added, such as a service account's token",
 			"use --secret-type "+resource.SecretType().Name()+", or leave the Secret out with --exclude")
-	}
-	if o.isSealedSecret() {
-		o.refuseSealedSecret(report.RuleImport, notes)
 	}
 }
 
@@ -62,12 +57,10 @@ func (o *Object) warnOfCount(notes *report.Notes) {
 	}
 }
 
-// guardSchemaless is needed because a typed resource is replaced if it is imported or changed while the cluster's CRD is schemaless.
-func (in Input) guardSchemaless(o *Object, notes *report.Notes) {
+// protectSchemaless is needed because a typed resource is replaced if it is imported or changed while the cluster's CRD is schemaless.
+func (in Input) protectSchemaless(o *Object, notes *report.Notes) {
 	switch {
-	case o.ReplacedOnChange() && o.imported:
-		notes.Add(filters.Error, report.RuleImport, o.Root, "the resource is schemaless, so Terraform would destroy and recreate it on import",
-			"use --schemaless declare --force-conflicts with its CRD in the bundle, or --resource-type "+resource.UnlimitedType().Name())
+	case o.ReplacedOnChange() && o.Imported: // which a guard bars
 	case o.ReplacedOnChange():
 		o.PreventDestroy = true
 		notes.Add(filters.Warning, report.RuleImport, o.Root, "the resource is schemaless, so Terraform would replace it if it differs from the one in the state; it has prevent_destroy for now",
@@ -75,9 +68,9 @@ func (in Input) guardSchemaless(o *Object, notes *report.Notes) {
 	case o.Schema == nil:
 		o.PreventDestroy = true
 	case len(in.Declared[in.Definitions[o.ID.GroupKind()].Name+"/"+o.Schema.Name]) > 0:
-		if o.PreventDestroy = true; o.imported {
+		if o.PreventDestroy = true; o.Imported {
 			notes.Add(filters.Warning, report.RuleImport, o.Root, "until its declared CRD is applied, importing the resource could replace it, so it has prevent_destroy for now",
-				"apply the CRDs first, with -target="+resource.InModule(in.ImportModule, FirstStageModule))
+				"apply the CRDs first, with -target="+resource.InModule(in.ImportModule, change.FirstStageModule))
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/vendorize/vendorize/filters"
+	"github.com/vendorize/vendorize/internal/pipeline/change"
 	"github.com/vendorize/vendorize/internal/pipeline/report"
 	"github.com/vendorize/vendorize/internal/support/shell"
 	"github.com/vendorize/vendorize/internal/terraform/resource"
@@ -37,8 +38,8 @@ func (p *Plan) findInStates(in Input, notes *report.Notes) (released []holding) 
 		for _, instance := range s.Instances {
 			keys := instance.Keys()
 			switch o := cmp.Or(byKey[keys[0]], byKey[keys[1]]); {
-			case o != nil && o.hook != nil && o.hook.RunsOnce() && slices.Contains(p.ownAddresses(o), instance.Resource):
-			case o != nil && o.hook != nil && o.hook.RunsOnce(), o == nil && (disowned[keys[0]] || disowned[keys[1]]):
+			case o != nil && o.RunsOnce() && slices.Contains(p.ownAddresses(o), instance.Resource):
+			case o != nil && o.RunsOnce(), o == nil && (disowned[keys[0]] || disowned[keys[1]]):
 				released = append(released, holding{instance, s.File})
 			case o != nil:
 				found[o] = append(found[o], holding{instance, s.File})
@@ -68,10 +69,10 @@ func (p *Plan) hold(o *Object, found []holding, file string, notes *report.Notes
 			"if they are in different clusters, take the other cluster's out of the file with `terraform state rm -state="+shell.Quote(file)+" ADDRESS`, which leaves the real state alone")
 	case len(found) == 1:
 		o.holdings = append(o.holdings, found[0])
-		o.imported = o.imported || !o.canMoveFrom(found[0])
-	case o.hook != nil && o.hook.RunsOnce():
+		o.Imported = o.Imported || !o.canMoveFrom(found[0])
+	case o.RunsOnce():
 	case p.Import:
-		o.imported = true
+		o.Imported = true
 		notes.Add(filters.Warning, report.RuleMovedFrom, o.Root, file+" does not have this object, so it gets an import block",
 			"if it is not in the cluster either, delete that block, and Terraform will create it; if another state has it, take it out of that one with `terraform state rm`")
 	default:
@@ -82,7 +83,7 @@ func (p *Plan) hold(o *Object, found []holding, file string, notes *report.Notes
 
 // canMoveFrom is false where Terraform cannot move a resource or would replace it, and where the address would copy a document into the output.
 func (o *Object) canMoveFrom(h holding) bool {
-	return h.Type == o.Type.Name() && !h.Tainted && !h.KeyHoldsText() && (h.ID.APIVersion == o.ID.APIVersion || o.limits().OnlySecrets)
+	return h.Type == o.Type.Name() && !h.Tainted && !h.KeyHoldsText() && (h.ID.APIVersion == o.ID.APIVersion || o.Limits().OnlySecrets)
 }
 
 // ownAddresses returns, as the root module sees them, the addresses that the output's own moves lead an object through.
@@ -113,7 +114,7 @@ func noteUnmatched(s state.State, others []state.Instance, notes *report.Notes) 
 		switch {
 		case instance.Release != "":
 			note("the state has the Helm release "+instance.Release+", whose objects it does not list, and deleting that resource block would uninstall them",
-				"if they are this bundle's, add --import --take-over, and run "+terraform("state", "rm", instance.Shown())+" before you delete the block")
+				"if they are this bundle's, add --import --take-over, and run "+change.Command("terraform", "state", "rm", instance.Shown())+" before you delete the block")
 		case instance.ID.Name != "":
 			// The report shortens a list of findings with one message. Only a module from which nothing moves may be shortened so.
 			group := instance.Resource

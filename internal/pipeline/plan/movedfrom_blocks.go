@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/vendorize/vendorize/filters"
+	"github.com/vendorize/vendorize/internal/pipeline/change"
 	"github.com/vendorize/vendorize/internal/pipeline/report"
 	"github.com/vendorize/vendorize/internal/terraform/resource"
 	"github.com/vendorize/vendorize/internal/terraform/state"
@@ -68,7 +69,7 @@ func (p *Plan) forgetHoldings(states []state.State, forgotten []holding, changes
 	for _, h := range forgotten {
 		address := h.Resource
 		if staying[h.Resource] > 0 {
-			address = h.Type + "." + suffixed("vendorize_forgets", h.Address)
+			address = h.Type + "." + resource.Suffixed("vendorize_forgets", h.Address)
 		}
 		if written[address] {
 			continue
@@ -90,7 +91,7 @@ func (p *Plan) checkProvider(h holding, notes *report.Notes) {
 		return
 	}
 	finding := notes.Add(filters.Error, report.RuleMovedFrom, nil, "the state has "+h.Type+" from the provider "+h.Provider+", and the output needs it from "+t.Provider().Source,
-		"run "+terraform("state", "replace-provider", h.Provider, t.Provider().Source)+", and read the state again")
+		"run "+change.Command("terraform", "state", "replace-provider", h.Provider, t.Provider().Source)+", and read the state again")
 	finding.Position.File, finding.Path = h.file, h.Shown()
 }
 

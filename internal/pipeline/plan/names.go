@@ -1,46 +1,16 @@
 package plan
 
 import (
-	"crypto/sha256"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/vendorize/vendorize/filters"
-	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 	"github.com/vendorize/vendorize/internal/pipeline/report"
 	"github.com/vendorize/vendorize/internal/terraform/memory"
+	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
-
-// baseName is the name that tfk8s gives, so that its users keep their state.
-// Names are in users' state, so this and suffixed must never change.
-func baseName(id object.ID) string {
-	name := id.Kind
-	if id.Namespace != "" && id.Namespace != "default" {
-		name += "_" + id.Namespace
-	}
-	name = underscored(name + "_" + id.Name)
-	if !tree.IsIdentifier(name) {
-		return "_" + name
-	}
-	return name
-}
-
-// underscored returns text in lower case, with an underscore for each character that is no letter or digit.
-func underscored(text string) string {
-	return strings.ToLower(strings.Map(func(r rune) rune {
-		if r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' || r >= '0' && r <= '9' {
-			return r
-		}
-		return '_'
-	}, text))
-}
-
-func suffixed(name, identity string) string {
-	sum := sha256.Sum256([]byte(identity))
-	return fmt.Sprintf("%s_%x", name, sum[:4])
-}
 
 // address gives each object its name.
 func (p *Plan) address(remembered memory.Memory, notes *report.Notes) error {
@@ -74,7 +44,7 @@ func assignNames(resources []*Object, remembered map[string]memory.Object) (coll
 			r.FormerNames = slices.DeleteFunc(slices.Concat(before.FormerNames, []string{before.Name}), func(name string) bool { return name == r.Name })
 		}
 		if r.Name == "" {
-			wanted[baseName(r.ID)]++
+			wanted[resource.BaseName(r.ID)]++
 			continue
 		}
 		for _, name := range slices.Concat(r.FormerNames, []string{r.Name}) {
@@ -89,14 +59,14 @@ func assignNames(resources []*Object, remembered map[string]memory.Object) (coll
 		if r.Name != "" {
 			continue
 		}
-		r.Name = baseName(r.ID)
+		r.Name = resource.BaseName(r.ID)
 		if wanted[r.Name] > 1 || owners[r.Name] != nil {
 			identity := r.ID.Key()
 			if r.ID.Name == "" {
 				identity = string(tree.JSON(r.Root))
 			}
-			for r.Name = suffixed(r.Name, identity); owners[r.Name] != nil || wanted[r.Name] > 0; {
-				r.Name = suffixed(baseName(r.ID), r.Name)
+			for r.Name = resource.Suffixed(r.Name, identity); owners[r.Name] != nil || wanted[r.Name] > 0; {
+				r.Name = resource.Suffixed(resource.BaseName(r.ID), r.Name)
 			}
 			collided = append(collided, r)
 		}

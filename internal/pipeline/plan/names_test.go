@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/vendorize/vendorize/internal/manifest/object"
+	"github.com/vendorize/vendorize/internal/pipeline/change"
 	"github.com/vendorize/vendorize/internal/terraform/memory"
 	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
@@ -13,7 +14,7 @@ func names(t *testing.T, remembered map[string]memory.Object, ids ...object.ID) 
 	t.Helper()
 	var resources []*Object
 	for _, id := range ids {
-		resources = append(resources, &Object{Resource: resource.Resource{ID: id}})
+		resources = append(resources, &Object{State: change.State{Resource: resource.Resource{ID: id}}})
 	}
 	if _, err := assignNames(resources, remembered); err != nil {
 		t.Fatal(err)

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/vendorize/vendorize/internal/manifest/object"
+	"github.com/vendorize/vendorize/internal/pipeline/change"
 	"github.com/vendorize/vendorize/internal/support/parallel"
-	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
 
 // mostDirect is the largest stage that every resource of the next lists in full.
@@ -24,19 +24,6 @@ func sortByStage(objects []*Object) {
 	}
 }
 
-// waitForCRDs makes each CRD wait until it is established, wherever resources may follow it.
-func (p *Plan) waitForCRDs() {
-	if !p.Target.Staged && !slices.ContainsFunc(p.Objects, (*Object).IsCustom) {
-		return
-	}
-	for _, o := range p.Objects {
-		// A CRD that is adopted is established already, and a wait that watches for news of it might get none.
-		if o.Stage == object.StageCRDs && o.Wait == nil && (!p.Adopts() || !o.limits().Adopts) {
-			o.Wait = &resource.Wait{Conditions: []resource.Condition{{Type: "Established", Status: "True"}}}
-		}
-	}
-}
-
 // Gate is a local value that a stage waits for, and that waits for the stage before it. An object names only its
 // own stage's gate, so that its file stays the same when other objects come and go.
 type Gate struct {
@@ -51,7 +38,7 @@ func (p *Plan) order() {
 	case !p.Target.Folder: // several such files may share a module, in which their gates would collide
 		chain(p.Objects)
 	case p.Target.Staged:
-		p.addGates(rest, nil, FirstStageModule)
+		p.addGates(rest, nil, change.FirstStageModule)
 	default:
 		p.addGates(rest, addressesOf(first))
 	}

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/vendorize/vendorize/internal/manifest/object"
+	"github.com/vendorize/vendorize/internal/pipeline/change"
 	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
 
@@ -14,7 +15,7 @@ func TestDependenciesAreCompleteAndLinear(t *testing.T) {
 	byAddress := map[string]*Object{}
 	for stage := object.StageAccounts; stage <= object.StageAdmission; stage++ {
 		for i := range perStage {
-			r := &Object{Resource: resource.Resource{Type: resource.DefaultType(), Stage: stage, Name: fmt.Sprint("r_", stage, "_", i)}}
+			r := &Object{State: change.State{Resource: resource.Resource{Type: resource.DefaultType(), Stage: stage, Name: fmt.Sprint("r_", stage, "_", i)}}}
 			if i == 0 {
 				r.Wait = &resource.Wait{Rollout: true}
 			}

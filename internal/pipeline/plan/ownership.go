@@ -5,6 +5,7 @@ import (
 
 	"github.com/vendorize/vendorize/filters"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/pipeline/change"
 	"github.com/vendorize/vendorize/internal/pipeline/report"
 	"github.com/vendorize/vendorize/internal/terraform/facts"
 	"github.com/vendorize/vendorize/internal/terraform/memory"
@@ -15,7 +16,7 @@ import (
 // an object that Terraform has already, each take-over turns a setting on or off that has no other effect.
 func (p *Plan) takeOwnership(remembered memory.Memory) {
 	for _, o := range p.Objects {
-		o.TakesOver = p.TakeOver && o.isAdopted() && o.limits().DefaultManager != "" && !o.Shared
+		o.TakesOver = p.TakeOver && o.Adopted && o.Limits().DefaultManager != "" && !o.Shared
 		starts := o.TakesOver && remembered.TakeOver != memory.TakingOver
 		if o.marked = remembered.Object(o.ID).Marked != starts; o.marked {
 			o.Computed = append(o.Computed, tree.NewPath("metadata", "managedFields"))
@@ -29,19 +30,26 @@ func (p *Plan) takeOwnership(remembered memory.Memory) {
 	}
 }
 
-// noteOwnership says what an adoption leaves to the user.
+// noteOwnership says where an import hides drift for now, and what an adoption leaves to the user.
 func (p *Plan) noteOwnership(notes *report.Notes) {
-	if !p.TakeOver && slices.ContainsFunc(p.Objects, func(o *Object) bool { return o.imported && o.limits().DefaultManager != "" }) {
+	for _, o := range p.Objects {
+		for _, path := range o.Takeover.Computed {
+			finding := notes.Add(filters.Info, report.RuleHandover, o.Root,
+				"the vendor removed something here, and after an import the provider would send it again; the field is therefore computed, and drift in it does not show until the object next changes", "")
+			finding.Path, finding.Fixed = path, true
+		}
+	}
+	if !p.TakeOver && slices.ContainsFunc(p.Objects, func(o *Object) bool { return o.Imported && o.Limits().DefaultManager != "" }) {
 		notes.Add(filters.Warning, report.RuleImport, nil, "after the import, whatever installed these objects, such as kubectl or Helm, still co-owns their fields; "+
 			"a field that a later release removes, such as privileged: true, then lingers in the cluster while the plan is empty", "add --take-over")
 	}
-	if !slices.ContainsFunc(p.Objects, func(o *Object) bool { return o.imported && len(o.holdings) == 0 }) {
+	if !slices.ContainsFunc(p.Objects, func(o *Object) bool { return o.Imported && len(o.holdings) == 0 }) {
 		return
 	}
 	var releases []*facts.Release
 	for _, o := range p.Objects {
-		if o.chart != nil && !slices.Contains(releases, o.chart) {
-			releases = append(releases, o.chart)
+		if o.Facts.Release != nil && !slices.Contains(releases, o.Facts.Release) {
+			releases = append(releases, o.Facts.Release)
 		}
 	}
 	if len(releases) == 0 && p.TakeOver {
@@ -49,6 +57,6 @@ func (p *Plan) noteOwnership(notes *report.Notes) {
 	}
 	for _, release := range releases {
 		notes.Add(filters.Warning, report.RuleImport, nil, "if Helm installed these objects, it still lists the release, and `helm uninstall` would delete them",
-			"after the apply, retire the release without uninstalling it: run "+forgetNamedRelease(release.Name, release.Namespace))
+			"after the apply, retire the release without uninstalling it: run "+change.ForgetRelease(release.Name, release.Namespace))
 	}
 }

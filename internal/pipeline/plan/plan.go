@@ -1,4 +1,4 @@
-// Package plan decides how each object is managed: its address, stage, order,
+// Package plan lays the changes out for Terraform: each object's address, stage, order,
 // protection and moves. Writers and the review read nothing else.
 package plan
 
@@ -6,21 +6,20 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/vendorize/vendorize/filters"
 	"github.com/vendorize/vendorize/internal/kube/builtin"
 	"github.com/vendorize/vendorize/internal/kube/crd"
-	"github.com/vendorize/vendorize/internal/kube/hook"
 	"github.com/vendorize/vendorize/internal/kube/selection"
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/pipeline/change"
 	"github.com/vendorize/vendorize/internal/pipeline/report"
+	"github.com/vendorize/vendorize/internal/support/parallel"
 	"github.com/vendorize/vendorize/internal/terraform/facts"
 	"github.com/vendorize/vendorize/internal/terraform/memory"
 	"github.com/vendorize/vendorize/internal/terraform/resource"
 	"github.com/vendorize/vendorize/internal/terraform/state"
 )
-
-// FirstStageModule holds the Namespaces and CRDs of an output that has blocks and stages.
-const FirstStageModule = "module.crds"
 
 // Plan is an output before it has a format.
 type Plan struct {
@@ -46,16 +45,15 @@ type Plan struct {
 	ForRoot StateChanges
 	// Memory is for the next run.
 	Memory memory.Memory
-	// Refusals are the changes that need the user's steps, whether accepted or not.
-	Refusals []Refusal
-	// Removals are the objects that hold data and are dropped, whether allowed or not.
-	Removals []Removal
+	// Changes has one for each of Objects, in order, and then one for each object that leaves.
+	Changes []*change.Change
+	// Verdicts holds every hazard with its answer, and Refusals a finding for each that stops the run.
+	Verdicts []change.Verdict
+	Refusals []filters.Finding
 	// NamesProviders reports whether flat output needs a required_providers block of its own.
 	NamesProviders bool
 
 	byKey map[string]*Object
-	// leaving holds the addresses that this run takes out of the state.
-	leaving []memory.Object
 	// leavingProviders are needed only to read resources once more before they leave the state.
 	leavingProviders []resource.Provider
 	takeOverStage    memory.TakeOverStage
@@ -63,39 +61,19 @@ type Plan struct {
 
 // Object is one object's part of a plan.
 type Object struct {
-	resource.Resource
+	change.State
 	// File is the source file that the object came from.
 	File string
-	// Schema is the CRD version that describes a custom resource, or nil.
-	Schema *crd.Version
+	// AwaitsImport marks one that has been handed over to a new address, where the user may still have to import it.
+	AwaitsImport bool
 
-	// HandedOver marks an object that this run gives a new address, and AwaitsImport one that the user may still have to import there.
-	HandedOver, AwaitsImport bool
-
-	// FormerType names the resource type that this run hands it over from.
-	FormerType string
-
-	// holdings are where the user's states have it, and imported is set if an adoption imports it.
-	holdings         []holding
-	imported, marked bool
-	takeover         memory.Takeover
-	inheritedManager string
-	// named reports whether the user chose its name.
-	named       bool
-	digest      string
-	replaceable bool
-	// addressed reports whether vendorize chooses its address.
-	addressed bool
+	change *change.Change
+	// holdings are where the user's states have it.
+	holdings []holding
+	marked   bool
 	// needsSettings reports whether it fails without its settings, which a precaution alone does not make it.
 	needsSettings bool
-	release       builtin.Release
-
-	// chart is the release that it came from, if any, and hook is set if it is a step of that.
-	chart *facts.Release
-	hook  *hook.Hook
-	step  step
-	// passedOver marks a hook that runs once, in a release that is installed already.
-	passedOver bool
+	step          step
 }
 
 // Move is a change of address.
@@ -115,8 +93,8 @@ type Options struct {
 	// ImportModule is the address at which the output is a child module, if it is one.
 	ImportModule string
 	// Release is the cluster's, or zero.
-	Release              builtin.Release
-	AllowRemoval, Accept []object.Selector
+	Release builtin.Release
+	Consent change.Consent
 	// DependsOn names the bundles that must be installed first.
 	DependsOn []string
 }
@@ -152,15 +130,13 @@ type Input struct {
 // New makes a plan, and notes what the user should know of it. It changes no object.
 func New(in Input, notes *report.Notes) (*Plan, error) {
 	p := &Plan{References: in.References, Definitions: in.Definitions, Options: in.Options, Variables: in.Variables, Generated: in.Generated, HasOwnOutputs: in.Memory.Neighbours.HasOutputs}
+	p.byKey = make(map[string]*Object, len(in.Entries))
 	for _, entry := range in.Entries {
-		p.Objects = append(p.Objects, in.newObject(entry, notes.Files[entry.Root]))
+		o := in.newObject(entry, notes.Files[entry.Root])
+		p.Objects, p.byKey[o.ID.Key()] = append(p.Objects, o), o
 	}
 	sortByStage(p.Objects)
 	sortSteps(p.Objects)
-	p.byKey = make(map[string]*Object, len(p.Objects))
-	for _, o := range p.Objects {
-		p.byKey[o.ID.Key()] = o
-	}
 	if p.Target.Terraform || p.Target.Folder {
 		if err := p.address(in.Memory, notes); err != nil {
 			return nil, err
@@ -169,32 +145,34 @@ func New(in Input, notes *report.Notes) (*Plan, error) {
 	var released []holding
 	if p.Target.Blocks {
 		released = p.findInStates(in, notes)
-		p.guardAdoption(in, notes)
+		p.adopt(in, notes)
 	}
-	p.guardRemovals(in.Memory, in.Disowned, notes)
-	if p.Target.Terraform {
-		p.followVersions(p.followTypes(in.Memory, notes), notes)
-		p.followInstalled(in.Memory, notes)
+
+	inputs := resource.InputsOf(p.Variables, p.Generated)
+	p.Changes = change.Compute(in.Memory, change.Output{
+		Objects: parallel.Map(p.Objects, func(o *Object) change.State { return o.State }), Generated: p.Generated, Inputs: inputs, Variables: p.Variables,
+		Definitions: p.Definitions, Disowned: in.Disowned, Target: p.Target, Release: p.Release, Adopts: p.Adopts(),
+	})
+	for i, o := range p.Objects {
+		o.State, o.change = *p.Changes[i].After, p.Changes[i]
 	}
+
+	var pending []memory.Forgotten
 	if p.Target.Blocks {
 		p.takeOwnership(in.Memory)
-	}
-	p.Memory = p.remember(in.Declared)
-	if p.Target.Blocks {
-		if p.waitForCRDs(); p.Wait {
-			p.waitForWorkloads(notes)
-		}
-		p.guardGenerated(in.Memory, notes)
-		p.runHooks(in.Memory, notes)
+		p.waitForReadiness(notes)
+		p.runHooks(notes)
 		p.order()
 		p.move()
-		p.forget(in)
-		p.leaveOldAddresses(in.States, released, notes)
-		p.noteTakeovers(notes)
-		p.noteOwnership(notes)
-		p.assignAliases(notes)
+		pending = p.findLeftAddresses(in)
 	}
-	if p.Target.Blocks && !p.Target.Staged {
+	p.Memory = p.remember(in.Declared, inputs)
+	p.judge(in.Memory, pending, notes)
+	if p.Target.Blocks {
+		p.leaveOldAddresses(in.States, released, notes)
+		p.noteOwnership(notes)
+		p.noteFixedVariables(notes)
+		p.assignAliases(notes)
 		p.requireProviders(in.Memory, notes)
 	}
 	p.noteWhatIsNotCarried(notes)
@@ -202,50 +180,32 @@ func New(in Input, notes *report.Notes) (*Plan, error) {
 }
 
 func (in Input) newObject(entry Entry, file string) *Object {
-	o := &Object{File: file, Schema: in.Definitions.VersionOf(entry.ID), Resource: resource.Resource{
-		Root: entry.Root, ID: entry.ID, Type: entry.Type, Stage: builtin.Stage(entry.ID),
+	o := &Object{File: file, State: change.State{Schema: in.Definitions.VersionOf(entry.ID), Facts: entry.Facts, Named: entry.Name != "", Resource: resource.Resource{
+		Root: entry.Root, ID: entry.ID, Type: entry.Type, Stage: builtin.Stage(entry.ID), Module: change.ModuleOf(entry.ID, in.Target),
 		Name: entry.Name, Settings: entry.Settings, OpenPaths: entry.Facts.OpenPaths,
-	}}
-	o.digest, o.replaceable, o.addressed, o.release = entry.Facts.Digest, entry.Facts.Replaceable, in.Target.Blocks, in.Release
-	o.chart, o.hook = entry.Facts.Release, entry.Facts.Hook
-	if o.named = entry.Name != ""; entry.Facts.AfterAdmission {
+	}}}
+	if entry.Facts.AfterAdmission {
 		o.Stage = object.StageAdmitted
 	}
 	o.needsSettings = len(entry.Facts.Computed) > 0 || !entry.Settings.IsZero()
 	o.Computed = slices.Concat(entry.Facts.Computed, entry.Facts.Tolerated, entry.Settings.Computed)
-	o.PreventDestroy = in.PreventDestroy && (o.ReplacedOnChange() || LossOf(o.ID, o.Root) != "")
+	o.PreventDestroy = in.PreventDestroy && (o.ReplacedOnChange() || builtin.LossOf(o.ID, o.Root).Destroyed != "")
 	if in.Target.Blocks {
 		o.Status, o.Frozen, o.Shared = entry.Facts.Status, entry.Facts.Frozen, entry.Facts.Shared
-		o.Variables, o.Conditional, o.imported = entry.Facts.Variables, entry.Facts.Conditional, in.Import && !in.MovesIn
-		if o.UsesGenerated = len(entry.Facts.Generated) > 0; o.HasExpressions() && o.limits().ResendsValues {
+		o.Variables, o.Conditional, o.Imported = entry.Facts.Variables, entry.Facts.Conditional, in.Import && !in.MovesIn
+		if o.UsesGenerated = len(entry.Facts.Generated) > 0; o.HasExpressions() && o.Limits().ResendsValues {
 			o.Maps = resource.MapsOfUnknowns(o.Root, o.ID, o.Schema)
 		}
 	}
-	o.Module = in.moduleOf(o.Stage)
 	return o
 }
 
 // Adopts reports whether the objects are in the cluster already, and are new to the output's addresses.
 func (o Options) Adopts() bool { return o.Import || o.MovesIn }
 
-func (o Options) moduleOf(stage object.Stage) string {
-	if o.Target.Blocks && o.Target.Staged && stage.IsFirst() {
-		return FirstStageModule
-	}
-	return ""
-}
-
-// selects reports, for each object, whether one of the selectors matches it.
-func (p *Plan) selects(selectors []object.Selector, ids []object.ID) []bool {
-	if len(selectors) == 0 {
-		return make([]bool, len(ids))
-	}
-	return selection.Scopes{Definitions: p.Definitions}.NewFinder(ids).FindAny(selectors)
-}
-
 // HasOrMayDrop reports whether an object is in the plan, or the user allows it to go.
 func (p *Plan) HasOrMayDrop(id object.ID) bool {
-	return p.byKey[id.Key()] != nil || p.selects(p.AllowRemoval, []object.ID{id})[0]
+	return p.byKey[id.Key()] != nil || selection.Scopes{Definitions: p.Definitions}.NewFinder([]object.ID{id}).FindAny(p.Consent.AllowRemoval)[0]
 }
 
 // Types returns the resource types that the plan uses.
@@ -263,17 +223,5 @@ func (p *Plan) Stages() (first, rest []*Object) {
 
 // NeedsTwoApplies reports whether an object cannot be planned until the first stage is applied.
 func (p *Plan) NeedsTwoApplies() bool {
-	return slices.ContainsFunc(p.Objects, func(o *Object) bool { return o.IsCustom() && o.limits().Typed })
-}
-
-// IsCustom reports whether a CRD defines the object's kind.
-func (o *Object) IsCustom() bool {
-	return o.Stage == object.StageCustom || o.Stage == object.StageAdmitted
-}
-
-func (o *Object) limits() resource.Limits {
-	if o.Type == nil {
-		return resource.Limits{}
-	}
-	return o.Type.Limits()
+	return slices.ContainsFunc(p.Objects, func(o *Object) bool { return o.IsCustom() && o.Limits().Typed })
 }

@@ -16,7 +16,7 @@ import (
 // A module may have only one required_providers block, so one of the user's must name them instead.
 func (p *Plan) requireProviders(remembered memory.Memory, notes *report.Notes) {
 	for _, provider := range p.Providers() {
-		if strings.HasPrefix(provider.Source, "hashicorp/") || strings.Contains(remembered.Neighbours.Providers, "/"+provider.Name+`"`) {
+		if p.Target.Staged || strings.HasPrefix(provider.Source, "hashicorp/") || strings.Contains(remembered.Neighbours.Providers, "/"+provider.Name+`"`) {
 			continue
 		}
 		line := fmt.Sprintf("`%s = { source = %q, version = %q }`", provider.Name, provider.Source, provider.Version)
@@ -72,7 +72,7 @@ const OldestTerraform = ">= 1.5"
 // Imports returns the objects that get import blocks.
 func (p *Plan) Imports() []*Object {
 	return slices.DeleteFunc(slices.Clone(p.Objects), func(o *Object) bool {
-		return !o.imported && (!o.AwaitsImport || o.limits().Adopts) || o.limits().Releases || !o.AwaitsImport && !o.isAdopted()
+		return !o.Imported && (!o.AwaitsImport || o.Limits().Adopts) || o.Limits().Releases || !o.AwaitsImport && !o.Adopted
 	})
 }
 

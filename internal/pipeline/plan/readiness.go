@@ -11,6 +11,12 @@ import (
 	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
 
+func (p *Plan) waitForReadiness(notes *report.Notes) {
+	if p.waitForCRDs(); p.Wait {
+		p.waitForWorkloads(notes)
+	}
+}
+
 // waitForWorkloads makes each workload wait for its rollout, so that the later stages find it running.
 func (p *Plan) waitForWorkloads(notes *report.Notes) {
 	// Such as a certificate, whose Secret exists only once the custom resource does.
@@ -42,3 +48,16 @@ func (p *Plan) waitForWorkloads(notes *report.Notes) {
 }
 
 var secretVolumes = tree.MustParsePath("spec.template.spec.volumes[*].secret")
+
+// waitForCRDs makes each CRD wait until it is established, wherever resources may follow it.
+func (p *Plan) waitForCRDs() {
+	if !p.Target.Staged && !slices.ContainsFunc(p.Objects, (*Object).IsCustom) {
+		return
+	}
+	for _, o := range p.Objects {
+		// A CRD that is adopted is established already, and a wait that watches for news of it might get none.
+		if o.Stage == object.StageCRDs && o.Wait == nil && (!p.Adopts() || !o.Limits().Adopts) {
+			o.Wait = &resource.Wait{Conditions: []resource.Condition{{Type: "Established", Status: "True"}}}
+		}
+	}
+}

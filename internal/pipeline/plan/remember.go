@@ -1,14 +1,18 @@
 package plan
 
 import (
+	"github.com/vendorize/vendorize/internal/kube/builtin"
 	"github.com/vendorize/vendorize/internal/kube/crd"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 	"github.com/vendorize/vendorize/internal/terraform/memory"
 )
 
-func (p *Plan) remember(declared map[string][]string) memory.Memory {
+func (p *Plan) remember(declared map[string][]string, inputs memory.Inputs) memory.Memory {
 	next := memory.Memory{Objects: make(map[string]memory.Object, len(p.Objects)), Declared: declared, Schemas: map[string]string{}, Lasts: true, TakeOver: p.takeOverStage}
-	next.Generated = map[string][]string{}
+	next.Inputs, next.Generated, next.Releases, next.Forgotten = inputs, map[string][]string{}, map[string]string{}, map[string]memory.Forgotten{}
+	for _, install := range p.Installs {
+		next.Releases[install.Release] = install.Digest
+	}
 	for _, g := range p.Generated {
 		next.Generated[g.Address] = g.Places
 	}
@@ -16,17 +20,20 @@ func (p *Plan) remember(declared map[string][]string) memory.Memory {
 		if o.ID.Name == "" {
 			continue
 		}
-		remembered := memory.Object{ID: o.ID, Name: o.Name, FormerNames: o.FormerNames, Digest: o.digest, Trigger: o.Trigger, Takeover: o.takeover}
-		remembered.FieldManager, remembered.Adopted = o.inheritedManager, o.Adopts && o.limits().Releases
+		remembered := memory.Object{ID: o.ID, Name: o.Name, FormerNames: o.FormerNames, Digest: o.Facts.Digest, Trigger: o.Trigger, Takeover: o.Takeover}
+		remembered.FieldManager, remembered.Adopted = o.InheritedManager, o.Adopts && o.Limits().Releases
 		remembered.Marked = o.marked
-		remembered.Guarded = LossOf(o.ID, o.Root) != ""
+		remembered.Guarded = builtin.LossOf(o.ID, o.Root).Destroyed != ""
 		remembered.Read = func() memory.Written { return memory.Written{Manifest: o.Root, Computed: o.ComputedFields()} }
 		if o.Type != nil {
 			remembered.ResourceType = o.Type.Name()
 		}
+		if p.Target.Blocks {
+			remembered.Block = o.Block
+		}
 		next.Objects[o.ID.Key()] = remembered
 		// A CRD in the output is read back from its file instead.
-		if key := memory.SchemaKey(o.ID); o.Schema != nil && o.limits().Typed && next.Schemas[key] == "" && p.byKey[memory.DefinitionKey(p.Definitions[o.ID.GroupKind()].Name)] == nil {
+		if key := memory.SchemaKey(o.ID); o.Schema != nil && o.Limits().Typed && next.Schemas[key] == "" && p.byKey[memory.DefinitionKey(p.Definitions[o.ID.GroupKind()].Name)] == nil {
 			next.Schemas[key] = string(tree.JSON(crd.Skeleton(o.Schema.Schema)))
 		}
 	}

@@ -31,21 +31,21 @@ type step struct {
 
 // sortSteps puts hooks around the other objects, which are in the order of their stages.
 func sortSteps(objects []*Object) {
-	if !slices.ContainsFunc(objects, func(o *Object) bool { return o.hook != nil }) {
+	if !slices.ContainsFunc(objects, func(o *Object) bool { return o.Facts.Hook != nil }) {
 		return
 	}
 	for _, o := range objects {
 		switch {
 		case o.Stage.IsFirst():
 			o.step.moment = foundation
-		case o.hook != nil:
-			if o.step = (step{moment: late, weight: o.hook.Weight}); o.hook.IsEarly() {
+		case o.Facts.Hook != nil:
+			if o.step = (step{moment: late, weight: o.Facts.Hook.Weight}); o.Facts.Hook.IsEarly() {
 				o.step.moment = early
 			}
 			if o.Stage >= object.StageWorkloads {
 				o.step.turn = o.ID.Name + " " + o.ID.Key()
 			}
-		case o.chart == nil && (o.Stage == object.StageAccounts || o.Stage == object.StageConfig):
+		case o.Facts.Release == nil && (o.Stage == object.StageAccounts || o.Stage == object.StageConfig):
 			o.step.moment = given
 		}
 	}
@@ -67,7 +67,7 @@ func (o *Object) stepName() string {
 	switch {
 	case o.step.turn != "":
 		return "hook_" + o.Name
-	case o.hook != nil:
+	case o.Facts.Hook != nil:
 		return fmt.Sprintf("%shook_%s_of_weight_%d", momentNames[o.step.moment], stageNames[o.Stage], o.step.weight)
 	}
 	return momentNames[o.step.moment] + stageNames[o.Stage]

@@ -53,8 +53,8 @@ func (p Policy) Options() plan.Options {
 	options.DependsOn = p.spec.DependsOn
 	options.ImportModule, options.Import = p.spec.Imports()
 	options.MovesIn, options.TakeOver = len(p.spec.MovedFrom) > 0, p.spec.TakeOver
-	options.AllowRemoval, _ = object.ParseSelectors(p.spec.AllowRemoval)
-	options.Accept, _ = object.ParseSelectors(p.spec.Accept)
+	options.Consent.AllowRemoval, _ = object.ParseSelectors(p.spec.AllowRemoval)
+	options.Consent.Accept = p.spec.Accept
 	options.Release, _ = builtin.ParseRelease(string(p.spec.KubeVersion)) // zero if there is none
 	return options
 }

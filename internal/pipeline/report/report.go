@@ -30,9 +30,14 @@ func New(objects int, findings []filters.Finding, failOn string) Report {
 		case filters.Warning:
 			r.Warnings++
 		}
+		r.Failed = r.Failed || Fails(finding, failOn)
 	}
-	r.Failed = r.Errors > 0 || r.Warnings > 0 && failOn == string(filters.Warning)
 	return r
+}
+
+// Fails reports whether a finding keeps the output from being written.
+func Fails(f filters.Finding, failOn string) bool {
+	return f.Severity == filters.Error || f.Severity == filters.Warning && failOn == string(filters.Warning)
 }
 
 // Write writes the report as JSON if the format is "json", and else as a short summary.

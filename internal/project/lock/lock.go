@@ -28,8 +28,8 @@ const (
 type Lock struct {
 	Path    string
 	Records []*Record
-	// Old is set for format 1, whose records have neither a File nor an Output.
-	Old    bool
+	// old holds the pins by bundle for format 1, whose records have neither a File nor an Output.
+	old    map[string][]Entry
 	stored []byte
 	// written is set once the file may differ from stored.
 	written bool
@@ -45,6 +45,10 @@ type Record struct {
 	// Former marks an output that its bundle has left for another.
 	Former bool    `json:"former"`
 	Pins   []Entry `json:"pins"`
+	// Layout tells whether an output that is lost comes out as it was. An earlier release wrote none.
+	Layout string `json:"layout"`
+	// Accepted holds the entries of accept that are spent, each with the fingerprints of the hazards that it goes on answering.
+	Accepted map[string][]string `json:"accepted"`
 }
 
 // Read returns the lock in a folder, which is empty if there is none.
@@ -64,7 +68,10 @@ func Read(dir string) (*Lock, error) {
 	if err := decode.Versioned(l.Path, l.stored, formatVersion, &file); err != nil {
 		return nil, err
 	}
-	l.Old = file.FormatVersion == 1
+	if file.FormatVersion == 1 {
+		l.old = map[string][]Entry{}
+		maps.Copy(l.old, file.Bundles)
+	}
 	for _, name := range slices.Sorted(maps.Keys(file.Bundles)) {
 		l.Records = append(l.Records, &Record{Bundle: name, Pins: file.Bundles[name]})
 	}
@@ -80,8 +87,12 @@ func (l *Lock) Stale() bool {
 	switch {
 	case l.stored == nil:
 		return slices.ContainsFunc(l.Records, func(r *Record) bool { return len(r.Pins) > 0 })
-	case l.Old:
-		return !l.holds(l.encodeOld())
+	case l.old != nil:
+		unused := maps.Clone(l.old)
+		return slices.ContainsFunc(l.Records, func(r *Record) bool {
+			delete(unused, r.Bundle)
+			return !Equal(r.Pins, l.old[r.Bundle])
+		}) || len(unused) > 0
 	}
 	return !l.holds(l.encode())
 }
@@ -129,26 +140,16 @@ func (l *Lock) encode() []byte {
 		if len(r.Pins) > 0 {
 			tree.Append(record, "pins", encodePins(r.Pins))
 		}
+		if r.Layout != "" {
+			tree.Append(record, "layout", tree.String(r.Layout))
+		}
+		for _, entry := range slices.Sorted(maps.Keys(r.Accepted)) {
+			tree.Append(tree.Ensure(record, "accepted"), entry, tree.Strings(r.Accepted[entry]...))
+		}
 		outputs.Content = append(outputs.Content, record)
 	}
-	return document(formatVersion, "outputs", outputs)
-}
-
-// encodeOld serves only to compare with a file in format 1.
-func (l *Lock) encodeOld() []byte {
-	records := slices.SortedStableFunc(slices.Values(l.Records), func(a, b *Record) int { return cmp.Compare(a.Bundle, b.Bundle) })
-	bundles := tree.Map()
-	for _, r := range slices.CompactFunc(records, func(a, b *Record) bool { return a.Bundle == b.Bundle && Equal(a.Pins, b.Pins) }) {
-		if len(r.Pins) > 0 {
-			tree.Append(bundles, r.Bundle, encodePins(r.Pins))
-		}
-	}
-	return document(1, "bundles", bundles)
-}
-
-func document(version int, key string, content *tree.Node) []byte {
-	root := tree.MapOf("formatVersion", tree.Int(version))
-	tree.Append(root, key, content)
+	root := tree.MapOf("formatVersion", tree.Int(formatVersion))
+	tree.Append(root, "outputs", outputs)
 	root.HeadComment = "# Written by `vendorize sync` and `vendorize update`. Commit it, and do not edit it."
 	return emit.YAML(root)
 }

@@ -127,6 +127,11 @@ func (u *update) Write(io.Writer) error {
 func (u *update) interim() record {
 	r := u.next
 	r.Files = slices.Concat(u.stored.Files, u.next.Files)
+	// Each file that changes may be either the old or the new, and neither is an edit.
+	r.Digests = maps.Clone(r.Digests)
+	for _, file := range u.changed {
+		delete(r.Digests, file.Path)
+	}
 	r.Objects = map[string]memory.Object{}
 	maps.Copy(r.Objects, u.stored.Objects)
 	maps.Copy(r.Objects, u.next.Objects)

@@ -13,6 +13,7 @@ import (
 	"github.com/vendorize/vendorize/fetch"
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/pipeline"
+	"github.com/vendorize/vendorize/internal/pipeline/change"
 	"github.com/vendorize/vendorize/internal/pipeline/config"
 	"github.com/vendorize/vendorize/internal/pipeline/format"
 	"github.com/vendorize/vendorize/internal/pipeline/plan"
@@ -102,7 +103,7 @@ func (d *Destination) checkGenerated(p *plan.Plan) error {
 	var earlier plan.Plan
 	var own []object.ID
 	for _, o := range contents.Objects {
-		earlier.Objects = append(earlier.Objects, &plan.Object{Resource: resource.Resource{Root: o.Written().Manifest}})
+		earlier.Objects = append(earlier.Objects, &plan.Object{State: change.State{Resource: resource.Resource{Root: o.Written().Manifest}}})
 		if !p.HasOrMayDrop(o.ID) {
 			own = append(own, o.ID)
 		}

@@ -70,3 +70,11 @@ func looksGenerated(path string) bool {
 	}
 	return strings.HasPrefix(name, strings.ToLower(objects[0].ID.Kind)+"_")
 }
+
+// IsGone reports whether nothing that vendorize wrote is at the destination.
+func (d *Destination) IsGone() bool {
+	if !d.isFolder {
+		return len(d.stored.Objects) == 0 && (!exists(d.path) || holds(d.path, nil))
+	}
+	return !Remains(d.path, func(string) bool { return false })
+}

@@ -96,3 +96,13 @@ func (d *Destination) Prepare(p *plan.Plan) (Pending, error) {
 	}
 	return pending, d.checkGenerated(p)
 }
+
+// At returns a destination that writes as this one does, to the place of another.
+func (d *Destination) At(other *Destination) *Destination {
+	moved := *other
+	moved.amongSources = d.amongSources
+	return &moved
+}
+
+// Path is empty for standard output.
+func (d *Destination) Path() string { return d.path }

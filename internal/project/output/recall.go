@@ -2,6 +2,7 @@ package output
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"os"
 	"path"
@@ -48,8 +49,10 @@ func (d *Destination) RecallFile() error {
 	case len(contents.Foreign) > 0:
 		return fmt.Errorf("%s holds %s, which vendorize did not write and Terraform would destroy; move that to another file", d.path, contents.Foreign[0])
 	}
-	d.stored.Objects, d.stored.Removed, d.stored.Generated = map[string]memory.Object{}, contents.Removed, contents.Generated
-	d.stored.Releases = contents.Releases
+	d.stored.Memory = memory.Memory{Objects: map[string]memory.Object{}, Generated: map[string][]string{}, Removed: contents.Removed, Releases: contents.Releases, Inputs: contents.Inputs}
+	for address := range contents.Inputs.Generated {
+		d.stored.Generated[address] = nil
+	}
 	uses := map[string]int{}
 	for _, o := range contents.Objects {
 		uses[strings.ToLower(o.Name)]++
@@ -67,16 +70,21 @@ func (d *Destination) RecallFile() error {
 
 // recallFolder lets each object be read back from its file when it is needed, since most never are.
 func (d *Destination) recallFolder() {
-	files := map[string]string{}
+	files, inCharts := map[string]string{}, map[string]string{}
 	for _, file := range d.stored.Files {
-		if path.Base(file) == resource.ChartObjectFile {
-			files[path.Base(path.Dir(file))] = file
+		if whole := filepath.Join(d.path, filepath.FromSlash(file)); path.Base(file) == resource.ChartObjectFile {
+			inCharts[path.Base(path.Dir(file))] = whole
 		} else if name := strings.TrimSuffix(path.Base(file), path.Ext(file)); files[name] == "" {
-			files[name] = file
+			files[name] = whole
 		}
 	}
+	d.stored.Inputs = format.ReadInputs(func(name string) []byte { return readRegular(filepath.Join(d.path, name)) })
 	for key, o := range d.stored.Objects {
-		file := filepath.Join(d.path, filepath.FromSlash(files[resource.FileName(o.Name, "")]))
+		name := resource.FileName(o.Name, "")
+		file := cmp.Or(inCharts[name], files[name])
+		if o.ResourceType != "" {
+			o.Block = func() []byte { return readRegular(files[name]) }
+		}
 		o.Read = sync.OnceValue(func() memory.Written {
 			contents, _ := format.ForFile(file).Read(format.File{Path: file, Data: readRegular(file)}) // the record still names the object of a broken file
 			for _, found := range contents.Objects {

@@ -15,20 +15,12 @@ func (c *comparison) definition(id object.ID, old, next *crd.Definition) {
 		c.add(Change{Level: level, Type: changeType, Object: id, Message: fmt.Sprintf(format, args...)})
 	}
 	kind := next.Kind.Kind
-	if old.Namespaced != next.Namespaced {
-		scope := map[bool]string{true: "Namespaced", false: "Cluster"}
-		note(Breaking, typeScope, "the scope of %s goes from %s to %s: the update will be refused, and replacing the CRD deletes all of its resources", kind, scope[old.Namespaced], scope[next.Namespaced])
-	}
-	if old.Kind != next.Kind {
-		note(Breaking, typeImmutable, "the kind goes from %s to %s: the update will be refused, and replacing the CRD deletes all of its resources", old.Kind.Kind, kind)
-	}
 	if before, after := conversion(old), conversion(next); before != after {
 		note(Warning, typeConstraint, "the conversion strategy of %s goes from %s to %s", kind, before, after)
 	}
 	for _, before := range old.Versions {
 		switch after := next.Version(before.Name); {
-		case after == nil && before.Storage:
-			note(Breaking, typeVersionRemoved, "%s lost its storage version %s: the update is refused until stored objects are migrated", kind, before.Name)
+		case after == nil && before.Storage: // which is a hazard
 		case before.Served && (after == nil || !after.Served):
 			note(Breaking, typeVersionRemoved, "%s lost the served version %s: manifests that use it will be rejected", kind, before.Name)
 		case after == nil:

@@ -33,7 +33,10 @@ func (c *comparison) hidden(earlier []fetch.Source) {
 		c.Notes = append(c.Notes, "One of the two releases cannot be built with the current settings and without your patches, so the review cannot show a vendor's change that your patches hide.")
 		return
 	}
-	final := byKey(c.next.Objects)
+	final := map[string]*tree.Node{}
+	for _, o := range c.plan.Objects {
+		final[o.ID.Key()] = o.Root
+	}
 	for _, key := range slices.Sorted(maps.Keys(next)) {
 		if old[key] == nil || tree.Equal(old[key], next[key]) {
 			continue
@@ -47,7 +50,7 @@ func (c *comparison) hidden(earlier []fetch.Source) {
 			continue
 		}
 		byCause := map[string][]difference{}
-		c.findHidden(whole, view(final[key].Root, nil, nil), byCause)
+		c.findHidden(whole, view(final[key], nil, nil), byCause)
 		for _, cause := range slices.Sorted(maps.Keys(byCause)) {
 			c.addHidden(id, cause, byCause[cause])
 		}
@@ -70,7 +73,7 @@ func (c *comparison) unedited(sources []fetch.Source) (map[string]*tree.Node, er
 		v.Targets = nil
 		in.Spec.Variables[name] = v
 	}
-	normalized, err := pipeline.Normalize(in, c.next.Target)
+	normalized, err := pipeline.Normalize(in, c.plan.Target)
 	if err != nil && !errors.Is(err, pipeline.ErrNothingLeft) {
 		return nil, err
 	}
@@ -96,7 +99,7 @@ func (c *comparison) findHidden(d difference, final *tree.Node, byCause map[stri
 	cause := "your patches or images overwrite what the vendor changes"
 	if final == nil {
 		cause = "your configuration removes what the vendor changes"
-	} else if names := strings.Join(hcl.VariablesIn(final), ", "); tree.IsUnknown(final) && tree.Equal(hcl.Evaluate(final, c.next.defaults), d.next) {
+	} else if names := strings.Join(hcl.VariablesIn(final), ", "); tree.IsUnknown(final) && tree.Equal(hcl.Evaluate(final, c.plan.Memory.Inputs.Defaults), d.next) {
 		cause = "the default of your variable " + names + " follows the vendor, but a root module that sets the variable misses this change"
 	} else if tree.IsUnknown(final) && names != "" {
 		cause = "your variable " + names + " overwrites what the vendor changes"

@@ -2,140 +2,149 @@ package review
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/vendorize/vendorize/internal/kube/crd"
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
-	"github.com/vendorize/vendorize/internal/pipeline/plan"
+	"github.com/vendorize/vendorize/internal/pipeline/change"
 	"github.com/vendorize/vendorize/internal/project/review/security"
+	"github.com/vendorize/vendorize/internal/terraform/memory"
+	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
 
-const updatedInPlace = "updated in place"
-
-// object compares the two releases of an object, one of which may be nil. loss is what destroying it would cost.
-func (c *comparison) object(old, next *plan.Object, loss string) {
-	transition, id := plan.Between(old, next), cmp.Or(next, old).ID
-	if transition.Action == plan.Keep && old != nil && tree.Equal(old.Root, next.Root) && !c.defaultsChange(next) {
-		return
+// objects reads the plan's changes and hazards, and adds the fields in which the manifests differ.
+func (c *comparison) objects() {
+	c.permissions()
+	destroyed := map[object.ID]bool{}
+	for _, ch := range c.plan.Changes {
+		destroyed[ch.ID] = ch.Action == change.Destroy
 	}
-	before, after := c.views(old, next)
-	found := difference{path: tree.NewPath(), old: before, next: after}.leaves()
-	if transition.Action == plan.Keep && old != nil && len(found) > 0 && tree.Equal(old.Root, next.Root) {
-		transition = betweenDefaults(old, next, before, after)
+	for _, v := range c.plan.Verdicts {
+		if lead := map[bool]string{true: "removed: "}[destroyed[v.Object]]; v.Gate != change.Awaited {
+			c.hazard(v, lead)
+		}
 	}
-	address := c.address(id, next)
-	if transition.Action != plan.Keep {
-		c.Plan = append(c.Plan, Step{transition.Action, id, address})
+	for i, ch := range c.plan.Changes {
+		var written *resource.Resource
+		if ch.After != nil {
+			written = &c.plan.Objects[i].Resource
+		}
+		action := ch.Forecast(written)
+		if action != change.Keep {
+			c.Plan = append(c.Plan, Step{action, ch.ID, c.address(ch)})
+		}
+		if action != change.Keep || !ch.Unchanged() {
+			c.object(ch, action)
+		}
 	}
-	if next != nil {
-		c.addSecurity(security.Compare(before, after))
+	var targets []string
+	for _, address := range change.AppliedFirst(c.plan.Changes) {
+		targets = append(targets, "-target="+resource.InModule(c.plan.ImportModule, address))
 	}
-	change := Change{Object: id, Images: imagesIn(id, found)}
-	if old != nil && next != nil {
-		change.Fields = fieldsOf(slices.DeleteFunc(found, func(d difference) bool { return d.path.String() == "apiVersion" }))
-	}
-	note := func(level Level, changeType, message string) {
-		change.Level, change.Type, change.Message = level, changeType, message
-		c.add(change)
-	}
-	switch {
-	case transition.Action == plan.Keep && old == nil:
-		note(Info, typeAdded, "added: this hook runs only at a first install")
-	case transition.Action == plan.Keep && len(found) == 0:
-	case old == nil:
-		note(Info, typeAdded, "added")
-	case next == nil && loss != "":
-		note(Breaking, typeRemoved, "removed: Terraform will destroy it, which "+loss+c.command("; to keep it, first run %s", address, "state", "rm", address))
-	case next == nil:
-		note(Warning, typeRemoved, "removed: Terraform will destroy it")
-	case next.FormerType != "":
-		note(Warning, typeNeedsImport, "its resource type goes from "+next.FormerType+" to "+next.Type.Name()+": it keeps its data, and regenerating prints the steps")
-	case next.HandedOver:
-		note(Breaking, typeNeedsImport, fmt.Sprintf("its apiVersion goes from %s to %s: it keeps its data, and you must import it to %s", old.ID.APIVersion, id.APIVersion, c.quoteAddress(address)))
-	case transition.Cause == plan.Schemaless:
-		note(Breaking, typeReplaced, "changed, and it is schemaless: Terraform will replace it, which can lose the data behind it, unless you use --schemaless declare")
-	default:
-		c.update(change, next, transition, address)
-	}
-	if old != nil && next != nil && id.GroupKind() == object.CRD {
-		c.definition(id, crd.Read(old.Root), crd.Read(next.Root))
+	if len(targets) > 0 {
+		c.Notes = append(c.Notes, "Run "+change.Command(append([]string{"terraform", "apply"}, targets...)...)+
+			" first, since Terraform plans a custom resource with the CRD that is in the cluster. If the output is a child module, put module.NAME. in front of each address.")
 	}
 }
 
-func (c *comparison) defaultsChange(o *plan.Object) bool {
-	return slices.ContainsFunc(o.Variables, func(name string) bool { return !tree.Equal(c.old.defaults[name], c.next.defaults[name]) })
+// address returns where Terraform has an object, or "" if vendorize does not choose that.
+func (c *comparison) address(ch *change.Change) string {
+	switch {
+	case !c.plan.Target.Blocks:
+		return ""
+	case ch.After == nil:
+		return resource.InModule(c.plan.ImportModule, ch.InstalledAddress())
+	}
+	return resource.InModule(c.plan.ImportModule, ch.After.FullAddress())
+}
+
+// object tells of one that is added, removed or changed, beside its hazards.
+func (c *comparison) object(ch *change.Change, action change.Action) {
+	before, after := c.views(ch)
+	if ch.Before != nil && before == nil && after != nil {
+		c.addSecurity(security.Compare(nil, after))
+		c.add(Change{Level: Info, Type: typeChanged, Object: ch.ID, Message: "changed, and its earlier file is lost, so the review cannot show how"})
+		return
+	}
+	found := difference{path: tree.NewPath(), old: before, next: after}.leaves()
+	if after != nil {
+		c.addSecurity(security.Compare(before, after))
+	}
+	told := Change{Level: Info, Object: ch.ID, Images: imagesIn(ch.ID, found)}
+	switch {
+	case ch.Before == nil && action == change.Keep:
+		told.Type, told.Message = typeAdded, "added: this hook runs only at a first install"
+	case ch.Before == nil:
+		told.Type, told.Message = typeAdded, "added"
+	case ch.Action == change.Forget:
+		told.Type, told.Message, told.Images = typeRemoved, "removed from the output: Terraform forgets it, and it stays in the cluster", nil
+	case ch.After == nil && len(ch.Hazards) > 0:
+		c.Changes[c.byObject[ch.ID][0]].Images = told.Images
+		return
+	case ch.After == nil:
+		told.Level, told.Type, told.Message = Warning, typeRemoved, "removed: Terraform will destroy it"
+	default:
+		told.Fields = fieldsOf(slices.DeleteFunc(found, func(d difference) bool { return d.path.String() == "apiVersion" && len(ch.Hazards) > 0 }))
+		if ch.ID.GroupKind() == object.CRD && !ch.Unchanged() {
+			c.definition(ch.ID, crd.Read(ch.Installed()), crd.Read(ch.After.Root))
+		}
+		// A CRD's other changes, and a hazard, are told by themselves.
+		if len(told.Fields) == 0 && (len(ch.Hazards) > 0 || action == change.Keep || ch.ID.GroupKind() == object.CRD && !ch.Unchanged()) {
+			return
+		}
+		told.describeUpdate(ch, action)
+	}
+	c.add(told)
+}
+
+func (told *Change) describeUpdate(ch *change.Change, action change.Action) {
+	told.Type, told.lead = typeChanged, "updated in place"
+	if action == change.Keep {
+		told.lead = "changed, but this hook does not run again"
+	} else if action == change.Replace || len(ch.Immutable) > 0 {
+		told.lead = "changed"
+	}
+	switch told.Message = told.lead + ": " + summarize(pathsOf(told.Fields)); {
+	case len(told.Fields) == 0:
+		told.Message, told.minor = told.lead+": only how Terraform manages it", "only in how Terraform manages them"
+	case !slices.ContainsFunc(told.Fields, func(f Field) bool { return !f.isLabel }):
+		told.minor = "only in their labels"
+	case ch.ID.GroupKind() == object.CRD && !slices.ContainsFunc(told.Fields, func(f Field) bool { return strings.HasPrefix(f.Path, "spec") }):
+		told.minor = "in the labels or annotations of a CRD"
+	}
 }
 
 // views leaves out of a CRD what [comparison.definition] compares.
-func (c *comparison) views(old, next *plan.Object) (before, after *tree.Node) {
-	one := func(o *plan.Object, s side) *tree.Node {
-		if o == nil {
-			return nil
-		}
-		if o.ID.GroupKind() != object.CRD {
-			return view(o.Root, s.defaults, cmp.Or(next, old).Schema)
+func (c *comparison) views(ch *change.Change) (before, after *tree.Node) {
+	next := cmp.Or(ch.After, &change.State{})
+	one := func(whole *tree.Node, inputs memory.Inputs) *tree.Node {
+		if whole == nil || ch.ID.GroupKind() != object.CRD {
+			return view(whole, inputs.Defaults, next.Schema)
 		}
 		root := tree.Map()
 		for _, path := range [][]string{{"metadata"}, {"spec", "names"}, {"spec", "conversion", "webhook"}} {
-			if value := tree.Get(o.Root, path...); value != nil {
+			if value := tree.Get(whole, path...); value != nil {
 				tree.Set(tree.Ensure(root, path[:len(path)-1]...), path[len(path)-1], tree.Clone(value))
 			}
 		}
 		tree.Delete(tree.Get(root, "spec", "names"), "kind")
 		object.RemoveAnnotation(root, object.SchemalessAnnotation)
-		return view(root, s.defaults, nil)
+		return view(root, inputs.Defaults, nil)
 	}
-	return one(old, c.old), one(next, c.next)
+	return one(ch.Installed(), c.input.Memory.Inputs), one(next.Root, c.plan.Memory.Inputs)
 }
 
-// betweenDefaults returns what Terraform does with an object of which only a variable's default changes.
-func betweenDefaults(old, next *plan.Object, before, after *tree.Node) plan.Transition {
-	a, b := *old, *next
-	a.Root, b.Root = before, after
-	if len(next.TriggerVariables) > 0 && next.Trigger != "" && (next.RunsAsHook() || next.ID.GroupKind() == object.Job || len(plan.Between(&a, &b).Immutable) > 0) {
-		b.Trigger += "+"
-	}
-	return plan.Between(&a, &b)
-}
-
-// update tells of an object that keeps its address. change has its fields and images.
-func (c *comparison) update(change Change, next *plan.Object, transition plan.Transition, address string) {
-	how, effect := updatedInPlace, "the update would be refused, so "+next.RecreationSteps(transition.Immutable)
-	switch {
-	case next.ID.GroupKind() == object.CRD: // whose other changes are told one by one
-		if transition.Immutable = nil; len(change.Fields) == 0 {
-			return
+// sides returns the earlier and the new manifests of some of the objects.
+func (c *comparison) sides(wanted func(object.ID) bool) (old, next []*tree.Node) {
+	for _, ch := range c.plan.Changes {
+		if wanted(ch.ID) && ch.Installed() != nil {
+			old = append(old, ch.Installed())
 		}
-	case transition.Action == plan.Keep:
-		how = "changed, but this hook does not run again"
-	case transition.Action == plan.Replace && next.RunsAsHook():
-		c.add(Change{Level: Warning, Type: typeReplaced, Object: next.ID, Message: "an upgrade hook: Terraform will replace it, so it runs again"})
-		if how = "changed"; len(change.Fields) == 0 {
-			return
+		if wanted(ch.ID) && ch.After != nil {
+			next = append(next, ch.After.Root)
 		}
-	case transition.Action == plan.Replace && next.ID.GroupKind() == object.Job:
-		how, transition.Immutable = "changed", nil
-		c.add(Change{Level: Warning, Type: typeReplaced, Object: next.ID, Message: "changed: Terraform will replace it, so it runs again"})
-	case transition.Action == plan.Replace:
-		effect = "Terraform will replace the object, which " + next.ReplacementCost()
-	case !next.HoldsState() && len(transition.Immutable) > 0:
-		effect = "the update will be refused, so you must replace the object" + c.command(" with %s", address, "apply", "-replace="+address) + ", which " + next.ReplacementCost()
 	}
-	for _, path := range transition.Immutable {
-		how = "changed"
-		c.add(Change{Level: Breaking, Type: typeImmutable, Object: next.ID, Path: path.String(), Message: "this immutable field changes: " + effect})
-	}
-	change.Level, change.Type, change.lead = Info, typeChanged, how
-	switch change.Message = how + ": " + summarize(pathsOf(change.Fields)); {
-	case len(change.Fields) == 0:
-		change.Message, change.minor = how+": only how Terraform manages it", "only in how Terraform manages them"
-	case !slices.ContainsFunc(change.Fields, func(f Field) bool { return !f.isLabel }):
-		change.minor = "only in their labels"
-	case next.ID.GroupKind() == object.CRD && !slices.ContainsFunc(change.Fields, func(f Field) bool { return strings.HasPrefix(f.Path, "spec") }):
-		change.minor = "in the labels or annotations of a CRD"
-	}
-	c.add(change)
+	return old, next
 }

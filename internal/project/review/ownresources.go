@@ -7,8 +7,13 @@ import (
 )
 
 // ownResources checks the user's resources against the new release's CRDs.
-func (c *comparison) ownResources(resources []*tree.Node, old, next crd.Index) {
-	for _, root := range resources {
+func (c *comparison) ownResources() {
+	if len(c.plan.References) == 0 {
+		return
+	}
+	before, after := c.sides(func(id object.ID) bool { return id.GroupKind() == object.CRD })
+	old, next := crd.NewIndex(before), crd.NewIndex(after)
+	for _, root := range c.plan.References {
 		id := object.Identify(root)
 		note := func(path tree.Path, message string) {
 			change := Change{Level: Breaking, Type: typeOwnResource, Object: id, Message: message}

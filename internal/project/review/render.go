@@ -5,7 +5,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/vendorize/vendorize/internal/pipeline/plan"
+	"github.com/vendorize/vendorize/internal/pipeline/change"
 	"github.com/vendorize/vendorize/internal/pipeline/report"
 )
 
@@ -72,6 +72,9 @@ func (s *Set) remarks() (notes []string) {
 }
 
 func (r *Review) remarks() (notes []string) {
+	if len(r.Plan) == 0 && len(r.Files) > 0 {
+		notes = append(notes, "No object changes, but these files of the output do: "+summarize(r.Files)+".")
+	}
 	if r.DescriptionsChanged > 0 {
 		notes = append(notes, report.Count(r.DescriptionsChanged, "description")+" changed.")
 	}
@@ -79,13 +82,13 @@ func (r *Review) remarks() (notes []string) {
 }
 
 func (r *Review) headline() string {
-	counts := map[plan.Action]int{}
+	counts := map[change.Action]int{}
 	for _, step := range r.Plan {
 		counts[step.Action]++
 	}
 	headline := "No changes."
-	if len(r.Plan)+len(r.Changes) > 0 {
-		headline = fmt.Sprintf("Terraform will create %d, update %d, replace %d and destroy %d.", counts[plan.Create], counts[plan.Update], counts[plan.Replace], counts[plan.Destroy])
+	if len(r.Plan)+len(r.Changes)+len(r.Files) > 0 {
+		headline = fmt.Sprintf("Terraform will create %d, update %d, replace %d and destroy %d.", counts[change.Create], counts[change.Update], counts[change.Replace], counts[change.Destroy])
 	}
 	if r.Bundle != "" {
 		return r.Bundle + ": " + headline

@@ -49,7 +49,7 @@ func TestWhatTheTextSays(t *testing.T) {
 		{name: "a Secret's annotation", old: "{apiVersion: v1, kind: Secret, metadata: {name: a, annotations: {a: hush1}}}", next: "{apiVersion: v1, kind: Secret, metadata: {name: a, annotations: {a: hush2}}}", says: "annotations.a: changed", omits: "hush"},
 		{name: "a Secret within a resource", old: widget("{items: []}"), next: widget("{items: [{kind: Secret, data: {image: hush}}]}"), says: "spec.items", omits: "hush"},
 		{name: "direction", old: withSpec("type: string, default: a"), next: withSpec("type: string, default: b"), says: `default: "a" → "b"`},
-		{name: "address", old: one + withRoot(""), next: one, says: "`terraform state rm 'kubernetes_manifest.customresourcedefinition_a'`"},
+		{name: "address", old: one + withRoot(""), next: one, says: "`terraform state rm 'module.crds.kubernetes_manifest.customresourcedefinition_a'`"},
 		{name: "hidden by images", old: one, next: two, settings: "images: [{name: x.io/a, newTag: '9'}]", says: `image: "x.io/a:1" → "x.io/a:2"`, omits: "Images"},
 		{name: "a mirror hides no tag", old: one, next: two, settings: "registries: {x.io: m.io}", says: "m.io/a:1 → m.io/a:2", omits: "vendor"},
 		{name: "a mirror that is a variable", old: one, next: two, settings: "registries: {x.io: '${var.m}'}, variables: {m: {}}", says: "${var.m}/a:1 → ${var.m}/a:2", omits: "vendor"},

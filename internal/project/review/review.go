@@ -4,14 +4,12 @@ package review
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	"github.com/vendorize/vendorize/fetch"
-	"github.com/vendorize/vendorize/internal/kube/crd"
 	"github.com/vendorize/vendorize/internal/manifest/object"
-	"github.com/vendorize/vendorize/internal/manifest/tree"
 	"github.com/vendorize/vendorize/internal/pipeline"
+	"github.com/vendorize/vendorize/internal/pipeline/change"
 	"github.com/vendorize/vendorize/internal/pipeline/plan"
 	"github.com/vendorize/vendorize/internal/project/review/security"
 )
@@ -39,6 +37,8 @@ type Review struct {
 	// Plan has each object that Terraform will touch.
 	Plan                []Step `json:"plan"`
 	DescriptionsChanged int    `json:"descriptionsChanged"`
+	// Files names the files of the output that change.
+	Files []string `json:"files,omitempty"`
 }
 
 // Change is one difference that matters.
@@ -46,6 +46,8 @@ type Change struct {
 	Level Level `json:"level"`
 	// Security marks a warning of something that the bundle could not do before.
 	Security bool `json:"security,omitempty"`
+	// Unanswered marks a breaking one for which `sync` refuses to write the output.
+	Unanswered bool `json:"unanswered,omitempty"`
 	// Type names the kind of change, for programs.
 	Type   string    `json:"type"`
 	Object object.ID `json:"object"`
@@ -53,6 +55,7 @@ type Change struct {
 	Versions []string `json:"versions,omitempty"`
 	Path     string   `json:"path,omitempty"`
 	Message  string   `json:"message"`
+	Remedy   string   `json:"remedy,omitempty"`
 	Fields   []Field  `json:"fields,omitempty"`
 	Images   []Image  `json:"images,omitempty"`
 	// Subjects gain the Permissions.
@@ -63,13 +66,15 @@ type Change struct {
 	lead string
 	// minor is set for an update that most releases make to every object, and says what it is in. Such updates are only counted.
 	minor string
+	// cause is the message of the hazard that it tells of.
+	cause string
 }
 
 // Step is what Terraform will do with one object.
 type Step struct {
-	Action  plan.Action `json:"action"`
-	Object  object.ID   `json:"object"`
-	Address string      `json:"address,omitempty"`
+	Action  change.Action `json:"action"`
+	Object  object.ID     `json:"object"`
+	Address string        `json:"address,omitempty"`
 }
 
 // Thresholds lists what Reaches accepts, the most severe first.
@@ -96,99 +101,55 @@ func (c Change) rank() int {
 // comparison is a review in the making.
 type comparison struct {
 	Review
-	old, next side
-	// input is what the next plan was made from.
+	// input is what the plan was made from.
 	input pipeline.Input
-	seen  map[changeKey]int
+	plan  *plan.Plan
+	// byObject holds indices into Changes.
+	byObject map[object.ID][]int
 }
 
-type changeKey struct {
-	object        object.ID
-	path, message string
+func newComparison(input pipeline.Input, p *plan.Plan) *comparison {
+	return &comparison{Review{Changes: []Change{}, Plan: []Step{}}, input, p, map[object.ID][]int{}}
 }
 
-// compare takes the sources of the old side too, if they are at hand.
-func compare(old, next side, input pipeline.Input, earlier []fetch.Source) *Review {
-	c := comparison{Review: Review{Changes: []Change{}, Plan: []Step{}}, old: old, next: next, input: input, seen: map[changeKey]int{}}
-	c.permissions()
-	oldObjects, newObjects := byKey(old.Objects), byKey(next.Objects)
-	losses := map[string]string{}
-	for _, removal := range next.Removals {
-		losses[removal.ID.Key()] = removal.Loss
-	}
-	all := maps.Clone(oldObjects)
-	maps.Copy(all, newObjects)
-	for _, key := range slices.Sorted(maps.Keys(all)) {
-		if _, stays := next.Memory.Forgotten[key]; !stays || newObjects[key] != nil {
-			c.object(oldObjects[key], newObjects[key], losses[key])
-		}
-	}
-	for _, refusal := range next.Refusals {
-		if refusal.PatchOnly {
-			c.add(Change{Level: Breaking, Type: typeChanged, Object: refusal.ID, Path: refusal.Path, Message: refusal.Message + "; regenerating prints the steps"})
-		} else if refusal.ID.GroupKind() != object.CRD { // whose lost storage version is told with its other changes
-			c.add(Change{Level: Breaking, Type: typeNeedsImport, Object: refusal.ID, Path: refusal.Path, Message: refusal.Message + "; regenerating prints the steps that keep it"})
-		}
-	}
-	c.ownResources(next.References, emittedCRDs(old.Plan), emittedCRDs(next.Plan))
+// finish takes the sources of the old side too, if they are at hand.
+func (c *comparison) finish(earlier []fetch.Source) *Review {
+	c.ownResources()
 	c.hidden(earlier)
+	slices.SortStableFunc(c.Plan, func(a, b Step) int { return cmp.Compare(a.Object.Key(), b.Object.Key()) })
 	slices.SortStableFunc(c.Changes, func(a, b Change) int {
-		return cmp.Or(a.rank()-b.rank(), urgency(a)-urgency(b))
+		return cmp.Or(a.rank()-b.rank(), urgency(a)-urgency(b), cmp.Compare(a.Object.Key(), b.Object.Key()))
 	})
 	c.Breaking = len(c.Changes) > 0 && c.Changes[0].Level == Breaking
 	c.Security = slices.ContainsFunc(c.Changes, func(c Change) bool { return c.Security })
 	return &c.Review
 }
 
-func emittedCRDs(p *plan.Plan) crd.Index {
-	var roots []*tree.Node
-	for _, o := range p.Objects {
-		roots = append(roots, o.Root)
-	}
-	return crd.NewIndex(roots)
-}
-
 // urgency puts, within a level, what loses data ahead of what is only refused.
 func urgency(c Change) int {
-	first := []string{typeRemoved, typeReplaced, typeNeedsImport, typeScope, typeVersionRemoved, typeImmutable, typeOwnResource, typeHidden}
+	first := []string{typeRemoved, "claims-abandoned", "value-replaced", "object-replaced", "needs-import", "scope-changed", typeVersionRemoved, "immutable-field", typeOwnResource, typeHidden}
 	if i := slices.Index(first, c.Type); i >= 0 {
 		return i
 	}
 	return len(first)
 }
 
-func byKey(objects []*plan.Object) map[string]*plan.Object {
-	keyed := make(map[string]*plan.Object, len(objects))
-	for _, o := range objects {
-		key := o.ID.Key()
-		for keyed[key] != nil { // objects with no name are paired in order
-			key += "+"
-		}
-		keyed[key] = o
-	}
-	return keyed
-}
-
 // add merges a change with the same one in another version of the CRD.
-func (c *comparison) add(change Change) {
-	key := changeKey{change.Object, change.Path, change.Message}
-	if i, seen := c.seen[key]; seen && slices.Equal(pathsOf(c.Changes[i].Fields), pathsOf(change.Fields)) {
-		c.Changes[i].Versions = slices.Compact(append(c.Changes[i].Versions, change.Versions...))
-		return
+func (c *comparison) add(told Change) {
+	for _, i := range c.byObject[told.Object] {
+		if same := &c.Changes[i]; same.Path == told.Path && same.Message == told.Message && slices.Equal(pathsOf(same.Fields), pathsOf(told.Fields)) {
+			same.Versions = slices.Compact(append(same.Versions, told.Versions...))
+			return
+		}
 	}
-	c.seen[key] = len(c.Changes)
-	c.Changes = append(c.Changes, change)
+	c.byObject[told.Object], c.Changes = append(c.byObject[told.Object], len(c.Changes)), append(c.Changes, told)
 }
 
-// The values of Change.Type, beside those of the package security.
+// The values of Change.Type, beside those of hazards and of the package security.
 const (
 	typeAdded          = "object-added"
 	typeRemoved        = "object-removed"
 	typeChanged        = "object-changed"
-	typeReplaced       = "object-replaced"
-	typeNeedsImport    = "needs-import"
-	typeImmutable      = "immutable-field"
-	typeScope          = "scope-changed"
 	typeVersionAdded   = "version-added"
 	typeVersionRemoved = "version-removed"
 	typeStorage        = "storage-version-changed"
@@ -201,5 +162,6 @@ const (
 	typeOpened         = "became-schemaless"
 	typeClosed         = "stopped-being-schemaless"
 	typeOwnResource    = "own-resource"
+	typeRefused        = "refused"
 	typeHidden         = "change-hidden"
 )

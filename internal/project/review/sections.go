@@ -72,12 +72,15 @@ func (s style) changeLines(changes []Change) (lines []line) {
 		byObject[change.Object] = append(byObject[change.Object], change)
 	}
 	for _, id := range order {
-		group := byObject[id]
+		group, name := byObject[id], s.code(id.String())
+		if id.Kind == "" {
+			name = "The bundle"
+		}
 		if len(group) == 1 {
-			lines = append(append(lines, line{0, s.code(id.String()) + ": " + s.describe(group[0])}), s.details(group[0], 1)...)
+			lines = append(append(lines, line{0, name + ": " + s.describe(group[0])}), s.details(group[0], 1)...)
 			continue
 		}
-		lines = append(lines, line{0, s.code(id.String())})
+		lines = append(lines, line{0, name})
 		for i, change := range group {
 			if i >= mostLines && change.rank() > 1 && change.Type != typeHidden && len(group) > i+1 {
 				lines = append(lines, more(1, len(group)-i))
@@ -108,6 +111,11 @@ func (s style) describe(c Change) string {
 }
 
 func (s style) details(c Change, depth int) (lines []line) {
+	if c.Unanswered {
+		lines = append(lines, line{depth, s.prose(strings.TrimSuffix("`vendorize sync` refuses this. Remedy: "+c.Remedy, " Remedy: "))})
+	} else if c.Remedy != "" {
+		lines = append(lines, line{depth, s.prose("Remedy: " + c.Remedy)})
+	}
 	for _, p := range c.Permissions {
 		lines = append(lines, line{depth, s.prose(p.String())})
 	}

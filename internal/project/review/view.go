@@ -7,25 +7,8 @@ import (
 	"github.com/vendorize/vendorize/internal/kube/defaults"
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
-	"github.com/vendorize/vendorize/internal/pipeline/plan"
 	"github.com/vendorize/vendorize/internal/terraform/hcl"
 )
-
-// side is one of the two plans, with the default of each of its variables.
-type side struct {
-	*plan.Plan
-	defaults map[string]*tree.Node
-}
-
-func sideOf(p *plan.Plan) side {
-	s := side{p, map[string]*tree.Node{}}
-	for _, v := range p.Variables {
-		if v.Default != nil {
-			s.defaults[v.Name] = v.Default
-		}
-	}
-	return s
-}
 
 // view returns a copy of an object as the cluster would have it if no root module set a variable.
 // It has every default and no digest, so that what vendorize itself writes makes no difference.
@@ -44,15 +27,9 @@ func view(root *tree.Node, values map[string]*tree.Node, schema *crd.Version) *t
 		if policy := tree.Get(n, "imagePullPolicy"); tree.IsUnknown(policy) && strings.Contains(policy.Value, `"Always"`) && strings.Contains(policy.Value, tree.Text(n, "image")) {
 			tree.Delete(n, "imagePullPolicy")
 		}
-		if !tree.IsUnknown(n) {
-			return true
-		}
-		if value := hcl.Evaluate(n, values); value != nil {
-			tree.Replace(n, value)
-		}
-		return false
+		return true
 	})
-	if root = defaults.AsStored(root); schema != nil {
+	if root = defaults.AsStored(hcl.WithValues(root, values)); schema != nil {
 		crd.NewDefaulter(schema.Schema).Fill(root)
 	}
 	return root

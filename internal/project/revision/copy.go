@@ -14,6 +14,8 @@ import (
 // Copy is a temporary folder with some of a commit's files. It takes only
 // those that are asked for, since the rest of a repository may be huge.
 type Copy struct {
+	// Converted is set once a file has got the carriage returns that the checkout gives it.
+	Converted bool
 	// top is the working tree's folder, and root stands for it.
 	top, folder string
 	root        *os.Root

@@ -38,7 +38,7 @@ func (c *Copy) write(ctx context.Context, names []string) (references []string, 
 			}
 			references = append(references, referencesIn(name, data)...)
 			if !bytes.Contains(data, []byte("\r\n")) && converted(filepath.Join(c.top, filepath.FromSlash(name))) {
-				data = bytes.ReplaceAll(data, []byte("\n"), []byte("\r\n"))
+				data, c.Converted = bytes.ReplaceAll(data, []byte("\n"), []byte("\r\n")), true
 			}
 			return c.root.WriteFile(name, data, 0o600)
 		})

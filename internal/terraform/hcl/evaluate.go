@@ -42,3 +42,18 @@ func Evaluate(n *tree.Node, values map[string]*tree.Node) *tree.Node {
 	result, _ := decode.JSON(string(encoded))
 	return result
 }
+
+// WithValues returns a copy of a manifest in which each expression that [Evaluate] can work out has its value.
+func WithValues(root *tree.Node, values map[string]*tree.Node) *tree.Node {
+	root = tree.Clone(root)
+	tree.Walk(root, func(_ tree.Path, n *tree.Node) bool {
+		if !tree.IsUnknown(n) {
+			return true
+		}
+		if value := Evaluate(n, values); value != nil {
+			tree.Replace(n, value)
+		}
+		return false
+	})
+	return root
+}

@@ -16,9 +16,11 @@ import (
 type Block struct {
 	Type   string
 	Labels []string
-	// Arguments is a map, which also has the last nested block of each type. An object that
+	// Arguments is a map, which also has the nested blocks, each repeated type with one more + after it. An object that
 	// is encoded as JSON or YAML, or made a map, is read as that object. Any other value that is no literal is an [Expression].
 	Arguments *tree.Node
+	// Text is the block as the file spells it.
+	Text []byte
 }
 
 // Read returns the blocks of a file.
@@ -30,7 +32,7 @@ func Read(file string, data []byte) ([]Block, error) {
 	}
 	var blocks []Block
 	for _, block := range parsed.Body.(*hclsyntax.Body).Blocks {
-		blocks = append(blocks, Block{block.Type, block.Labels, arguments(block.Body, data)})
+		blocks = append(blocks, Block{block.Type, block.Labels, arguments(block.Body, data), block.Range().SliceBytes(data)})
 	}
 	return blocks, nil
 }
@@ -41,7 +43,11 @@ func arguments(body *hclsyntax.Body, source []byte) *tree.Node {
 		tree.Append(fields, name, toNode(attribute.Expr, source))
 	}
 	for _, nested := range body.Blocks {
-		tree.Set(fields, nested.Type, arguments(nested.Body, source))
+		key := nested.Type
+		for tree.Get(fields, key) != nil {
+			key += "+"
+		}
+		tree.Append(fields, key, arguments(nested.Body, source))
 	}
 	return fields
 }

@@ -2,6 +2,10 @@
 package memory
 
 import (
+	"fmt"
+	"maps"
+	"slices"
+
 	"github.com/vendorize/vendorize/internal/kube/crd"
 	"github.com/vendorize/vendorize/internal/manifest/decode"
 	"github.com/vendorize/vendorize/internal/manifest/object"
@@ -31,7 +35,38 @@ type Memory struct {
 	// Lasts reports whether the next run will know of this one's output, as it does not of standard output.
 	Lasts bool `json:"-"`
 	// Unprepared marks output from before vendorize wrote defaults, digests and triggers.
-	Unprepared bool `json:"-"`
+	Unprepared bool   `json:"-"`
+	Inputs     Inputs `json:"-"`
+
+	// Accepted and Lost are from the lock. Accepted holds the entries of accept that are spent.
+	Accepted map[string][]string `json:"-"`
+	Lost     Lost                `json:"-"`
+}
+
+// Inputs are the blocks from which objects take values: each variable's default by its name, and each generated value's arguments by its address.
+type Inputs struct{ Defaults, Generated map[string]*tree.Node }
+
+// Lost is set for an output that was written and is gone.
+type Lost struct {
+	Bundle object.ID
+	// Layout is what [Memory.Layout] gave for it, if that is known.
+	Layout string
+}
+
+// Layout returns a digest of what a state that has applied the output depends on, and what a run without its memory could get wrong.
+func (m Memory) Layout() string {
+	lines := slices.Collect(maps.Keys(m.Generated))
+	for key, o := range m.Objects {
+		lines = append(lines, fmt.Sprintln(key, o.ID.APIVersion, o.ResourceType, o.FormerNames, o.Name, o.Trigger, o.FieldManager))
+	}
+	for _, forgotten := range m.Forgotten {
+		lines = append(lines, forgotten.Addresses...)
+	}
+	for version, keys := range m.Declared {
+		lines = append(lines, fmt.Sprintln(version, keys))
+	}
+	slices.Sort(lines)
+	return tree.Digest(tree.Strings(lines...))
 }
 
 // TakeOverStage is empty for an output that has never taken objects over.
@@ -74,6 +109,8 @@ type Object struct {
 	Takeover Takeover `json:"takeover,omitzero"`
 	// Read returns what was written for it. It is nil if that is not known.
 	Read func() Written `json:"-"`
+	// Block returns a text that starts with its resource block. It is nil in output without blocks.
+	Block func() []byte `json:"-"`
 }
 
 // Takeover is what the first apply needs after the user has imported or patched an object. It is kept until the object changes again.

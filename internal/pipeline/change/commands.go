@@ -1,0 +1,80 @@
+package change
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/vendorize/vendorize/internal/kube/builtin"
+	"github.com/vendorize/vendorize/internal/manifest/object"
+	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/support/shell"
+	"github.com/vendorize/vendorize/internal/terraform/facts"
+	"github.com/vendorize/vendorize/internal/terraform/resource"
+)
+
+// ChildModuleAdvice follows steps that name addresses.
+const ChildModuleAdvice = "; if the output is a child module, put module.NAME. in front of each address"
+
+// Command returns a command for a message, in backquotes.
+func Command(words ...string) string { return "`" + shell.Join(words) + "`" }
+
+// ForgetRelease returns the command that removes Helm's record of a release, and leaves its objects.
+func ForgetRelease(name, namespace string) string {
+	return Command("kubectl", "delete", "secret", "--namespace="+namespace, "--selector=owner=helm,name="+name)
+}
+
+func kubectl(id object.ID, verb string, flags ...string) string {
+	return Command(slices.Concat([]string{"kubectl"}, id.KubectlArguments(verb), flags)...)
+}
+
+func patchCommand(id object.ID, patch *tree.Node) string {
+	return kubectl(id, "patch", "--type=merge", "-p", string(tree.JSON(patch)))
+}
+
+// address returns where Terraform is to have the object. In a map of manifests, the user has named the resource.
+func (c *Change) address() string {
+	if !c.output.Target.Blocks {
+		return fmt.Sprintf("%s.NAME[%q]", c.After.Type.Name(), c.ID.Key())
+	}
+	return c.After.FullAddress()
+}
+
+// InstalledAddress returns where Terraform has the object now.
+func (c *Change) InstalledAddress() string {
+	if c.Before.Name == "" && c.After != nil {
+		return c.address()
+	}
+	resourceType := cmp.Or(c.Before.ResourceType, resource.DefaultType().Name())
+	return resource.InModule(ModuleOf(c.ID, c.output.Target), resourceType+"."+cmp.Or(c.Before.Name, resource.BaseName(c.ID)))
+}
+
+// FirstStageModule holds the Namespaces and CRDs of an output that has blocks and stages.
+const FirstStageModule = "module.crds"
+
+// ModuleOf returns the address of the nested module that holds an object, or "".
+func ModuleOf(id object.ID, target facts.Target) string {
+	if target.Blocks && target.Staged && builtin.Stage(id).IsFirst() {
+		return FirstStageModule
+	}
+	return ""
+}
+
+// mergePatch returns the JSON merge patch that leads from one value to another.
+func mergePatch(old, next *tree.Node) *tree.Node {
+	if !tree.IsMap(old) || !tree.IsMap(next) {
+		return tree.Clone(cmp.Or(next, tree.Null()))
+	}
+	patch, before, after := tree.Map(), tree.Lookup(old), tree.Lookup(next)
+	for key := range tree.Fields(old) {
+		if after(key) == nil {
+			tree.Append(patch, key, tree.Null())
+		}
+	}
+	for key, value := range tree.Fields(next) {
+		if !tree.Equal(before(key), value) {
+			tree.Append(patch, key, mergePatch(before(key), value))
+		}
+	}
+	return patch
+}

@@ -1,0 +1,33 @@
+package change
+
+import (
+	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/pipeline/report"
+	"github.com/vendorize/vendorize/internal/terraform/resource"
+)
+
+// guardImport bars an import for which the provider would destroy and recreate the object.
+func guardImport(c *Change) []Hazard {
+	o := c.After
+	if o == nil || !o.Imported && !c.Retyped() {
+		return nil
+	}
+	h := Hazard{Kind: Kind{report.RuleImport, "object-replaced"}, Gate: Barred}
+	if c.Retyped() {
+		h.Rule = report.RuleHandover
+	}
+	switch {
+	case o.ReplacedOnChange() && c.Retyped():
+		h.Message = c.describeRetyping() + ", and Terraform replaces a schemaless resource that it imports"
+		h.Steps.First = "first regenerate with --schemaless declare and the old type, and apply that"
+	case o.ReplacedOnChange():
+		h.Message = "the resource is schemaless, so Terraform would destroy and recreate it on import"
+		h.Steps.First = "use --schemaless declare --force-conflicts with its CRD in the bundle, or --resource-type " + resource.UnlimitedType().Name()
+	case o.Limits().OnlySecrets && tree.IsTrue(tree.Get(o.Root, "immutable")): // the import puts its values in another argument
+		h.Message = o.Type.Name() + " would destroy and recreate an immutable Secret that it imports"
+		h.Steps.First = "give it another type with objects[].resourceType"
+	default:
+		return nil
+	}
+	return []Hazard{h}
+}
