@@ -18,6 +18,11 @@ type holding struct {
 	file string
 }
 
+func (h holding) note(notes *report.Notes, severity filters.Severity, message, remedy string) {
+	finding := notes.Add(severity, report.RuleMovedFrom, nil, message, remedy)
+	finding.Position.File, finding.Path = h.file, h.Address
+}
+
 // findInStates gives each object the instances that hold it, and reports what is left on either side.
 // It returns the instances whose objects stay in the cluster and are not to be managed.
 func (p *Plan) findInStates(in Input, notes *report.Notes) (released []holding) {
@@ -32,6 +37,12 @@ func (p *Plan) findInStates(in Input, notes *report.Notes) (released []holding) 
 		disowned[state.KeyOf(id)] = true
 	}
 	for _, s := range in.States {
+		for _, instance := range s.Deposed {
+			if keys := instance.Keys(); byKey[keys[0]] != nil || byKey[keys[1]] != nil {
+				holding{instance, s.File}.note(notes, filters.Error, "the state has a deposed instance of an object of the bundle, so the next apply would delete that object",
+					"finish the replacement by applying the old configuration, and read the state again")
+			}
+		}
 		var others []state.Instance
 		found := map[*Object][]holding{}
 		for _, instance := range s.Instances {
@@ -64,7 +75,7 @@ func (p *Plan) hold(o *Object, found []holding, file string, notes *report.Notes
 	}
 	switch {
 	case len(found) > 1:
-		notes.Add(filters.Error, report.RuleMovedFrom, o.Root, fmt.Sprintf("%s has this object twice, at %s and at %s, so vendorize cannot tell which to move", file, found[0].Shown(), found[1].Shown()),
+		notes.Add(filters.Error, report.RuleMovedFrom, o.Root, fmt.Sprintf("%s has this object twice, at %s and at %s, so vendorize cannot tell which to move", file, found[0].Address, found[1].Address),
 			"if they are in different clusters, take the other cluster's out of the file with `terraform state rm -state="+shell.Quote(file)+" ADDRESS`, which leaves the real state alone")
 	case len(found) == 1:
 		o.holdings = append(o.holdings, found[0])
@@ -80,9 +91,9 @@ func (p *Plan) hold(o *Object, found []holding, file string, notes *report.Notes
 	return others
 }
 
-// canMoveFrom is false where Terraform cannot move a resource or would replace it, and where the address would copy a document into the output.
+// canMoveFrom is false where Terraform cannot move a resource or would replace it, and where the address might copy a secret into the output.
 func (o *Object) canMoveFrom(h holding) bool {
-	return h.Type == o.Type.Name() && !h.Tainted && !h.KeyHoldsText() && (h.ID.APIVersion == o.ID.APIVersion || o.limits().OnlySecrets)
+	return h.Type == o.Type.Name() && !h.Tainted && !h.KeyHidden && (h.ID.APIVersion == o.ID.APIVersion || o.limits().OnlySecrets)
 }
 
 // ownAddresses returns, as the root module sees them, the addresses that the output's own moves lead an object through.
@@ -98,29 +109,25 @@ func (p *Plan) ownAddresses(o *Object) (addresses []string) {
 }
 
 func noteUnmatched(s state.State, others []state.Instance, notes *report.Notes) {
-	staying, moving := map[string]bool{}, map[string]bool{}
-	for _, instance := range others {
-		staying[instance.Address] = true
-	}
+	moving := map[string]int{}
 	for _, instance := range s.Instances {
-		moving[instance.Module()] = moving[instance.Module()] || !staying[instance.Address]
+		moving[instance.Module()]++
 	}
 	for _, instance := range others {
-		note := func(message, remedy string) {
-			finding := notes.Add(filters.Warning, report.RuleMovedFrom, nil, message, remedy)
-			finding.Position.File, finding.Path = s.File, instance.Shown()
-		}
-		switch {
+		moving[instance.Module()]--
+	}
+	for _, instance := range others {
+		switch h := (holding{instance, s.File}); {
 		case instance.Release != "":
-			note("the state has the Helm release "+instance.Release+", whose objects it does not list, and deleting that resource block would uninstall them",
-				"if they are this bundle's, add --import --take-over, and run "+terraform("state", "rm", instance.Shown())+" before you delete the block")
-		case instance.ID.Name != "":
+			h.note(notes, filters.Warning, "the state has the Helm release "+instance.Release+", whose objects it does not list, and deleting that resource block would uninstall them",
+				"if they are this bundle's, add --import --take-over, and run "+terraform("state", "rm", instance.Address)+" before you delete the block")
+		default:
 			// The report shortens a list of findings with one message. Only a module from which nothing moves may be shortened so.
 			group := instance.Resource
-			if module := instance.Module(); module != "" && !moving[module] {
+			if module := instance.Module(); module != "" && moving[module] == 0 {
 				group = module
 			}
-			note("the state has objects in "+group+" that are not in the bundle, so they are not moved", "keep them in your configuration, or Terraform will destroy them")
+			h.note(notes, filters.Warning, "the state has objects in "+group+" that are not in the bundle, so they are not moved", "keep them in your configuration, or Terraform will destroy them")
 		}
 	}
 }

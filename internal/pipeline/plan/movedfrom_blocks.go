@@ -38,7 +38,7 @@ func (p *Plan) leaveOldAddresses(states []state.State, forgotten []holding, note
 			changes.Moves = append(changes.Moves, Move{source, append(sources, own[0])[i+1]})
 		}
 	}
-	p.forgetHoldings(states, forgotten, &changes)
+	p.forgetHoldings(states, forgotten, &changes, notes)
 	p.checkAddresses(states, changes, notes)
 	if p.ImportModule != "" {
 		p.ForRoot = changes
@@ -54,7 +54,7 @@ func (p *Plan) leaveOldAddresses(states []state.State, forgotten []holding, note
 
 // forgetHoldings forgets a resource whole if all its instances go. A removed block cannot name
 // one instance, so each of the others is first moved to a resource of its own.
-func (p *Plan) forgetHoldings(states []state.State, forgotten []holding, changes *StateChanges) {
+func (p *Plan) forgetHoldings(states []state.State, forgotten []holding, changes *StateChanges, notes *report.Notes) {
 	staying := map[string]int{}
 	for _, s := range states {
 		for _, instance := range s.Instances {
@@ -67,7 +67,11 @@ func (p *Plan) forgetHoldings(states []state.State, forgotten []holding, changes
 	written := map[string]bool{}
 	for _, h := range forgotten {
 		address := h.Resource
-		if staying[h.Resource] > 0 {
+		if staying[h.Resource] > 0 && h.KeyHidden {
+			h.note(notes, filters.Error, "other instances of this resource stay, so a moved block would have to repeat this one's key, which may be secret",
+				"take the instance out of the state with `terraform state rm`, which leaves its object in the cluster; then read the state again, and add --import")
+			continue
+		} else if staying[h.Resource] > 0 {
 			address = h.Type + "." + suffixed("vendorize_forgets", h.Address)
 		}
 		if written[address] {
@@ -89,9 +93,8 @@ func (p *Plan) checkProvider(h holding, notes *report.Notes) {
 	if t == nil || h.Provider == "" || h.Provider == t.Provider().Source || !slices.Contains(p.Types(), t) {
 		return
 	}
-	finding := notes.Add(filters.Error, report.RuleMovedFrom, nil, "the state has "+h.Type+" from the provider "+h.Provider+", and the output needs it from "+t.Provider().Source,
+	h.note(notes, filters.Error, "the state has "+h.Type+" from the provider "+h.Provider+", and the output needs it from "+t.Provider().Source,
 		"run "+terraform("state", "replace-provider", h.Provider, t.Provider().Source)+", and read the state again")
-	finding.Position.File, finding.Path = h.file, h.Shown()
 }
 
 // checkAddresses refuses blocks that would act on another object than they are meant for.
@@ -111,11 +114,11 @@ func (p *Plan) checkAddresses(states []state.State, changes StateChanges, notes 
 		for _, instance := range s.Instances {
 			key, o := instance.Keys()[0], declared[instance.Resource]
 			if o != nil && instance.ID.Name != "" && (!slices.Contains(instance.Keys(), state.KeyOf(o.ID)) || !o.canMoveFrom(holding{Instance: instance})) {
-				notes.Add(filters.Error, report.RuleMovedFrom, o.Root, s.File+" has another object, or another version of this one, at "+instance.Shown()+", which is where the output puts this object",
+				notes.Add(filters.Error, report.RuleMovedFrom, o.Root, s.File+" has another object, or another version of this one, at "+instance.Address+", which is where the output puts this object",
 					"give the old resource another name with `terraform state mv`, and read the state again")
 			}
 			if other, seen := earlier[instance.Address]; seen && other != key && left[instance.Address] {
-				notes.Add(filters.Error, report.RuleMovedFrom, nil, "the states have different objects at "+instance.Shown()+", so one set of blocks cannot serve them all",
+				notes.Add(filters.Error, report.RuleMovedFrom, nil, "the states have different objects at "+instance.Address+", so one set of blocks cannot serve them all",
 					"run vendorize once for each state, and copy each result into that state's root module").Position.File = s.File
 			}
 			earlier[instance.Address] = key

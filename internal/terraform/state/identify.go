@@ -2,69 +2,79 @@ package state
 
 import (
 	"cmp"
-	"encoding/json"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/vendorize/vendorize/internal/kube/builtin"
+	"github.com/vendorize/vendorize/internal/manifest/decode"
 	"github.com/vendorize/vendorize/internal/manifest/object"
+	"github.com/vendorize/vendorize/internal/manifest/tree"
 	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
 
-// attributes has those attributes of all the resource types that say which object an instance manages.
-type attributes struct {
-	Manifest, Object manifest
-	APIVersion       string `json:"api_version"`
-	Kind             string
-	place
-	Metadata []place
-}
-
-type place struct{ Name, Namespace string }
-
-// manifest is an attribute of no fixed type, which a stored state wraps together with its type.
-type manifest struct {
-	APIVersion, Kind string
-	Metadata         place
-	Value            *manifest
-}
-
-func (m manifest) id() object.ID {
-	if m.Value != nil {
-		m = *m.Value
-	}
-	return object.ID{APIVersion: m.APIVersion, Kind: m.Kind, Namespace: m.Metadata.Namespace, Name: m.Metadata.Name}
-}
-
 var (
-	typeVersion = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`_v\d+((alpha|beta)\d+)?$`) })
-	// partial lists the typed resources that change a part of an object that something else manages.
-	partial = []string{"labels", "annotations", "env", "nodetaint", "tokenrequest", "configmapv1data", "secretv1data"}
+	// providers start the names of the types that manage Kubernetes objects.
+	providers = []string{"kubernetes", "kubectl", "kustomization", "k8s"}
+	// ownNothing lists, as kindOf spells them, the types that only change a part of an object or ask something of the server.
+	ownNothing = []string{"labels", "annotations", "env", "nodetaint", "configmapdata", "secretdata", "tokenrequest", "serverversion"}
+	notInKind  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^default_|_v\d+((alpha|beta)\d+)?|_`) })
+	typedKinds = sync.OnceValue(func() map[string]bool {
+		kinds := map[string]bool{"podsecuritypolicy": true} // which has no Go type any more
+		for _, id := range builtin.All() {
+			kinds[strings.ToLower(id.Kind)] = true
+		}
+		return kinds
+	})
 )
 
-func (i *Instance) identify(raw json.RawMessage) {
-	known := resource.TypeNamed(i.Type)
-	kind, isOfficial := strings.CutPrefix(i.Type, resource.DefaultType().Provider().Name+"_")
-	if known == nil && !isOfficial {
-		return
+// kindOf returns the kind, in lower case, that a type's name stands for, and whether the type may own a Kubernetes object.
+func kindOf(resourceType string) (kind string, owns bool) {
+	provider, rest, _ := strings.Cut(resourceType, "_")
+	kind = notInKind().ReplaceAllString(rest, "")
+	return kind, resource.TypeNamed(resourceType) != nil || slices.Contains(providers, provider) && !slices.Contains(ownNothing, kind)
+}
+
+// identify sets ID or Release, and reports whether the attributes tell either.
+func (i *Instance) identify(kind string, attributes *tree.Node) bool {
+	if known := resource.TypeNamed(i.Type); known != nil && known.Limits().Releases {
+		i.Release = tree.Text(attributes, "name")
+		return i.Release != ""
 	}
-	var a attributes
-	_ = json.Unmarshal(raw, &a) // an attribute of another type than these is one that is not needed
-	switch {
-	case known != nil && known.Limits().Releases:
-		i.Release = a.Name
-	case a.Object.id().Name != "" || a.Manifest.id().Name != "":
-		i.ID = cmp.Or(a.Object.id(), a.Manifest.id())
-	case a.Kind != "" && known != nil:
-		i.ID = object.ID{APIVersion: a.APIVersion, Kind: a.Kind, Namespace: a.Namespace, Name: a.Name}
-	case len(a.Metadata) == 1:
-		kind = strings.ReplaceAll(typeVersion().ReplaceAllString(strings.TrimPrefix(kind, "default_"), ""), "_", "")
-		if !slices.Contains(partial, kind) {
-			i.ID = object.ID{Kind: kind, Namespace: a.Metadata[0].Namespace, Name: a.Metadata[0].Name}
+	// A typed resource's metadata is a list of one block, or an object, or flattened if an old Terraform last wrote it.
+	metadata := tree.Get(attributes, "metadata")
+	if blocks := tree.Items(metadata); len(blocks) == 1 {
+		metadata = blocks[0]
+	}
+	place := func(key string) string {
+		return cmp.Or(tree.Text(metadata, key), tree.Text(attributes, "metadata.0."+key), tree.Text(attributes, key))
+	}
+	i.ID = object.ID{APIVersion: tree.Text(attributes, "api_version"), Kind: tree.Text(attributes, "kind"), Namespace: place("namespace"), Name: place("name")}
+	if typedKinds()[kind] {
+		i.ID.Kind = kind
+	} else if i.ID.Kind == "" || i.ID.Name == "" {
+		i.ID = object.Identify(manifestIn(attributes))
+	}
+	return i.ID.Kind != "" && i.ID.Name != ""
+}
+
+// manifestIn returns the whole object that an attribute holds as data or as text, or nil.
+func manifestIn(attributes *tree.Node) *tree.Node {
+	for _, name := range []string{"object", "manifest", "yaml_body", "content"} {
+		root := tree.Get(attributes, name)
+		if tree.IsString(root) {
+			if documents, _ := new(decode.Decoder).Objects(name, []byte(root.Value)); len(documents) == 1 {
+				root = documents[0].Root
+			}
+		} else if tree.Get(root, "kind") == nil { // a stored state wraps a value of no fixed type together with its type
+			root = tree.Get(root, "value")
+		}
+		if object.Identify(root).Name != "" {
+			return root
 		}
 	}
+	return nil
 }
 
 // Keys returns the values of [KeyOf] that the instance's object may have, the likeliest first. A state may give

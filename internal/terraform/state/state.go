@@ -16,20 +16,24 @@ import (
 	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
 
-// State is the managed resource instances of one state.
+// State is the resource instances of one state that own Kubernetes objects.
 type State struct {
 	File      string
 	Instances []Instance
+	// Deposed holds what a replacement left behind, and the next apply destroys.
+	Deposed []Instance
 }
 
 // Instance is one instance of a resource.
 type Instance struct {
 	// Address has its keys, and Resource is the same without any.
 	Address, Resource string
-	Type              string
+	// KeyHidden marks one with a key that may be secret. Its Address has [...] for its keys, and so serves only in messages.
+	KeyHidden bool
+	Type      string
 	// Provider is its provider's source, such as hashicorp/kubernetes.
 	Provider string
-	// ID is empty if it manages no whole object. A typed resource gives no apiVersion, and its kind in lower case.
+	// ID is empty for a release. A typed resource gives no apiVersion, and its kind in lower case.
 	ID object.ID
 	// Release names the Helm release that it manages, if it is one.
 	Release string
@@ -43,19 +47,6 @@ func (i Instance) Module() string {
 	return strings.Join(steps[:max(0, len(steps)-2)], ".")
 }
 
-// Shown returns the address for a message. With for_each over whole manifests, a key may hold a Secret.
-func (i Instance) Shown() string {
-	if i.KeyHoldsText() {
-		return i.Resource + "[...]"
-	}
-	return i.Address
-}
-
-// KeyHoldsText reports whether a key in the address is a document and no name.
-func (i Instance) KeyHoldsText() bool {
-	return strings.Contains(i.Address, `\n`) || strings.Contains(i.Address, `{\"`)
-}
-
 // stored is a state as `terraform state pull` prints it, and shown one as `terraform show -json` does.
 type (
 	stored struct {
@@ -66,6 +57,7 @@ type (
 				IndexKey        json.RawMessage `json:"index_key"`
 				Status, Deposed string
 				Attributes      json.RawMessage
+				Flat            json.RawMessage `json:"attributes_flat"`
 			}
 		}
 	}
@@ -103,7 +95,7 @@ func Read(file string, data []byte) (State, error) {
 		return s, fmt.Errorf("%s:%d: this is not valid JSON, so it is no Terraform state; %s", file, 1+bytes.Count(data[:syntax.Offset], []byte("\n")), howToGet)
 	case both.PlannedValues != nil:
 		return s, fmt.Errorf("%s: this is a plan, and no state; %s", file, howToGet)
-	case err != nil, both.Version != 4 && both.FormatVersion == "":
+	case err != nil, both.Version != 4 && !strings.HasPrefix(both.FormatVersion, "0.") && !strings.HasPrefix(both.FormatVersion, "1."):
 		return s, fmt.Errorf("%s: this is not an unencrypted state of Terraform 0.12 or later; %s", file, howToGet)
 	}
 	err = errors.Join(s.addStored(both.stored), s.addShown(both.Values.Root))
@@ -113,7 +105,7 @@ func Read(file string, data []byte) (State, error) {
 func (s *State) addStored(content stored) error {
 	for _, r := range content.Resources {
 		for _, instance := range r.Instances {
-			if r.Mode != "managed" || instance.Deposed != "" {
+			if r.Mode != "managed" {
 				continue
 			}
 			address := resource.InModule(r.Module, r.Type+"."+r.Name)
@@ -122,7 +114,8 @@ func (s *State) addStored(content stored) error {
 			}
 			_, provider, _ := strings.Cut(r.Provider, `provider["`)
 			provider, _, _ = strings.Cut(provider, `"`)
-			if err := s.add(address, r.Type, provider, instance.Status == "tainted", instance.Attributes); err != nil {
+			found := Instance{Address: address, Type: r.Type, Provider: provider, Tainted: instance.Status == "tainted"}
+			if err := s.add(found, instance.Deposed, cmp.Or(string(instance.Flat), string(instance.Attributes))); err != nil {
 				return err
 			}
 		}
@@ -132,8 +125,8 @@ func (s *State) addStored(content stored) error {
 
 func (s *State) addShown(module shownModule) (err error) {
 	for _, r := range module.Resources {
-		if r.Mode == "managed" && r.Deposed == "" && err == nil {
-			err = s.add(r.Address, r.Type, r.Provider, r.Tainted, r.Values)
+		if r.Mode == "managed" && err == nil {
+			err = s.add(Instance{Address: r.Address, Type: r.Type, Provider: r.Provider, Tainted: r.Tainted}, r.Deposed, string(r.Values))
 		}
 	}
 	for _, child := range module.Children {
@@ -142,15 +135,30 @@ func (s *State) addShown(module shownModule) (err error) {
 	return err
 }
 
-func (s *State) add(address, resourceType, provider string, tainted bool, attributes json.RawMessage) error {
-	instance := Instance{Type: resourceType, Tainted: tainted}
+func (s *State) add(i Instance, deposedKey, values string) error {
+	kind, owns := kindOf(i.Type)
+	if !owns {
+		return nil
+	}
 	var valid bool
-	if instance.Address, instance.Resource, valid = hcl.ParseAddress(address); !valid {
-		return fmt.Errorf("%s: a resource of the type %q has an address that is not valid; %s", s.File, resourceType, howToGet)
+	if i.Address, i.Resource, valid = hcl.ParseAddress(i.Address); !valid {
+		return fmt.Errorf("%s: a resource of the type %q has an address that is not valid; %s", s.File, i.Type, howToGet)
 	}
 	// Terraform and OpenTofu each have a registry of their own, for the same providers.
-	instance.Provider = strings.TrimPrefix(strings.TrimPrefix(provider, "registry.terraform.io/"), "registry.opentofu.org/")
-	instance.identify(attributes)
-	s.Instances = append(s.Instances, instance)
+	i.Provider = strings.TrimPrefix(strings.TrimPrefix(i.Provider, "registry.terraform.io/"), "registry.opentofu.org/")
+	attributes, _ := decode.JSON(values)
+	identified := i.identify(kind, attributes)
+	if i.KeyHidden = i.keyMayBeSecret(attributes); i.KeyHidden {
+		i.Address = i.Resource + "[...]"
+	}
+	switch {
+	case !identified:
+		return fmt.Errorf("%s: vendorize cannot tell which object %s manages, so Terraform might destroy one of the bundle's; run `terraform apply -refresh-only` "+
+			"and read the state again, or, if the object is not in the bundle, delete that resource from this file", s.File, i.Address)
+	case deposedKey != "":
+		s.Deposed = append(s.Deposed, i)
+	default:
+		s.Instances = append(s.Instances, i)
+	}
 	return nil
 }
