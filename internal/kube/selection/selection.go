@@ -39,6 +39,31 @@ func (s Scopes) Locate(id object.ID) object.ID {
 	return id
 }
 
+// Only the kinds of this API have moved to other groups.
+const formerGroup, formerAPI = "extensions", "extensions/v1beta1"
+
+// presentGroup returns the ID that an object has once it has left formerAPI.
+func presentGroup(id object.ID) object.ID {
+	if id.APIVersion == formerAPI {
+		lifecycle, _ := builtin.LifecycleOf(id)
+		id.APIVersion = cmp.Or(lifecycle.Successor, formerAPI)
+	}
+	return id
+}
+
+// Matches gives one answer for a located object before and after a rule moves it to another group: it
+// is in its present group, and in the former one too for a selector that spells out both the kind and that group.
+func Matches(selector object.Selector, id object.ID) bool {
+	id = presentGroup(id)
+	if named := selector.GroupKind(); named.Group == formerGroup && strings.EqualFold(named.Kind, id.Kind) {
+		former := id
+		if former.APIVersion = formerAPI; presentGroup(former).GroupKind() == id.GroupKind() {
+			id = former
+		}
+	}
+	return selector.Matches(id)
+}
+
 // Finder answers selectors about a list of objects.
 type Finder struct {
 	ids []object.ID
@@ -66,11 +91,11 @@ func (f *Finder) Find(selector object.Selector) []int {
 		candidates, indexed = f.byNamespace[namespace], true
 	}
 	if indexed {
-		return slices.DeleteFunc(slices.Clone(candidates), func(i int) bool { return !selector.Matches(f.ids[i]) })
+		return slices.DeleteFunc(slices.Clone(candidates), func(i int) bool { return !Matches(selector, f.ids[i]) })
 	}
 	var found []int
 	for i, id := range f.ids {
-		if selector.Matches(id) {
+		if Matches(selector, id) {
 			found = append(found, i)
 		}
 	}

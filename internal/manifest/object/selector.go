@@ -61,6 +61,9 @@ func (s Selector) Namespace() (namespace string, exact bool) {
 	return s.namespace, !strings.ContainsAny(s.namespace, `*?[\`)
 }
 
+// GroupKind returns the patterns for the group and the kind, in lower case.
+func (s Selector) GroupKind() GroupKind { return GroupKind{Group: s.group, Kind: s.kind} }
+
 // Matches reports whether s selects the object. The core group can be spelt "core".
 // A selector that names a namespace never matches an object that has none.
 func (s Selector) Matches(id ID) bool {

@@ -58,7 +58,7 @@ func (p Policy) TypeOf(id object.ID) resource.Type {
 	if len(p.typeChoices) > 0 {
 		located := selection.Scopes{Namespace: p.spec.Namespace}.Locate(id)
 		for _, choice := range slices.Concat(p.typeChoices[""], p.typeChoices[strings.ToLower(id.Name)]) {
-			if choice.position > last.position && choice.selector.Matches(located) {
+			if choice.position > last.position && selection.Matches(choice.selector, located) {
 				last = choice
 			}
 		}
