@@ -3,12 +3,14 @@ package format
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 	"github.com/vendorize/vendorize/internal/pipeline/plan"
+	"github.com/vendorize/vendorize/internal/pipeline/report"
 	"github.com/vendorize/vendorize/internal/terraform/hcl"
 	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
@@ -53,9 +55,12 @@ func outputFiles(p *plan.Plan) []File {
 	return []File{{"outputs.tf", w.Bytes()}}
 }
 
-// variableTable describes the variables for the module's README.
+// variableTable describes the variables for the module's README, where nothing that they hold may become markup or a link.
 func variableTable(variables []resource.Variable) string {
-	cell := strings.NewReplacer("|", `\|`, "\r", "", "\n", " ").Replace
+	oneLine, markup := strings.NewReplacer("\r", "", "\n", " ", "\t", " "), regexp.MustCompile("[\\\\`|*_~$<&[]|://")
+	text := func(s string) string {
+		return strings.ReplaceAll(markup.ReplaceAllString(report.OneLine(oneLine.Replace(s)), `\$0`), "www.", `www\.`)
+	}
 	table := "| variable | type | value | description |\n| --- | --- | --- | --- |"
 	for _, v := range variables {
 		value := "optional; `variables.tf` has the default"
@@ -65,7 +70,11 @@ func variableTable(variables []resource.Variable) string {
 		case v.Default == nil:
 			value = "required"
 		}
-		table += fmt.Sprintf("\n| `%s` | `%s` | %s | %s |", v.Name, cell(cmp.Or(v.Type, "any")), value, cell(v.Description))
+		typeName := "`" + oneLine.Replace(cmp.Or(v.Type, "any")) + "`"
+		if strings.ContainsAny(v.Type, "`|") { // which would end the code or the cell
+			typeName = text(v.Type)
+		}
+		table += fmt.Sprintf("\n| `%s` | %s | %s | %s |", v.Name, typeName, value, text(v.Description))
 	}
 	return table
 }

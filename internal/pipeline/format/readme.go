@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/vendorize/vendorize/internal/pipeline/plan"
+	"github.com/vendorize/vendorize/internal/support/shell"
 	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
 
@@ -26,7 +28,11 @@ func readme(p *plan.Plan) []byte {
 	const commands = "As %s:\n\n    terraform init\n    terraform apply -target=%s\n    terraform apply"
 	child := cmp.Or(p.ImportModule, "module.NAME")
 	paragraph(commands, "a root module", plan.FirstStageModule)
-	paragraph(commands, "the child module `"+child+"`", child+"."+plan.FirstStageModule)
+	target := child + "." + plan.FirstStageModule
+	if strings.Contains(target, "[") {
+		target = shell.Quote(target)
+	}
+	paragraph(commands, "the child module `"+child+"`", target)
 	if p.NeedsTwoApplies() {
 		paragraph("Terraform reads a custom resource's schema from the cluster, so the `-target` step is needed at the\nfirst install and whenever a file in `crds/` changes. To need one apply only, regenerate with\n%s.", resource.OneApplyAdvice())
 	} else {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/vendorize/vendorize/filters"
 	"github.com/vendorize/vendorize/internal/manifest/object"
@@ -59,12 +60,17 @@ func Place(f filters.Finding) string {
 	return strings.Join(parts, "  ")
 }
 
-// OneLine returns text with any line break or terminal control in it escaped.
+// OneLine escapes each line break and terminal control. It leaves quotes and backslashes alone, since a command's quoting rests on them.
 func OneLine(text string) string {
-	if strings.ContainsFunc(text, func(r rune) bool { return !tree.IsPrintable(r) }) {
-		return string(tree.AppendEscaped(nil, text))
+	line := make([]byte, 0, len(text))
+	for _, r := range text {
+		if tree.IsPrintable(r) {
+			line = utf8.AppendRune(line, r)
+		} else {
+			line = tree.AppendEscaped(line, string(r))
+		}
 	}
-	return text
+	return string(line)
 }
 
 func (g *group) write(b *strings.Builder, mostPlaces int, predict bool) {
@@ -79,7 +85,7 @@ func (g *group) write(b *strings.Builder, mostPlaces int, predict bool) {
 		fmt.Fprintf(b, "  effect: %s\n", effects[g.Effect])
 	}
 	if predict && g.Terraform != "" {
-		fmt.Fprintf(b, "  terraform: %s\n", g.Terraform)
+		fmt.Fprintf(b, "  terraform: %s\n", OneLine(g.Terraform))
 	}
 	if g.Remedy != "" {
 		fmt.Fprintf(b, "  remedy: %s\n", OneLine(g.Remedy))
