@@ -18,7 +18,7 @@ type Loss struct {
 func Convert(root *tree.Node) []Loss {
 	tree.Set(root, "apiVersion", tree.String("apiextensions.k8s.io/v1"))
 	spec := tree.Get(root, "spec")
-	tree.SetDefault(spec, "scope", tree.String("Namespaced"))
+	DefaultText(spec, "scope", "Namespaced")
 	approveGroup(root)
 	convertWebhook(tree.Get(spec, "conversion"))
 	keptUnknown := !tree.IsFalse(tree.Delete(spec, "preserveUnknownFields"))
@@ -34,6 +34,13 @@ func Convert(root *tree.Node) []Loss {
 		}
 	}
 	return losses
+}
+
+// DefaultText spells out an old API's default for a string. An empty string needs it too, or it would get the new API's default.
+func DefaultText(m *tree.Node, key, text string) {
+	if own := tree.Get(m, key); tree.IsAbsent(own) || tree.IsString(own) && own.Value == "" {
+		tree.Set(m, key, tree.String(text))
+	}
 }
 
 // spreadOverVersions moves what v1beta1 could state once for all versions into each.
@@ -53,7 +60,9 @@ func spreadOverVersions(spec *tree.Node) []*tree.Node {
 	for _, key := range []string{"subresources", "additionalPrinterColumns", "schema"} {
 		if shared := tree.Delete(spec, key); !tree.IsAbsent(shared) {
 			for _, version := range versions {
-				tree.SetDefault(version, key, tree.Clone(shared))
+				if own := tree.Get(version, key); tree.IsAbsent(own) || tree.IsList(own) && tree.Len(own) == 0 {
+					tree.Set(version, key, tree.Clone(shared))
+				}
 			}
 		}
 	}

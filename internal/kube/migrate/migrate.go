@@ -103,8 +103,8 @@ func moveWebhooks(webhooks []*tree.Node) error {
 		names[tree.Text(webhook, "name")] = true
 	}
 	for _, webhook := range webhooks {
-		tree.SetDefault(webhook, "failurePolicy", tree.String("Ignore"))
-		tree.SetDefault(webhook, "matchPolicy", tree.String("Exact"))
+		crd.DefaultText(webhook, "failurePolicy", "Ignore")
+		crd.DefaultText(webhook, "matchPolicy", "Exact")
 		tree.SetDefault(webhook, "timeoutSeconds", tree.Int(30))
 		if tree.Len(tree.Get(webhook, "admissionReviewVersions")) == 0 {
 			tree.Set(webhook, "admissionReviewVersions", tree.Strings("v1beta1"))
@@ -117,18 +117,18 @@ func moveIngress(spec *tree.Node) {
 	tree.Rename(spec, "backend", "defaultBackend")
 	moveBackend(tree.Get(spec, "defaultBackend"))
 	for _, path := range tree.Find(spec, tree.MustParsePath("rules[*].http.paths[*]")) {
-		tree.SetDefault(path.Value, "pathType", tree.String("ImplementationSpecific"))
+		crd.DefaultText(path.Value, "pathType", "ImplementationSpecific")
 		moveBackend(tree.Get(path.Value, "backend"))
 	}
 }
 
 func moveBackend(backend *tree.Node) {
-	if name := tree.Delete(backend, "serviceName"); name != nil {
+	if name := tree.Delete(backend, "serviceName"); tree.Text(name) != "" {
 		tree.Set(tree.Ensure(backend, "service"), "name", name)
 	}
-	if port := tree.Delete(backend, "servicePort"); tree.IsString(port) {
+	if port := tree.Delete(backend, "servicePort"); tree.IsString(port) && port.Value != "" {
 		tree.Set(tree.Ensure(backend, "service", "port"), "name", port)
-	} else if port != nil {
+	} else if text := tree.Text(port); text != "" && text != "0" {
 		tree.Set(tree.Ensure(backend, "service", "port"), "number", port)
 	}
 }

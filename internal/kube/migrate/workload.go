@@ -24,7 +24,7 @@ func moveWorkload(id object.ID, root *tree.Node) (losses []crd.Loss) {
 	}
 	switch {
 	case id.Kind == "DaemonSet" || id.Kind == "StatefulSet":
-		tree.SetDefault(tree.Ensure(spec, "updateStrategy"), "type", tree.String("OnDelete"))
+		crd.DefaultText(tree.Ensure(spec, "updateStrategy"), "type", "OnDelete")
 	case id.Kind == "Deployment" && id.APIVersion == "apps/v1beta1":
 		tree.SetDefault(spec, "revisionHistoryLimit", tree.Int(2))
 	case id.Kind == "Deployment":
