@@ -2,9 +2,7 @@ package crd
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 )
@@ -55,35 +53,33 @@ func Untype(root *tree.Node, path tree.Path) (Untyped, bool) {
 }
 
 // dropBrokenRules removes the CEL rules that the server would no longer compile: those of the untyped
-// value, those above that name it, and those below a list that compare an item with its old self.
+// value, those above that read it, and those below a list that compare an item with its old self.
 func dropBrokenRules(schema *tree.Node, above []*tree.Node, path tree.Path, isList bool) (count int) {
-	drop := func(from *tree.Node, broken func(rule string) bool) {
+	drop := func(from *tree.Node, broken func(tokens []string) bool) {
 		rules := tree.Get(from, keyValidations)
 		if !tree.IsList(rules) {
 			return
 		}
 		count += len(rules.Content)
 		rules.Content = slices.DeleteFunc(rules.Content, func(rule *tree.Node) bool {
-			return broken(tree.Text(rule, "rule") + " " + tree.Text(rule, "messageExpression"))
+			return broken(celTokens(tree.Text(rule, "rule") + "\n," + tree.Text(rule, "messageExpression")))
 		})
 		if count -= len(rules.Content); len(rules.Content) == 0 {
 			tree.Delete(from, keyValidations)
 		}
 	}
-	drop(schema, func(string) bool { return true })
+	drop(schema, func([]string) bool { return true })
 	// A list or a map of untyped values has no type in CEL either, so the nearest field is what goes.
 	field := len(path) - 1
 	for ; field > 0 && path[:field+1].Last() == ""; field-- {
-		drop(above[field], func(string) bool { return true })
+		drop(above[field], func([]string) bool { return true })
 	}
-	escaped := strings.NewReplacer("__", "__underscores__", ".", "__dot__", "-", "__dash__", "/", "__slash__").Replace(path[:field+1].Last())
-	mention := regexp.MustCompile(`\.\s*\??(__)?` + regexp.QuoteMeta(escaped) + `(__)?\b`)
-	for _, outer := range above[:field+1] {
-		drop(outer, mention.MatchString)
+	for i, outer := range above[:field+1] {
+		drop(outer, func(tokens []string) bool { return celReads(tokens, above[i:], path[i:field+1]) })
 	}
 	if isList {
 		Walk(schema, func(at Place) bool {
-			drop(at.Schema, func(rule string) bool { return strings.Contains(rule, "oldSelf") })
+			drop(at.Schema, func(tokens []string) bool { return slices.Contains(tokens, "oldSelf") })
 			return true
 		})
 	}
