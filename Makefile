@@ -52,7 +52,7 @@ e2e-image:
 
 bench: build $(STACK)/installed bench-plans
 	$(E2E) go run ./bench ../../shared/corpus/prometheus-operator/v0.80.0/bundle.yaml
-	go test -tags $(TAGS) -run '^$$' -bench . -benchmem ./internal/pipeline
+	go test -tags $(TAGS) -run '^$$' -bench . -benchmem ./internal/pipeline ./internal/project
 
 bench-plans: build $(STACK)/installed
 	$(E2E) go test -count=1 -timeout 30m -run '^$$' -bench NextPlan -benchtime 1x .

@@ -13,6 +13,7 @@ func Generate(in pipeline.Input, destination *output.Destination) (output.Pendin
 		return nil, report.Report{}, err
 	}
 	in.Memory = destination.Memory()
+	in.Learned = usedCRDs(in)
 	p, findings, err := pipeline.Run(in, in.Spec.Target())
 	if err != nil {
 		return nil, report.Report{}, err

@@ -5,19 +5,24 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/vendorize/vendorize/fetch"
+	"github.com/vendorize/vendorize/internal/manifest/decode"
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 	"github.com/vendorize/vendorize/internal/pipeline"
 	"github.com/vendorize/vendorize/internal/pipeline/config"
+	"github.com/vendorize/vendorize/internal/pipeline/render"
 	"github.com/vendorize/vendorize/internal/project/output"
+	"github.com/vendorize/vendorize/internal/support/shell"
 )
 
 var errUnpinned = errors.New("the lock does not pin it")
 
-// lesson is the CRDs that a bundle installs. It is worked out once in a run, when the
-// first dependent asks, by which time the bundle has had its turn and its pins are final.
+// lesson is the CRDs that a bundle installs, after those that it has learned. It is worked out once in a
+// run, when the first dependent asks, by which time the bundle has had its turn and its pins are final.
 type lesson struct {
 	crds []*tree.Node
 	err  error
@@ -25,42 +30,74 @@ type lesson struct {
 
 // learn returns the CRDs of all that a bundle depends on, directly or not, each after those of its own dependencies.
 func (r *runner) learn(ctx context.Context, b config.Bundle) (crds []*tree.Node, err error) {
-	seen := map[string]bool{}
-	var visit func(names []string) error
-	visit = func(names []string) error {
-		for _, name := range names {
-			if seen[name] {
-				continue
-			}
-			seen[name] = true
-			dependency := r.project.byName[name]
-			if err := visit(dependency.Spec.DependsOn); err != nil {
-				return err
-			}
-			l, known := r.lessons[name]
-			if !known {
-				l.crds, l.err = r.installedCRDs(ctx, dependency)
-				r.lessons[name] = l
-			}
-			if l.err != nil {
-				return fmt.Errorf("it depends on %s, whose CRDs cannot be read: %w", name, l.err)
-			}
-			crds = append(crds, l.crds...)
+	for _, name := range b.Spec.DependsOn {
+		l, known := r.lessons[name]
+		if !known {
+			l = r.lessonOf(ctx, r.project.byName[name])
+			r.lessons[name] = l
 		}
-		return nil
+		if l.err != nil {
+			return nil, l.err
+		}
+		seen := make(map[*tree.Node]bool, len(crds))
+		for _, root := range crds {
+			seen[root] = true
+		}
+		crds = append(crds, slices.DeleteFunc(slices.Clone(l.crds), func(root *tree.Node) bool { return seen[root] })...)
 	}
-	err = visit(b.Spec.DependsOn)
-	return crds, err
+	return crds, nil
+}
+
+func (r *runner) lessonOf(ctx context.Context, b config.Bundle) lesson {
+	learned, err := r.learn(ctx, b)
+	if err != nil {
+		return lesson{err: err}
+	}
+	own, err := r.installedCRDs(ctx, b, learned)
+	if err != nil {
+		return lesson{err: fmt.Errorf("it depends on %s, whose CRDs cannot be read: %w", b.Metadata.Name, err)}
+	}
+	return lesson{crds: slices.Concat(learned, own)}
+}
+
+// usedCRDs returns the learned CRDs whose kinds are in the input or its earlier output. Every rule reads
+// each CRD that it is given, so with all of them a chain of bundles would take quadratic time.
+func usedCRDs(in pipeline.Input) []*tree.Node {
+	sources := slices.Concat(in.Sources, in.With)
+	if len(in.Learned) == 0 || slices.ContainsFunc(sources, render.IsChart) { // a chart may ask for any kind
+		return in.Learned
+	}
+	used := map[string]bool{}
+	for _, source := range sources {
+		for _, file := range source.Files {
+			documents, err := (&decode.Decoder{KeepStrings: file.Listed}).Objects(file.Name, file.Data)
+			if err != nil { // which the pipeline's own limits may not give
+				return in.Learned
+			}
+			for _, document := range documents {
+				used[tree.Text(document.Root, "kind")] = true
+			}
+		}
+	}
+	for _, o := range in.Memory.Objects {
+		used[o.ID.Kind] = true
+	}
+	for _, o := range in.Memory.Forgotten {
+		used[o.ID.Kind] = true
+	}
+	for _, patch := range in.Spec.Patches { // which can give an object another kind
+		for word := range strings.FieldsFuncSeq(patch.Patch+string(in.PatchFiles[patch.Path]), func(r rune) bool { return r != '-' && !unicode.In(r, unicode.Letter, unicode.Digit) }) {
+			used[word] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(in.Learned), func(root *tree.Node) bool { return !used[tree.Text(root, "spec", "names", "kind")] })
 }
 
 // installedCRDs returns a bundle's CRDs as its output has them, since that is what the cluster gets.
 // The bundle's findings are for its own run to report.
-func (r *runner) installedCRDs(ctx context.Context, b config.Bundle) ([]*tree.Node, error) {
+func (r *runner) installedCRDs(ctx context.Context, b config.Bundle, learned []*tree.Node) ([]*tree.Node, error) {
 	in, err := r.fetchPinned(ctx, b)
 	if err != nil {
-		return nil, err
-	}
-	if in.Learned, err = r.learn(ctx, b); err != nil {
 		return nil, err
 	}
 	destination, err := output.Open(b.Spec, r.project.dir())
@@ -70,7 +107,8 @@ func (r *runner) installedCRDs(ctx context.Context, b config.Bundle) ([]*tree.No
 	if in, err = destination.KeepApart(in); err != nil {
 		return nil, err
 	}
-	in.Memory = destination.Memory()
+	in.Memory, in.Learned = destination.Memory(), learned
+	in.Learned = usedCRDs(in)
 	normalized, err := pipeline.Normalize(in, b.Spec.Target())
 	if err != nil {
 		return nil, err
@@ -87,17 +125,17 @@ func (r *runner) fetchPinned(ctx context.Context, b config.Bundle) (pipeline.Inp
 	}
 	for _, source := range r.ledger.sources[name] {
 		if source.Remote && pins[source.Address].Digest == "" {
-			return pipeline.Input{}, fmt.Errorf("%s: %w; run `vendorize sync %s` first", source.ID, errUnpinned, name)
+			return pipeline.Input{}, fmt.Errorf("%s: %w; run `vendorize sync %s` first", source.ID, errUnpinned, shell.Quote(name))
 		}
 	}
 	in, err := pipeline.Fetch(ctx, r.Client, b.Spec, pins)
 	if errors.Is(err, fetch.ErrChanged) {
-		err = fmt.Errorf("%w; if you expect the change, run `vendorize update %s`", err, name)
+		err = fmt.Errorf("%w; if you expect the change, run `vendorize update %s`", err, shell.Quote(name))
 	}
 	// Only reading a chart tells which dependencies it has.
 	for i, fetched := range slices.Concat(in.Sources, in.With) {
 		if source := r.ledger.sources[name][i]; fetched.Pin.Dependencies != "" && fetched.Pin.Dependencies != pins[source.Address].Dependencies {
-			return pipeline.Input{}, fmt.Errorf("a dependency of %s: %w; run `vendorize sync %s` first", source.ID, errUnpinned, name)
+			return pipeline.Input{}, fmt.Errorf("a dependency of %s: %w; run `vendorize sync %s` first", source.ID, errUnpinned, shell.Quote(name))
 		}
 	}
 	return in, err
