@@ -11,8 +11,8 @@ import (
 
 const longestAddress = 1000
 
-// notInName finds what no name or path has: a space, an escape, an assignment, or more letters in a row than a digest.
-var notInName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\s\\=]|[A-Za-z0-9+]{65}`) })
+// notInName finds what no name or path has: an escape, an assignment, a key of YAML, or more letters in a row than a digest.
+var notInName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\\=]|: |[A-Za-z0-9+]{65}`) })
 
 // keyMayBeSecret reports whether a key in the address is no mere name. With for_each it can be a whole manifest, or a Secret's value.
 func (i *Instance) keyMayBeSecret(attributes *tree.Node) bool {
