@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/vendorize/vendorize/filters"
+	"github.com/vendorize/vendorize/internal/pipeline/change"
 	"github.com/vendorize/vendorize/internal/pipeline/report"
 	"github.com/vendorize/vendorize/internal/terraform/resource"
 	"github.com/vendorize/vendorize/internal/terraform/state"
