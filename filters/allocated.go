@@ -4,30 +4,20 @@ import (
 	"slices"
 	"strings"
 
-	"sigs.k8s.io/kustomize/kyaml/yaml"
-
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 )
 
 // allocated lets the server allocate a Service's addresses and ports anew when the Service changes.
-type allocated struct{ context *Context }
-
-func (allocated) Name() string { return "allocated" }
-
-func (allocated) Reason() string {
-	return "In output for `kubernetes_manifest`, marks as computed the parts of a Service that the server allocates. A node port then stays " +
+var allocated = rule{
+	name: "allocated",
+	reason: "In output for `kubernetes_manifest`, marks as computed the parts of a Service that the server allocates. A node port then stays " +
 		"with its port, and the Service can change its type. In `hcl` and `module` the rule also writes an empty value for each part, such " +
-		"as `nodePort = null`."
-}
-
-// The provider resends a live value unless the old manifest had its key, and notices a change to a
-// computed field only in the manifest. An empty placeholder meets both needs and sets nothing.
-func (f allocated) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
-	return f.context.each(f, nodes, func(s *subject) {
-		if !s.limits.ResendsValues || !s.is(object.Service) {
-			return
-		}
+		"as `nodePort = null`.",
+	// The provider resends a live value unless the old manifest had its key, and notices a change to a
+	// computed field only in the manifest. An empty placeholder meets both needs and sets nothing.
+	only: func(s *subject) bool { return s.limits.ResendsValues && s.is(object.Service) },
+	visit: func(s *subject) {
 		spec := tree.Get(s.root, "spec")
 		if serviceType := tree.Text(spec, "type"); serviceType == "ExternalName" || strings.HasSuffix(tree.Text(spec, "ipFamilyPolicy"), "DualStack") {
 			reserveAddresses(s, serviceType)
@@ -41,12 +31,12 @@ func (f allocated) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 		case "NodePort":
 			reserveNodePorts(s, spec)
 		}
-	})
+	},
 }
 
 // reserve writes a placeholder only where it can also be made computed, since it is inconsistent otherwise.
 func reserve(s *subject, key string, placeholder *tree.Node) {
-	if spec := tree.Get(s.root, "spec"); s.brief.Target.Blocks && tree.Get(spec, key) == nil {
+	if spec := tree.Get(s.root, "spec"); s.inBlock && tree.Get(spec, key) == nil {
 		tree.Append(spec, key, placeholder)
 		s.tolerate(tree.NewPath("spec", key), "the server sets or clears this when the Service changes its type")
 	}
@@ -60,9 +50,8 @@ func reserveAddresses(s *subject, serviceType string) {
 	reserve(s, "clusterIPs", tree.List())
 	reserve(s, "ipFamilies", tree.List())
 	// From one of these to the other the placeholders stay as they are, so the provider would see no change.
-	written := s.brief.Memory.Object(s.id).Written()
-	before := tree.Get(written.Manifest, "spec")
-	if slices.Contains(written.Computed, "spec") || tree.IsList(tree.Get(before, "ipFamilies")) && tree.Len(tree.Get(before, "ipFamilies")) == 0 &&
+	before := tree.Get(s.installed(), "spec")
+	if s.wasComputed(tree.NewPath("spec")) || tree.IsList(tree.Get(before, "ipFamilies")) && tree.Len(tree.Get(before, "ipFamilies")) == 0 &&
 		(tree.Text(before, "type") == "ExternalName") != (serviceType == "ExternalName") {
 		s.tolerate(tree.NewPath("spec"), "the Service has changed between an external name and two IP addresses")
 	}
@@ -76,7 +65,7 @@ func reserveNodePorts(s *subject, spec *tree.Node) {
 	s.tolerate(tree.NewPath("spec", "ports"), "the server allocates node ports, which must stay with their ports")
 	for _, port := range unset {
 		switch {
-		case !s.brief.Target.Blocks:
+		case !s.inBlock:
 		case tree.IsFalse(tree.Get(spec, "allocateLoadBalancerNodePorts")):
 			tree.Set(port, "nodePort", tree.Int(0)) // which is sent, and releases the port
 		default:

@@ -1,34 +1,16 @@
 package filters
 
-import (
-	"strings"
+import "strings"
 
-	"sigs.k8s.io/kustomize/kyaml/yaml"
-)
-
-// Bookkeeping removes the annotations in which kustomize and kpt track objects.
-type Bookkeeping struct {
-	Context *Context
-	Keep    bool
-}
-
-// Name implements [Rule].
-func (Bookkeeping) Name() string { return "bookkeeping" }
-
-// Reason implements [Rule].
-func (Bookkeeping) Reason() string {
-	return "Removes the annotations that kustomize and kpt use to track an object's file and order, since they do not belong in a cluster. The " +
-		"KRM function keeps them."
-}
-
-// Filter implements [kio.Filter].
-func (f Bookkeeping) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
-	if f.Keep {
-		return nodes, nil
-	}
-	return f.Context.each(f, nodes, func(s *subject) {
+// bookkeeping removes the annotations in which kustomize and kpt track objects.
+var bookkeeping = rule{
+	name: "bookkeeping",
+	reason: "Removes the annotations that kustomize and kpt use to track an object's file and order, since they do not belong in a cluster. The " +
+		"KRM function keeps them.",
+	only: func(s *subject) bool { return !s.run.KeepBookkeeping },
+	visit: func(s *subject) {
 		s.removeAnnotations(isBookkeeping, problem{message: "kustomize uses this annotation only to track the object", remedy: "remove it"})
-	})
+	},
 }
 
 func isBookkeeping(annotation string) bool {

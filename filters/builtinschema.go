@@ -5,31 +5,19 @@ import (
 	"fmt"
 	"strconv"
 
-	"sigs.k8s.io/kustomize/kyaml/yaml"
-
 	"github.com/vendorize/vendorize/internal/kube/builtin"
-	"github.com/vendorize/vendorize/internal/kube/crd"
 	"github.com/vendorize/vendorize/internal/manifest/shape"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 )
 
-// BuiltInSchema reports unknown fields and wrong types in built-in objects.
-type BuiltInSchema struct{ Context *Context }
-
-// Name implements [Rule].
-func (BuiltInSchema) Name() string { return "builtin-schema" }
-
-// Reason implements [Rule].
-func (BuiltInSchema) Reason() string {
-	return "Checks built-in objects, and every object's metadata, against Kubernetes' Go types. It reports an unknown kind, an unknown field " +
+// builtInSchema reports unknown fields and wrong types in built-in objects.
+var builtInSchema = rule{
+	name: "builtin-schema",
+	reason: "Checks built-in objects, and every object's metadata, against Kubernetes' Go types. It reports an unknown kind, an unknown field " +
 		"and a value of the wrong type. Unknown kinds and fields stay in the output, since a newer cluster may know them. In Terraform " +
-		"formats, a value that the server is certain to refuse is an error."
-}
-
-// Filter implements [kio.Filter].
-func (f BuiltInSchema) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
-	return f.Context.eachWithCRDs(f, nodes, func(s *subject, index crd.Index) {
-		if kind := s.id.GroupKind(); builtin.OwnsGroup(kind.Group) && !s.isBuiltIn() && index[kind] == nil {
+		"formats, a value that the server is certain to refuse is an error.",
+	visit: func(s *subject) {
+		if builtin.OwnsGroup(s.id.GroupKind().Group) && !s.isBuiltIn() && s.definition() == nil {
 			s.report(Warning, tree.NewPath("kind"), problem{
 				message: fmt.Sprintf("Kubernetes %s has no such kind in %s", builtin.Newest, s.id.APIVersion),
 				remedy:  "check its spelling, its letter case and its apiVersion",
@@ -53,7 +41,7 @@ func (f BuiltInSchema) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 			}
 			return shape.Keep
 		})
-	})
+	},
 }
 
 // missingAttribute follows the provider, which forgets its own complaint on the way out of a list or a map.

@@ -7,34 +7,17 @@ import (
 	"slices"
 	"strings"
 
-	"sigs.k8s.io/kustomize/kyaml/yaml"
-
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 )
 
-// CABundle removes CA bundles that are placeholders, or that another cluster's injector wrote.
-type CABundle struct{ Context *Context }
-
-// Name implements [Rule].
-func (CABundle) Name() string { return "ca-bundle" }
-
-// Reason implements [Rule].
-func (CABundle) Reason() string {
-	return "Removes a `caBundle` from a webhook, CRD or APIService if it holds no certificate, such as `Cg==`, or if it was injected in the " +
+// caBundle removes CA bundles that are placeholders, or that another cluster's injector wrote.
+var caBundle = rule{
+	name: "ca-bundle",
+	reason: "Removes a `caBundle` from a webhook, CRD or APIService if it holds no certificate, such as `Cg==`, or if it was injected in the " +
 		"cluster that the object was exported from. Terraform would otherwise overwrite the certificate that an injector writes. A real " +
-		"certificate from the vendor stays."
-}
-
-var caBundlePaths = map[string][]string{
-	"apiextensions.k8s.io":         {"spec.conversion.webhook.clientConfig.caBundle", "spec.conversion.webhookClientConfig.caBundle"},
-	"apiregistration.k8s.io":       {"spec.caBundle"},
-	"admissionregistration.k8s.io": {"webhooks[*].clientConfig.caBundle"},
-}
-
-// Filter implements [kio.Filter].
-func (f CABundle) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
-	return f.Context.each(f, nodes, func(s *subject) {
+		"certificate from the vendor stays.",
+	visit: func(s *subject) {
 		for _, path := range caBundlePaths[s.id.GroupKind().Group] {
 			for _, match := range tree.Find(s.root, tree.MustParsePath(path)) {
 				if !tree.IsUnknown(match.Value) && !keepsBundle(s, match) {
@@ -42,7 +25,13 @@ func (f CABundle) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 				}
 			}
 		}
-	})
+	},
+}
+
+var caBundlePaths = map[string][]string{
+	"apiextensions.k8s.io":         {"spec.conversion.webhook.clientConfig.caBundle", "spec.conversion.webhookClientConfig.caBundle"},
+	"apiregistration.k8s.io":       {"spec.caBundle"},
+	"admissionregistration.k8s.io": {"webhooks[*].clientConfig.caBundle"},
 }
 
 // keepsBundle reports what is wrong with a caBundle, and whether it stays.

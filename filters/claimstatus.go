@@ -13,7 +13,7 @@ import (
 var claimStatus = problem{message: "a claim template's status has no effect", remedy: "remove it"}
 
 // stripClaimStatus removes status from the volume claim templates inside an object.
-func stripClaimStatus(s *subject, version *crd.Version) {
+func stripClaimStatus(s *subject) {
 	if s.is(object.CRD) {
 		return // holds no claims, and is the largest kind by far
 	}
@@ -27,10 +27,7 @@ func stripClaimStatus(s *subject, version *crd.Version) {
 		})
 		return
 	}
-	var schema *tree.Node
-	if version != nil {
-		schema = version.Schema
-	}
+	schema := s.schema()
 	crd.WalkResource(s.root, schema, func(use crd.Use) bool {
 		if tree.Get(use.Value, "status") != nil && isClaimTemplate(use, schema != nil) {
 			s.fixed(use.Path.Key("status"), claimStatus)

@@ -3,22 +3,25 @@ package filters
 import (
 	"slices"
 
-	"sigs.k8s.io/kustomize/kyaml/yaml"
-
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 )
 
-// ComputedFields finds the fields that the cluster adds to. The path of each Info finding belongs in computed_fields.
-type ComputedFields struct{ Context *Context }
-
-// Name implements [Rule].
-func (ComputedFields) Name() string { return "computed-fields" }
-
-// Reason implements [Rule].
-func (ComputedFields) Reason() string {
-	return "Finds the maps and lists that the server or a built-in controller adds to, such as a Job's template " +
-		"labels and a token Secret's data. Terraform output lists them in `computed_fields`."
+// computedFields finds the fields that the cluster adds to.
+var computedFields = rule{
+	name: "computed-fields",
+	reason: "Finds the maps and lists that the server or a built-in controller adds to, such as a Job's template " +
+		"labels and a token Secret's data. Terraform output lists them in `computed_fields`.",
+	only: func(s *subject) bool { return s.foreseen.ComparesResult },
+	visit: func(s *subject) {
+		for _, path := range addedTo[s.id.GroupKind().String()] {
+			for _, match := range tree.Find(s.root, tree.MustParsePath(path)) {
+				if grows(s, match) {
+					reportGrowth(s, match.Path)
+				}
+			}
+		}
+	},
 }
 
 // addedTo holds the paths that grow, where the manifest sets them at all. It
@@ -34,22 +37,6 @@ var addedTo = map[string][]string{
 		"spec.containers[*].resources.requests", "spec.initContainers[*].resources.requests",
 	},
 	"Secret": {"data"},
-}
-
-// Filter implements [kio.Filter].
-func (f ComputedFields) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
-	return f.Context.each(f, nodes, func(s *subject) {
-		if !s.foreseen.ComparesResult {
-			return
-		}
-		for _, path := range addedTo[s.id.GroupKind().String()] {
-			for _, match := range tree.Find(s.root, tree.MustParsePath(path)) {
-				if grows(s, match) {
-					reportGrowth(s, match.Path)
-				}
-			}
-		}
-	})
 }
 
 func reportGrowth(s *subject, path tree.Path) {

@@ -1,53 +1,75 @@
 package filters
 
 import (
+	"fmt"
 	"slices"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"github.com/vendorize/vendorize/internal/kube/crd"
+	"github.com/vendorize/vendorize/internal/manifest/decode"
+	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 	"github.com/vendorize/vendorize/internal/terraform/facts"
 )
 
-// Context is what rules share beside the objects. A rule whose Context is nil
-// runs for kubectl and discards its findings.
+// Context is what rules share beside the objects. Its zero value is ready to use, for plain
+// manifests. A rule whose Context is nil discards its findings.
 type Context struct {
-	Target Target
 	// With holds CRDs and sample resources to learn from, which are not emitted.
 	With []*yaml.RNode
-	// Ledger connects the rules to vendorize's own pipeline, and then counts instead of Target.
-	// Other callers leave it nil.
+	// Ledger connects the rules to vendorize's own pipeline. Other callers leave it nil, and get an empty one.
 	Ledger *facts.Ledger
 
 	findings []Finding
-	subjects map[*tree.Node]*subject
-	// current holds the subjects of the last rule.
-	current []*subject
+	// subjects are the objects that the last rule returned.
+	subjects []*subject
+	// learnt has the CRDs of learntFrom, which is With as the last rule saw it.
+	learnt     crd.Index
+	learntFrom []*yaml.RNode
 	// declaring reports whether CRDs may be changed to suit their resources.
 	declaring bool
-}
-
-// SetFile names the file that an object came from, for the positions of its
-// findings. It also vouches that the object has no aliases or duplicate keys
-// and that its scalars are spelt as in JSON. Rules bring any other object into
-// that form first.
-func (c *Context) SetFile(node *yaml.RNode, file string) {
-	if c.subjects == nil {
-		c.subjects = map[*tree.Node]*subject{}
-	}
-	c.subjects[node.YNode()] = &subject{root: node.YNode(), file: file}
 }
 
 // Findings returns all findings so far, by rule and then by object.
 func (c *Context) Findings() []Finding { return slices.Clone(c.findings) }
 
-// FindingsFor returns the findings so far about one object.
-func (c *Context) FindingsFor(node *yaml.RNode) []Finding {
-	var findings []Finding
-	if s := c.subjects[node.YNode()]; s != nil {
-		for _, i := range s.recorded {
-			findings = append(findings, c.findings[i])
+// admit makes the nodes the subjects. Most rules are given what the last one returned, which needs no work.
+func (c *Context) admit(nodes []*yaml.RNode) error {
+	if c.Ledger == nil {
+		c.Ledger = facts.NewLedger(facts.Brief{})
+	}
+	if !slices.Equal(c.With, c.learntFrom) {
+		if err := c.settle(c.With); err != nil {
+			return err
+		}
+		c.learntFrom, c.learnt = slices.Clone(c.With), crd.NewIndex(unwrap(c.With))
+	}
+	if slices.EqualFunc(c.subjects, nodes, func(s *subject, node *yaml.RNode) bool { return s.node == node }) {
+		return nil
+	}
+	if err := c.settle(nodes); err != nil {
+		return err
+	}
+	c.subjects = make([]*subject, len(nodes))
+	for i, node := range nodes {
+		c.subjects[i] = &subject{node: node, root: node.YNode(), facts: c.Ledger.Of(node.YNode())}
+	}
+	return nil
+}
+
+// settle is for the objects that the ledger does not know, which may have aliases, duplicate keys or scalars that are not spelt as in JSON.
+func (c *Context) settle(nodes []*yaml.RNode) error {
+	for _, root := range unwrap(nodes) {
+		if c.Ledger.Objects[root] != nil {
+			continue
+		}
+		if !tree.IsMap(root) {
+			return fmt.Errorf("an item is not a Kubernetes object but %s", tree.TypeName(root))
+		}
+		if err := decode.Settle(root); err != nil {
+			return fmt.Errorf("%s: %w", object.Identify(root), err)
 		}
 	}
-	return findings
+	return nil
 }

@@ -12,9 +12,9 @@ func TestCustomNulls(t *testing.T) {
 	crd := withSpec("{type: object, properties: {a: {type: string}, b: {type: string, nullable: true}, c: {" + open + "}}}")
 	in := widget("spec: {a: null, b: null, c: {d: null, e: [null, 0]}}")
 	const findings = "info spec.a differ, warning spec.b differ, warning spec.c.d inconsistent, warning spec.c.e[0] inconsistent"
-	testRule(t, filters.CustomNulls{}, []row{
+	testRule(t, "custom-nulls", []row{
 		{name: "kubectl", with: crd, in: in, out: widget("spec: {b: null, c: {d: null, e: [null, 0]}}"), findings: findings},
-		{name: "Terraform", target: filters.KubernetesManifest, with: crd, in: in, out: widget("spec: {c: {e: [0]}}"), findings: findings},
+		{name: "Terraform", target: typed, with: crd, in: in, out: widget("spec: {c: {e: [0]}}"), findings: findings},
 	})
 }
 
@@ -23,20 +23,20 @@ func TestCustomSchema(t *testing.T) {
 	crd := withSpec(`{type: object, required: [size], properties: {size: {type: integer, maximum: 3}, mode: {type: string, enum: [a]}, port: {x-kubernetes-int-or-string: true},
   one: ` + partial + `, list: {type: array, items: ` + partial + `}, map: {type: object, additionalProperties: {` + open + `}}}}`)
 	hidden := widget("spec: {size: 1, one: {k: v}, list: [{k: v}]}")
-	testRule(t, filters.CustomSchema{}, []row{
+	testRule(t, "custom-schema", []row{
 		{name: "valid", with: crd, in: widget("spec: {size: 1, one: {known: a}, map: {a: {k: 1}, b: {k: 2.5}}}")},
-		{name: "unnamed keys", target: filters.KubernetesManifest, with: crd, in: hidden, findings: "error spec.one.k reject, error spec.list[0].k drop"},
-		{name: "unnamed keys are fine for kubectl_manifest", target: filters.KubectlManifest, with: crd, in: hidden},
+		{name: "unnamed keys", target: typed, with: crd, in: hidden, findings: "error spec.one.k reject, error spec.list[0].k drop"},
+		{name: "unnamed keys are fine for kubectl_manifest", target: untyped, with: crd, in: hidden},
 		{name: "faults", with: crd, in: widget("spec: {mode: b, sise: 1, one: text}"), findings: "warning spec reject, warning spec.mode reject, warning spec.sise reject, warning spec.one reject"},
 		{name: "digits as text", with: crd, in: widget(`spec: {size: 1, port: "80"}`), findings: "warning spec.port"},
 		{name: "unserved", with: crd, in: doc("example.com/v2 Widget", ""), findings: "warning apiVersion reject"},
 		{name: "unknown", in: widget(""), findings: "info ."},
-		{name: "made at run time", target: filters.KubernetesManifest, in: widget(""), findings: "warning ."},
+		{name: "made at run time", target: typed, in: widget(""), findings: "warning ."},
 	})
 }
 
 func TestDescriptions(t *testing.T) {
-	testRule(t, filters.Descriptions{}, []row{{
+	testRule(t, "descriptions", []row{{
 		name: "keywords only", settings: filters.Settings{StripDescriptions: true}, findings: "info " + schemaPath,
 		in:  withSpec("{description: d, default: {description: d}, properties: {description: {description: d}}, items: {description: d}, anyOf: [{description: d}]}"),
 		out: withSpec("{default: {description: d}, properties: {description: {}}, items: {}, anyOf: [{}]}"),
@@ -45,10 +45,10 @@ func TestDescriptions(t *testing.T) {
 
 func TestTwoStages(t *testing.T) {
 	in := withSpec("{}") + widget("")
-	testRule(t, filters.TwoStages{}, []row{
-		{name: "flat", target: filters.KubernetesManifest, in: in, findings: "warning apiVersion"},
-		{name: "staged", target: filters.KubernetesManifest, settings: filters.Settings{Staged: true}, in: in},
-		{name: "installed already", target: filters.KubernetesManifest, with: withSpec("{}"), in: widget("")},
+	testRule(t, "two-stages", []row{
+		{name: "flat", target: typed, in: in, findings: "warning apiVersion"},
+		{name: "staged", target: typed, staged: true, in: in},
+		{name: "installed already", target: typed, with: withSpec("{}"), in: widget("")},
 	})
 }
 
@@ -66,7 +66,7 @@ func TestSchemaless(t *testing.T) {
 	openRoot, openSpec := widgetCRD("{type: object, "+open+"}"), withSpec("{"+open+"}")
 	nested := withSpec("{type: object, properties: {a.b: {" + open + "}, port: {x-kubernetes-int-or-string: true}, list: {type: array, items: {type: object, " + open + "}}}}")
 	level := func(properties string) string { return "{type: object, " + open + ", properties: {" + properties + "}" }
-	testRule(t, filters.Schemaless{}, []row{
+	testRule(t, "schemaless", []row{
 		{name: "closed", in: withSpec("{type: string}") + widget("spec: a")},
 		{name: "root", in: openRoot + widget(""), out: annotated(openRoot, `"."`) + widget(""), findings: recorded + ", warning . replace, info . dry-run"},
 		{name: "nested", in: nested + widget("spec: {list: [{k: v}]}"), out: annotated(nested, `"spec.list[*]","spec[\"a.b\"]"`) + widget("spec: {list: [{k: v}]}"),
@@ -78,7 +78,7 @@ func TestSchemaless(t *testing.T) {
 			out:      annotated(withSpec(level("l: "+leaf+", mixed: "+leaf+", m: "+level("k: "+leaf)+", nullable: true}")+"}"), `"spec"`)},
 		{name: "declare with no sample", settings: declare, in: openRoot, findings: recorded + ", warning " + schemaPath + ", info " + schemaPath + leafEdits("spec") + leafEdits("status"),
 			out: annotated(widgetCRD(level("spec: "+leaf+", status: "+leaf)+"}"), `"."`)},
-		{name: "remembered keys stay", settings: filters.Settings{Declared: map[string][]string{"a/v1": {"spec.old"}}}, in: openSpec, findings: declared + leafEdits("spec", "old") + edit("type", "spec"),
+		{name: "remembered keys stay", declared: map[string][]string{"a/v1": {"spec.old"}}, in: openSpec, findings: declared + leafEdits("spec", "old") + edit("type", "spec"),
 			out: annotated(withSpec(level("old: "+leaf)+"}"), `"spec"`)},
 		{name: "the CRD is owned elsewhere", settings: declare, with: openSpec, in: widget("spec: {k: v}"), findings: "warning spec"},
 	})
@@ -101,5 +101,5 @@ func TestSchemalessRecordStaysSmall(t *testing.T) {
 		fields = append(fields, fmt.Sprintf("field%d: {%s}", i, open))
 	}
 	crd := withSpec("{type: object, properties: {" + strings.Join(fields, ", ") + "}}")
-	testRule(t, filters.Schemaless{}, []row{{name: "cut to an ancestor", in: crd, out: annotated(crd, `"spec"`), findings: `info metadata.annotations["vendorize.dev/schemaless"]`}})
+	testRule(t, "schemaless", []row{{name: "cut to an ancestor", in: crd, out: annotated(crd, `"spec"`), findings: `info metadata.annotations["vendorize.dev/schemaless"]`}})
 }

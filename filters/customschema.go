@@ -4,35 +4,19 @@ import (
 	"strconv"
 	"strings"
 
-	"sigs.k8s.io/kustomize/kyaml/yaml"
-
 	"github.com/vendorize/vendorize/internal/kube/crd"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 )
 
-// CustomSchema checks custom resources against their CRDs.
-type CustomSchema struct{ Context *Context }
-
-// Name implements [Rule].
-func (CustomSchema) Name() string { return "custom-schema" }
-
-// Reason implements [Rule].
-func (CustomSchema) Reason() string {
-	return "Checks each custom resource against its CRD for unknown fields, wrong types and broken constraints. These are errors in Terraform " +
+// customSchema checks custom resources against their CRDs.
+var customSchema = rule{
+	name: "custom-schema",
+	reason: "Checks each custom resource against its CRD for unknown fields, wrong types and broken constraints. These are errors in Terraform " +
 		"formats. For `kubernetes_manifest`, a key that an open schema allows but does not name is an error too: the provider fails on such " +
-		"a key, or silently drops it inside a list or a map."
-}
-
-// Filter implements [kio.Filter].
-func (f CustomSchema) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
-	r, err := f.Context.start(f, nodes)
-	if err != nil {
-		return nil, err
-	}
-	index := r.index()
-	r.each(func(s *subject) {
-		switch definition, version := index[s.id.GroupKind()], index.VersionOf(s.id); {
-		case s.isBuiltIn():
+		"a key, or silently drops it inside a list or a map.",
+	only: func(s *subject) bool { return !s.isBuiltIn() },
+	visit: func(s *subject) {
+		switch definition, version := s.definition(), s.version(); {
 		case definition == nil && s.limits.Typed:
 			s.report(Warning, nil, problem{
 				"no CRD in the sources or in --with defines this kind, so vendorize cannot check the resource; every plan fails until the cluster has the CRD, and an update may resend stale defaults",
@@ -44,15 +28,13 @@ func (f CustomSchema) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 		case version == nil || !version.Served:
 			s.invalid(apiVersionPath, problem{"its CRD does not serve " + s.id.APIVersion, "use a version that the CRD serves", unknownKind})
 		default:
-			declare := r.declareRemedy(definition)
-			crd.WalkResource(s.root, version.Schema, func(use crd.Use) bool { return checkUse(s, use, declare) })
+			crd.WalkResource(s.root, version.Schema, func(use crd.Use) bool { return checkUse(s, use) })
 		}
-	})
-	return r.finish(), nil
+	},
 }
 
 // checkUse reports whether what lies below the value can be checked too.
-func checkUse(s *subject, use crd.Use, declare string) bool {
+func checkUse(s *subject, use crd.Use) bool {
 	switch {
 	case use.Pruned:
 		p := problem{"the CRD has no such field, so the server refuses or prunes it", "check its spelling and its indentation", refusedByServer}
@@ -63,7 +45,7 @@ func checkUse(s *subject, use crd.Use, declare string) bool {
 	case use.Hidden && s.foreseen.Typed:
 		p := problem{
 			"the CRD allows this key but does not name it, so a plan with kubernetes_manifest fails",
-			declare,
+			s.declareRemedy(),
 			missingAttribute(use.InCollection),
 		}
 		if use.InCollection {
@@ -75,7 +57,7 @@ func checkUse(s *subject, use crd.Use, declare string) bool {
 		s.invalid(use.Path, wrongType(crd.Type(use.Schema), use.Value))
 	default:
 		if s.foreseen.Typed {
-			checkProviderTyping(s, use, declare)
+			checkProviderTyping(s, use)
 		}
 		for _, violation := range use.Violations() {
 			s.invalid(use.Path, problem{violation, "correct the resource", refusedByServer})
@@ -86,9 +68,9 @@ func checkUse(s *subject, use crd.Use, declare string) bool {
 }
 
 // checkProviderTyping reports valid values that the provider's own types cannot hold.
-func checkProviderTyping(s *subject, use crd.Use, declare string) {
+func checkProviderTyping(s *subject, use crd.Use) {
 	if use.Vanishes() {
-		s.report(s.errorIfTyped(), use.Path, problem{"the CRD names none of this entry's keys, so kubernetes_manifest loses the whole entry", declare, inconsistent})
+		s.report(s.errorIfTyped(), use.Path, problem{"the CRD names none of this entry's keys, so kubernetes_manifest loses the whole entry", s.declareRemedy(), inconsistent})
 	}
 	number, err := strconv.Atoi(use.Value.Value)
 	if err != nil || use.Dynamic || !tree.IsString(use.Value) || crd.Type(use.Schema) != "int-or-string" {

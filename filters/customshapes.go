@@ -1,20 +1,22 @@
 package filters
 
-import (
-	"sigs.k8s.io/kustomize/kyaml/yaml"
-
-	"github.com/vendorize/vendorize/internal/kube/crd"
-)
+import "github.com/vendorize/vendorize/internal/kube/crd"
 
 // customShapes deals with valid resources that the typed provider cannot handle.
-type customShapes struct{ context *Context }
-
-func (customShapes) Name() string { return "custom-shapes" }
-
-func (customShapes) Reason() string {
-	return "Finds the valid custom resources on which `kubernetes_manifest` fails: those with nested lists that have open fields, with `{}` " +
+var customShapes = rule{
+	name: "custom-shapes",
+	reason: "Finds the valid custom resources on which `kubernetes_manifest` fails: those with nested lists that have open fields, with `{}` " +
 		"inside a map, or with a map whose open values differ in type. `--schemaless declare` removes the `type` of that list or map from " +
-		"the CRD, and keeps the schema of its items. Without that flag such a resource is an error."
+		"the CRD, and keeps the schema of its items. Without that flag such a resource is an error.",
+	only: func(s *subject) bool { return s.foreseen.Typed && s.version() != nil && !s.isBuiltIn() },
+	run:  untypeDefinitions,
+	visit: func(s *subject) {
+		for _, trouble := range crd.Troubles(s.schema(), s.root) {
+			p := shapeProblems[trouble.Kind]
+			p.remedy = s.declareRemedy()
+			s.report(s.errorIfTyped(), crd.AsTraversal(s.schema(), trouble.Path), p)
+		}
+	},
 }
 
 var shapeProblems = map[crd.TroubleKind]problem{
@@ -34,33 +36,12 @@ var shapeProblems = map[crd.TroubleKind]problem{
 	crd.LostValue:      {message: "kubernetes_manifest silently drops an empty value inside a map", outcome: droppedSilently},
 }
 
-func (f customShapes) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
-	r, err := f.context.start(f, nodes)
-	if err != nil {
-		return nil, err
-	}
-	index := r.index()
-	r.untypeDefinitions(index)
-	r.each(func(s *subject) {
-		version := index.VersionOf(s.id)
-		if version == nil || !s.foreseen.Typed || s.isBuiltIn() {
-			return
-		}
-		for _, trouble := range crd.Troubles(version.Schema, s.root) {
-			p := shapeProblems[trouble.Kind]
-			p.remedy = r.declareRemedy(index[s.id.GroupKind()])
-			s.report(s.errorIfTyped(), crd.AsTraversal(version.Schema, trouble.Path), p)
-		}
-	})
-	return r.finish(), nil
-}
-
 // declareRemedy names the way out for a resource that needs a change to its CRD.
-func (r *run) declareRemedy(definition *crd.Definition) string {
-	switch emitted := r.emits(definition); {
-	case r.context.declaring && emitted:
+func (s *subject) declareRemedy() string {
+	switch emitted := s.definitionIsEmitted(); {
+	case s.run.declaring && emitted:
 		return "use " + unlimitedTypeFlag
-	case r.context.declaring:
+	case s.run.declaring:
 		return "add the CRD to this bundle; if Helm or an operator owns the CRD, use " + unlimitedTypeFlag
 	case emitted:
 		return "use --schemaless declare"

@@ -3,16 +3,14 @@ package filters_test
 import (
 	"strings"
 	"testing"
-
-	"github.com/vendorize/vendorize/filters"
 )
 
 func TestCustomDefaults(t *testing.T) {
 	crd := withSpec("{type: object, properties: {rules: {type: array, items: {type: object, properties: {path: {type: string, default: /}}}}}}")
 	in := widget("spec: {rules: [{}, {path: /a}]}")
-	testRuleNamed(t, "custom-defaults", []row{
-		{name: "written", target: filters.KubernetesManifest, with: crd, in: in, out: widget("spec: {rules: [{path: /}, {path: /a}]}"), findings: "info ."},
-		{name: "kubectl_manifest resends nothing", target: filters.KubectlManifest, with: crd, in: in},
+	testRule(t, "custom-defaults", []row{
+		{name: "written", target: typed, with: crd, in: in, out: widget("spec: {rules: [{path: /}, {path: /a}]}"), findings: "info ."},
+		{name: "kubectl_manifest resends nothing", target: untyped, with: crd, in: in},
 	})
 }
 
@@ -22,21 +20,21 @@ func TestCustomShapes(t *testing.T) {
 	nested := withSpec(list(with("inner", list(with("any", "{"+open+"}")))))
 	openMap := withSpec("{type: object, additionalProperties: {" + open + "}}")
 	objectMap := withSpec("{type: object, additionalProperties: " + with("size", "{type: integer}") + "}")
-	typed := filters.KubernetesManifest
-	testRuleNamed(t, "custom-shapes", []row{
+	typed := typed
+	testRule(t, "custom-shapes", []row{
 		{name: "nested lists", target: typed, with: nested, in: widget("spec: [{inner: [{}, {}]}]"), findings: "error spec[0].inner reject"},
 		{name: "nested lists of one length", target: typed, with: nested, in: widget("spec: [{inner: [{}]}]")},
 		{name: "an uneven map", target: typed, with: openMap, in: widget("spec: {a: {k: 1}, b: {k: text}}"), findings: "error spec reject"},
 		{name: "an even map", target: typed, with: openMap, in: widget("spec: {a: {k: 1}, b: {k: 2.5}}")},
 		{name: "an empty entry", target: typed, with: objectMap, in: widget("spec: {a: {}}"), findings: `error spec["a"] inconsistent`},
-		{name: "kubectl_manifest can send any", target: filters.KubectlManifest, with: objectMap, in: widget("spec: {a: {}}")},
+		{name: "kubectl_manifest can send any", target: untyped, with: objectMap, in: widget("spec: {a: {}}")},
 	})
 }
 
 func TestLargeIntegers(t *testing.T) {
 	crd := withSpec("{type: object, properties: {a: {x-kubernetes-int-or-string: true}, b: {x-kubernetes-int-or-string: true}, c: {type: integer}}}")
-	testRuleNamed(t, "large-integers", []row{{
-		name: "only where a string is allowed", target: filters.KubernetesManifest, with: crd, findings: "info spec.a drop",
+	testRule(t, "large-integers", []row{{
+		name: "only where a string is allowed", target: typed, with: crd, findings: "info spec.a drop",
 		in:  widget("spec: {a: 17179869184, b: 1717986918, c: 17179869184}"),
 		out: widget(`spec: {a: "17179869184", b: 1717986918, c: 17179869184}`),
 	}})
@@ -45,9 +43,9 @@ func TestLargeIntegers(t *testing.T) {
 func TestMapEntries(t *testing.T) {
 	crd := withSpec("{type: object, properties: {pools: {type: object, additionalProperties: {type: object, properties: {a: {type: string}, b: {type: string}}}}}}")
 	full, shrunk := widget("spec: {pools: {one: {a: x, b: x}}}"), widget("spec: {pools: {one: {a: x}}}")
-	testRuleNamed(t, "map-entries", []row{
-		{name: "a field leaves", target: filters.KubernetesManifest, blocks: true, with: crd, installed: full, in: shrunk, findings: "info spec.pools"},
-		{name: "a field arrives", target: filters.KubernetesManifest, blocks: true, with: crd, installed: shrunk, in: full},
+	testRule(t, "map-entries", []row{
+		{name: "a field leaves", target: typed, blocks: true, with: crd, installed: full, in: shrunk, findings: "info spec.pools"},
+		{name: "a field arrives", target: typed, blocks: true, with: crd, installed: shrunk, in: full},
 	})
 }
 
@@ -58,9 +56,9 @@ func TestRespelling(t *testing.T) {
 			"webhooks: [{name: w, rules: [{apiGroups: [example.com], apiVersions: ['*'], operations: [CREATE, UPDATE], resources: ["+resource+"]}]}]")
 	}
 	in := widget("spec: {every: 24h, paused: false, name: main}")
-	testRuleNamed(t, "respelling", []row{
-		{name: "matched", target: filters.KubernetesManifest, with: crd + webhook("widgets"), in: in, findings: "info spec.every, info spec.paused"},
-		{name: "another kind", target: filters.KubernetesManifest, with: crd + webhook("gadgets"), in: in},
+	testRule(t, "respelling", []row{
+		{name: "matched", target: typed, with: crd + webhook("widgets"), in: in, findings: "info spec.every, info spec.paused"},
+		{name: "another kind", target: typed, with: crd + webhook("gadgets"), in: in},
 	})
 }
 
@@ -71,9 +69,9 @@ func TestInstalledVersion(t *testing.T) {
 		return head + "versions: [{name: v1beta1, served: " + served + ", " + sized + "}, {name: v1, served: true, " + sized + "}]}\n"
 	}
 	old, next := doc("example.com/v1beta1 Widget", "spec: {size: 1}"), widget("spec: {size: 1}")
-	testRuleNamed(t, "installed-version", []row{
-		{name: "still served", target: filters.KubernetesManifest, blocks: true, with: crd("true"), installed: old, in: next, out: old, findings: "warning apiVersion"},
-		{name: "no longer served", target: filters.KubernetesManifest, blocks: true, with: crd("false"), installed: old, in: next},
-		{name: "a fresh install", target: filters.KubernetesManifest, blocks: true, with: crd("true"), in: next},
+	testRule(t, "installed-version", []row{
+		{name: "still served", target: typed, blocks: true, with: crd("true"), installed: old, in: next, out: old, findings: "warning apiVersion"},
+		{name: "no longer served", target: typed, blocks: true, with: crd("false"), installed: old, in: next},
+		{name: "a fresh install", target: typed, blocks: true, with: crd("true"), in: next},
 	})
 }

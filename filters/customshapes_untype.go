@@ -2,46 +2,41 @@ package filters
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/vendorize/vendorize/internal/kube/crd"
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
-	"github.com/vendorize/vendorize/internal/support/parallel"
 )
 
 // untypeDefinitions cures the troubles of the resources in their CRDs. What an earlier run
 // untyped stays so, since a live resource may still have the shape that needed it.
-func (r *run) untypeDefinitions(index crd.Index) {
-	if !r.context.declaring && len(r.ledger.Declared) == 0 {
+func untypeDefinitions(r *run) {
+	if !r.declaring && len(r.Ledger.Declared) == 0 {
 		return
 	}
-	if r.ledger.Declared == nil {
-		r.ledger.Declared = map[string][]string{}
-	}
 	samples := map[*crd.Version][]*tree.Node{}
-	for _, root := range slices.Concat(unwrap(r.context.With), parallel.Map(r.subjects, func(s *subject) *tree.Node { return s.root })) {
+	for _, root := range r.samples() {
 		id := object.Identify(root)
-		if version := index.VersionOf(id); version != nil && r.context.declaring && senderOf(r.ledger.Brief.TypeOf(id)).foreseen.Typed {
+		if version := r.definitions.VersionOf(id); version != nil && r.declaring && senderOf(&r.Ledger.Brief, id).foreseen.Typed {
 			samples[version] = append(samples[version], root)
 		}
 	}
 	for _, s := range r.subjects {
-		definition := index[object.GroupKind{Group: tree.Text(s.root, "spec", "group"), Kind: tree.Text(s.root, "spec", "names", "kind")}]
+		definition := r.definitions[object.GroupKind{Group: tree.Text(s.root, "spec", "group"), Kind: tree.Text(s.root, "spec", "names", "kind")}]
 		if definition == nil || definition.Root != s.root || definition.Legacy {
 			continue
 		}
 		known := len(s.findings)
 		for i := range definition.Versions {
-			u := untyper{subject: s, index: i, version: &definition.Versions[i], declared: r.ledger.Declared}
-			u.run(samples[u.version])
+			u := untyper{subject: s, index: i, version: &definition.Versions[i], declared: r.Ledger.Declared}
+			u.cure(samples[u.version])
 		}
-		if len(s.findings) > known && (r.context.declaring || object.Annotation(s.root, object.SchemalessAnnotation) != nil) {
+		if len(s.findings) > known && (r.declaring || object.Annotation(s.root, object.SchemalessAnnotation) != nil) {
 			known = len(s.findings)
 			annotateOpenPaths(s)
 			for i := known; i < len(s.findings); i++ {
-				s.findings[i].Rule = Schemaless{}.Name() // whose annotation it is
+				s.findings[i].Rule = schemalessName // whose annotation it is
 			}
 		}
 	}
@@ -57,7 +52,7 @@ type untyper struct {
 
 func (u untyper) key() string { return u.id.Name + "/" + u.version.Name }
 
-func (u untyper) run(samples []*tree.Node) {
+func (u untyper) cure(samples []*tree.Node) {
 	if len(samples)+len(u.declared[u.key()+untypedSuffix])+len(u.declared[u.key()+emptiedSuffix]) == 0 {
 		return
 	}
@@ -75,11 +70,7 @@ func (u untyper) run(samples []*tree.Node) {
 		}
 	}
 	u.makeAtomic(samples)
-	reportEdits(u.subject, u.schemaPath(), before, u.version.Schema)
-}
-
-func (u untyper) schemaPath() tree.Path {
-	return tree.NewPath("spec", "versions").Index(u.index).Key("schema").Key("openAPIV3Schema")
+	reportEdits(u.subject, schemaPath(u.index), before, u.version.Schema)
 }
 
 // cures returns what must be untyped for a resource, and for its installed form, which Terraform reads through the new schema.
@@ -88,13 +79,12 @@ func (u untyper) cures(sample *tree.Node) []tree.Path {
 	for _, trouble := range crd.Troubles(u.version.Schema, sample) {
 		paths = append(paths, trouble.Cure)
 	}
-	id := object.Identify(sample)
-	before := u.brief.Memory.Object(id)
-	if before.ID.APIVersion != id.APIVersion || before.ResourceType == "" {
+	installed, managed := u.run.installedForm(sample)
+	if !managed {
 		return paths
 	}
-	if old, known := u.brief.Memory.Schema(id, u.id.Name); known {
-		for _, obstacle := range crd.Obstacles(old, u.version.Schema, before.Written().Manifest) {
+	if old, known := u.run.installedSchema(sample, u.id.Name); known {
+		for _, obstacle := range crd.Obstacles(old, u.version.Schema, installed) {
 			if !obstacle.Retyped {
 				paths = append(paths, obstacle.Path)
 			}
@@ -109,7 +99,7 @@ func (u untyper) untype(path tree.Path) bool {
 		return false
 	}
 	u.declared.remember(u.key()+untypedSuffix, untyped.Path)
-	u.changed(u.schemaPath(), problem{
+	u.changed(schemaPath(u.index), problem{
 		message: fmt.Sprintf("kubernetes_manifest cannot handle %s while it has a type, so vendorize removes the type from the CRD; the server gives up %s", untyped.Path, strings.Join(untyped.GivenUp, "; ")),
 		remedy:  "if the server must do that, or an operator adds keys there, use " + unlimitedTypeFlag,
 	})

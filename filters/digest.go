@@ -3,8 +3,6 @@ package filters
 import (
 	"slices"
 
-	"sigs.k8s.io/kustomize/kyaml/yaml"
-
 	"github.com/vendorize/vendorize/internal/kube/crd"
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
@@ -13,30 +11,27 @@ import (
 )
 
 // digest makes an object's annotations change whenever the object does.
-type digest struct{ context *Context }
-
-func (digest) Name() string { return "digest" }
-
-func (digest) Reason() string {
-	return "In output for `kubernetes_manifest`, writes a digest of each object into its annotation `vendorize.dev/digest`. Controllers change " +
+var digest = rule{
+	name: "digest",
+	reason: "In output for `kubernetes_manifest`, writes a digest of each object into its annotation `vendorize.dev/digest`. Controllers change " +
 		"annotations during an update, and the provider accepts that only if the manifest's own annotations changed too. Secrets get no " +
-		"digest, and neither do objects that a change could replace."
-}
-
-func (f digest) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
-	return f.context.eachWithCRDs(f, nodes, func(s *subject, index crd.Index) {
-		if !s.limits.ComparesResult && !s.brief.Target.Folder || !s.forTerraform || s.is(object.Secret) {
-			return
-		}
+		"digest, and neither do objects that a change could replace.",
+	only: func(s *subject) bool {
+		return (s.limits.ComparesResult || s.forTerraform && s.isRecorded) && !s.is(object.Secret)
+	},
+	visit: func(s *subject) {
 		object.RemoveAnnotation(s.root, object.DigestAnnotation) // from a cluster export
 		s.facts.Digest = tree.Digest(s.root)
-		if annotations := tree.Get(s.root, "metadata", "annotations"); s.limits.ComparesResult && tree.IsUnknown(annotations) && takesDigest(s, index) {
+		if !s.limits.ComparesResult || !takesDigest(s) {
+			return
+		}
+		if annotations := tree.Get(s.root, "metadata", "annotations"); tree.IsUnknown(annotations) {
 			tree.Replace(annotations, hcl.Expressionf("merge(%s, %s)", annotations, tree.MapOf(object.DigestAnnotation, digestOf(s))))
-		} else if s.limits.ComparesResult && takesDigest(s, index) && object.SetAnnotation(s.root, object.DigestAnnotation, s.facts.Digest) {
+		} else if object.SetAnnotation(s.root, object.DigestAnnotation, s.facts.Digest) {
 			tree.Replace(object.Annotation(s.root, object.DigestAnnotation), digestOf(s))
 			s.fixed(digestPath, problem{message: "the cluster may change the object's annotations during an update", remedy: "add a digest that changes with the object"})
 		}
-	})
+	},
 }
 
 // digestOf follows the object's variables and generated values too.
@@ -46,7 +41,7 @@ func digestOf(s *subject) *tree.Node {
 		return tree.String(s.facts.Digest)
 	}
 	digest := hcl.Expressionf("substr(sha256(jsonencode([%s, %s])), 0, 24)", tree.String(s.facts.Digest), tree.List(inputs...))
-	if len(s.facts.Generated) > 0 || slices.ContainsFunc(s.facts.Variables, func(name string) bool { return s.brief.Variables[name].Sensitive }) {
+	if len(s.facts.Generated) > 0 || slices.ContainsFunc(s.facts.Variables, func(name string) bool { return s.variable(name).Sensitive }) {
 		return hcl.Disclosed(digest)
 	}
 	return digest
@@ -54,23 +49,21 @@ func digestOf(s *subject) *tree.Node {
 
 var digestPath = annotationPath(object.DigestAnnotation)
 
-func takesDigest(s *subject, index crd.Index) bool {
+func takesDigest(s *subject) bool {
 	if s.is(object.Job) || annotationRoom(s.root, object.DigestAnnotation) < len(s.facts.Digest) {
 		return false
 	}
 	if s.isBuiltIn() {
 		return true
 	}
-	// Where the root is open, the cluster's CRD may still be the schemaless one whose keys were declared.
-	version := index.VersionOf(s.id)
-	if version == nil || version.Schemaless() || version.RootWasDeclared() {
+	if s.mayBeSchemaless() {
 		return false
 	}
 	// Some operators copy annotations to their pods, so the first digest waits for a change of the vendor's.
 	installed := tree.Clone(s.installed())
 	if installed == nil || object.Annotation(installed, object.DigestAnnotation) != nil {
-		return installed != nil || !s.brief.Importing
+		return installed != nil || !s.run.isImporting()
 	}
-	crd.NewDefaulter(version.Schema).Fill(installed)
+	crd.NewDefaulter(s.schema()).Fill(installed)
 	return !tree.Equal(installed, s.root)
 }

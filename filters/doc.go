@@ -1,6 +1,7 @@
 // Package filters holds vendorize's rules, each a [kio.Filter] that fits any
-// kyaml pipeline. A rule's fields are its settings. Rules that share a
-// [Context] record there what they changed and what they could not mend.
+// kyaml pipeline. Rules that share a [Context] record there
+// what they changed and what they could not mend.
 //
-// [All] returns every rule, in the order in which vendorize runs them.
+// [All] returns every rule, in the order in which vendorize runs them, and
+// [Named] returns one.
 package filters

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"sigs.k8s.io/kustomize/kyaml/yaml"
-
 	"github.com/vendorize/vendorize/internal/kube/builtin"
 	"github.com/vendorize/vendorize/internal/manifest/shape"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
@@ -14,33 +12,24 @@ import (
 )
 
 // duplicateItems mends lists that have two items with one key.
-type duplicateItems struct{ context *Context }
-
-func (duplicateItems) Name() string { return "duplicate-item" }
-
-func (duplicateItems) Reason() string {
-	return "Finds two items with the same key in a built-in list, such as two `env` entries with one name. kubectl accepts that, but " +
+var duplicateItems = rule{
+	name: "duplicate-item",
+	reason: "Finds two items with the same key in a built-in list, such as two `env` entries with one name. kubectl accepts that, but " +
 		"Terraform's server-side apply does not. Terraform formats keep one item, and rewrite any reference to the other so that the object " +
-		"means the same."
+		"means the same.",
+	run: func(r *run) {
+		renamed := parallel.Map(r.subjects, mendDuplicateItems)
+		for i, workload := range r.subjects {
+			for _, rename := range renamed[i] {
+				for _, s := range r.subjects {
+					rename.inService(s, workload)
+				}
+			}
+		}
+	},
 }
 
 var duplicateEntries = outcome{Rejected, "duplicate entries for key"}
-
-func (f duplicateItems) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
-	r, err := f.context.start(f, nodes)
-	if err != nil {
-		return nil, err
-	}
-	renamed := parallel.Map(r.subjects, mendDuplicateItems)
-	for i, workload := range r.subjects {
-		for _, rename := range renamed[i] {
-			for _, s := range r.subjects {
-				rename.inService(s, workload)
-			}
-		}
-	}
-	return r.finish(), nil
-}
 
 func mendDuplicateItems(s *subject) (renamed []portRename) {
 	shape.Structs(s.root, builtin.Shape(s.id), func(path tree.Path, parent *tree.Node, parentShape *shape.Shape) bool {

@@ -46,7 +46,7 @@ func yieldName(s, owner *subject) {
 		return
 	}
 	s.leftOut = true
-	if h.Has(hook.PreInstall) && s.brief.Target.Blocks {
+	if h.Has(hook.PreInstall) && s.inBlock {
 		// The hooks that follow need it this early. Helm leaves the ordinary definition in the cluster.
 		h.Transient, owner.facts.Hook = false, h
 	}

@@ -4,34 +4,23 @@ import (
 	"encoding/json"
 	"reflect"
 
-	"sigs.k8s.io/kustomize/kyaml/yaml"
-
 	"github.com/vendorize/vendorize/internal/manifest/decode"
 	"github.com/vendorize/vendorize/internal/manifest/shape"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 )
 
-// Encodings writes base64 and times as the server does.
-type Encodings struct{ Context *Context }
-
-// Name implements [Rule].
-func (Encodings) Name() string { return "encodings" }
-
-// Reason implements [Rule].
-func (Encodings) Reason() string {
-	return "Writes base64 data in a built-in object on one line, and times in UTC, as the server returns them."
-}
-
-// Filter implements [kio.Filter].
-func (f Encodings) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
-	return f.Context.each(f, nodes, func(s *subject) {
+// encodings writes base64 and times as the server does.
+var encodings = rule{
+	name:   "encodings",
+	reason: "Writes base64 data in a built-in object on one line, and times in UTC, as the server returns them.",
+	visit: func(s *subject) {
 		s.walkTyped(func(v *shape.Value) shape.Action {
 			if v.Is(shape.Bytes) || v.Is(shape.Time) {
 				reencode(s, v)
 			}
 			return shape.Keep
 		})
-	})
+	},
 }
 
 // reencode passes the value through its own Go type.

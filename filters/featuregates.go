@@ -1,9 +1,8 @@
 package filters
 
 import (
+	"cmp"
 	"slices"
-
-	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/vendorize/vendorize/internal/kube/builtin"
 	"github.com/vendorize/vendorize/internal/manifest/shape"
@@ -11,27 +10,13 @@ import (
 )
 
 // featureGates allows for fields that the server may drop.
-type featureGates struct {
-	context     *Context
-	kubeVersion string
-}
-
-func (featureGates) Name() string { return "feature-gates" }
-
-func (featureGates) Reason() string {
-	return "In Terraform formats, reports each field that needs a feature gate, since a cluster that has the gate off silently drops the " +
-		"field. For `kubernetes_manifest` it marks the field as computed, so that the apply succeeds either way."
-}
-
-func (f featureGates) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
-	release, err := parseRelease(f.kubeVersion, builtin.Baseline)
-	if err != nil {
-		return nil, err
-	}
-	return f.context.each(f, nodes, func(s *subject) {
-		if !s.forTerraform || !s.isBuiltIn() {
-			return
-		}
+var featureGates = rule{
+	name: "feature-gates",
+	reason: "In Terraform formats, reports each field that needs a feature gate, since a cluster that has the gate off silently drops the " +
+		"field. For `kubernetes_manifest` it marks the field as computed, so that the apply succeeds either way.",
+	only: func(s *subject) bool { return s.forTerraform && s.isBuiltIn() },
+	visit: func(s *subject) {
+		release := cmp.Or(s.run.release, builtin.Baseline)
 		shape.Structs(s.root, builtin.Shape(s.id), func(path tree.Path, n *tree.Node, parent *shape.Shape) bool {
 			for key := range tree.Fields(n) {
 				if gate, gated := builtin.GateOf(parent.Name, key, release); gated {
@@ -40,7 +25,7 @@ func (f featureGates) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 			}
 			return !parent.IsSchema()
 		})
-	})
+	},
 }
 
 func reportGated(s *subject, path tree.Path, gate builtin.Gate, release builtin.Release) {
@@ -60,5 +45,5 @@ func reportGated(s *subject, path tree.Path, gate builtin.Gate, release builtin.
 			s.facts.Computed = append(s.facts.Computed, path)
 		}
 	}
-	s.report(severity, path, p).Fixed = s.limits.ComparesResult && s.brief.Target.Settings
+	s.report(severity, path, p).Fixed = s.limits.ComparesResult && s.hasSettings
 }

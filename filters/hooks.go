@@ -6,22 +6,42 @@ import (
 	"slices"
 	"strings"
 
-	"sigs.k8s.io/kustomize/kyaml/yaml"
-
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 	"github.com/vendorize/vendorize/internal/support/shell"
 )
 
 // hooks keeps a vendor's hooks for other moments from running at the install, and marks a chart's others as steps.
-type hooks struct{ context *Context }
-
-func (hooks) Name() string { return "hooks" }
-
-func (hooks) Reason() string {
-	return "Finds the Helm and Argo CD hooks that do not run at an install, such as a `post-delete` Job that wipes the data. Terraform would " +
+var hooks = rule{
+	name: "hooks",
+	reason: "Finds the Helm and Argo CD hooks that do not run at an install, such as a `post-delete` Job that wipes the data. Terraform would " +
 		"create them at once, so Terraform formats leave them out unless `--keep-hook` selects them. Other formats keep them, with a " +
-		"warning. In `hcl` and `module`, a chart's install hooks become ordered steps of the apply."
+		"warning. In `hcl` and `module`, a chart's install hooks become ordered steps of the apply.",
+	run: func(r *run) {
+		kept := r.selected(r.Ledger.Brief.KeptHooks)
+		for i, s := range r.subjects {
+			key := laterHook(s.root)
+			if key == "" || kept[i] {
+				makeStep(s)
+				continue
+			}
+			is := fmt.Sprintf("the object is a hook for %s, which does not run at an install", tree.Text(object.Annotation(s.root, key)))
+			keep := "--keep-hook " + shell.Quote(s.id.String())
+			if !s.forTerraform {
+				s.report(Warning, annotationPath(key), problem{message: is + ", yet kubectl would create it at once", remedy: "leave it out with --exclude, or confirm it with " + keep})
+				continue
+			}
+			p := problem{message: is + ", so it is left out", remedy: "run it yourself when that phase comes, or create it at the install with " + keep}
+			if !s.inBlock {
+				p.remedy += "; if it is in Terraform's state, `terraform state rm` it before you apply"
+			}
+			s.changed(annotationPath(key), p)
+			s.leftOut, s.disowned = true, true
+			if s.chartHook().AtUpgrade() {
+				r.Ledger.UpgradeHooks = append(r.Ledger.UpgradeHooks, s.root)
+			}
+		}
+	},
 }
 
 // hookAnnotations lists the annotations that make a hook, each with the phases that are part of an install.
@@ -31,37 +51,6 @@ var hookAnnotations = []struct {
 }{
 	{"helm.sh/hook", []string{"pre-install", "post-install", "crd-install"}},
 	{"argocd.argoproj.io/hook", []string{"presync", "sync", "postsync"}},
-}
-
-func (f hooks) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
-	r, err := f.context.start(f, nodes)
-	if err != nil {
-		return nil, err
-	}
-	kept := r.selected(r.ledger.Brief.KeptHooks)
-	for i, s := range r.subjects {
-		key := laterHook(s.root)
-		if key == "" || kept[i] {
-			makeStep(s)
-			continue
-		}
-		is := fmt.Sprintf("the object is a hook for %s, which does not run at an install", tree.Text(object.Annotation(s.root, key)))
-		keep := "--keep-hook " + shell.Quote(s.id.String())
-		if !s.forTerraform {
-			s.report(Warning, annotationPath(key), problem{message: is + ", yet kubectl would create it at once", remedy: "leave it out with --exclude, or confirm it with " + keep})
-			continue
-		}
-		p := problem{message: is + ", so it is left out", remedy: "run it yourself when that phase comes, or create it at the install with " + keep}
-		if !s.brief.Target.Blocks {
-			p.remedy += "; if it is in Terraform's state, `terraform state rm` it before you apply"
-		}
-		s.changed(annotationPath(key), p)
-		s.leftOut, r.ledger.Disowned = true, append(r.ledger.Disowned, s.id)
-		if s.chartHook().AtUpgrade() {
-			r.ledger.UpgradeHooks = append(r.ledger.UpgradeHooks, s.root)
-		}
-	}
-	return r.finish(), nil
 }
 
 // laterHook returns the annotation that makes an object a hook, unless some phase of it is part of an install.

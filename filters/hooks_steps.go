@@ -23,7 +23,7 @@ func makeStep(s *subject) {
 	if h.Phase() == "" {
 		return
 	}
-	if !s.brief.Target.Blocks {
+	if !s.inBlock {
 		if h.AtInstall() {
 			s.report(Warning, path, problem{
 				message: "this format cannot order a chart's hooks, wait for them, run them again for a new release or delete them, so they are applied like any other object",

@@ -9,7 +9,7 @@ import (
 
 func TestSelect(t *testing.T) {
 	secret, crd := doc("v1 Secret", ""), withSpec("{type: string}")
-	testRule(t, filters.Select{}, []row{
+	testRule(t, "select", []row{
 		{name: "include", settings: filters.Settings{Include: []string{"secret"}}, in: secret + crd, out: secret, findings: "info ."},
 		{name: "exclude wins", settings: filters.Settings{Include: []string{"*"}, Exclude: []string{"Secret/ns/a"}, Namespace: "ns"}, in: secret + crd, out: crd, findings: "info ."},
 		{name: "no match", settings: filters.Settings{Exclude: []string{"secrets"}}, in: secret, findings: "warning"},
@@ -18,7 +18,7 @@ func TestSelect(t *testing.T) {
 
 func TestBookkeeping(t *testing.T) {
 	in := widget("metadata: {annotations: {config.kubernetes.io/index: '0', config.kubernetes.io/depends-on: b}}")
-	testRule(t, filters.Bookkeeping{}, []row{
+	testRule(t, "bookkeeping", []row{
 		{name: "removed", in: in, out: widget("metadata: {annotations: {config.kubernetes.io/depends-on: b}}"), findings: `info metadata.annotations["config.kubernetes.io/index"]`},
 		{name: "kept", settings: filters.Settings{KeepBookkeeping: true}, in: in},
 	})
@@ -26,11 +26,11 @@ func TestBookkeeping(t *testing.T) {
 
 func TestNamespace(t *testing.T) {
 	ns, placed := filters.Settings{Namespace: "ns"}, "metadata: {name: a, namespace: ns}"
-	testRule(t, filters.Namespace{}, []row{
+	testRule(t, "namespace", []row{
 		{name: "filled", settings: ns, in: doc("v1 Secret", ""), out: doc("v1 Secret", placed), findings: "info metadata.namespace"},
 		{name: "its own stays", settings: filters.Settings{Namespace: "other"}, in: doc("v1 Secret", placed)},
 		{name: "left to kubectl", in: doc("v1 Secret", "")},
-		{name: "default for Terraform", target: filters.KubectlManifest, in: doc("v1 Secret", ""),
+		{name: "default for Terraform", target: untyped, in: doc("v1 Secret", ""),
 			out: doc("v1 Secret", "metadata: {name: a, namespace: default}"), findings: "warning metadata.namespace reject"},
 		{name: "cluster-scoped", settings: ns, in: doc("v1 Node", placed), out: doc("v1 Node", ""), findings: "info metadata.namespace reject"},
 		{name: "from a CRD", settings: ns, with: withSpec("{}"), in: widget(""), out: widget(placed), findings: "info metadata.namespace"},
@@ -41,7 +41,7 @@ func TestNamespace(t *testing.T) {
 
 func TestDuplicateObjects(t *testing.T) {
 	nameless := widget("metadata: {generateName: a-}")
-	testRule(t, filters.DuplicateObjects{}, []row{
+	testRule(t, "duplicate-object", []row{
 		{name: "the last counts", in: widget("a: 1") + doc("example.com/v2 Widget", "a: 2"), out: doc("example.com/v2 Widget", "a: 2"), findings: "warning . reject"},
 		{name: "equal", in: widget("a: 1\nb: 2") + widget("b: 2\na: 1"), out: widget("a: 1\nb: 2"), findings: "info . reject"},
 		{name: "other groups and no names", in: widget("") + doc("other.com/v1 Widget", "") + nameless + nameless},
@@ -49,9 +49,9 @@ func TestDuplicateObjects(t *testing.T) {
 }
 
 func TestNames(t *testing.T) {
-	testRule(t, filters.Names{}, []row{
+	testRule(t, "name", []row{
 		{name: "kubectl", in: widget("metadata: {}"), findings: "warning metadata.name reject"},
-		{name: "Terraform", target: filters.KubernetesManifest, in: widget("metadata: {generateName: a-}"), findings: "error metadata.name reject"},
+		{name: "Terraform", target: typed, in: widget("metadata: {generateName: a-}"), findings: "error metadata.name reject"},
 	})
 }
 
@@ -60,7 +60,7 @@ func TestRemovedAPIs(t *testing.T) {
 	const moved, template = "warning apiVersion reject", "template: {metadata: {labels: {k: v}}}"
 	policy, cron := doc("policy/v1beta1 PodSecurityPolicy", ""), doc("batch/v1beta1 CronJob", "")
 	webhook := doc("admissionregistration.k8s.io/v1beta1 ValidatingWebhookConfiguration", "webhooks: [{name: w}]")
-	testRule(t, filters.RemovedAPIs{}, []row{
+	testRule(t, "removed-api", []row{
 		{name: "moved", in: cron, out: doc("batch/v1 CronJob", ""), findings: moved},
 		{name: "a scale target", in: doc("autoscaling/v1 HorizontalPodAutoscaler", "spec: {scaleTargetRef: {apiVersion: extensions/v1beta1, kind: Deployment}}"),
 			out: doc("autoscaling/v1 HorizontalPodAutoscaler", "spec: {scaleTargetRef: {apiVersion: apps/v1, kind: Deployment}}"), findings: "info spec.scaleTargetRef.apiVersion"},

@@ -1,33 +1,20 @@
 package filters
 
 import (
-	"slices"
-
-	"sigs.k8s.io/kustomize/kyaml/yaml"
-
 	"github.com/vendorize/vendorize/internal/kube/crd"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
 
 // mapEntries lets a field leave an entry of a map.
-type mapEntries struct{ context *Context }
-
-func (mapEntries) Name() string { return "map-entries" }
-
-func (mapEntries) Reason() string {
-	return "In output for `kubernetes_manifest`, marks a custom resource's map of objects as computed once a release removes a field from one " +
+var mapEntries = rule{
+	name: "map-entries",
+	reason: "In output for `kubernetes_manifest`, marks a custom resource's map of objects as computed once a release removes a field from one " +
 		"of its entries. The provider would otherwise keep sending the removed field. Where vendorize cannot read its earlier output, as on " +
-		"standard output, it marks such maps from the start."
-}
-
-func (f mapEntries) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
-	return f.context.eachWithCRDs(f, nodes, func(s *subject, index crd.Index) {
-		version := index.VersionOf(s.id)
-		if version == nil || !s.limits.ResendsValues {
-			return
-		}
-		crd.WalkResource(s.root, version.Schema, func(use crd.Use) bool {
+		"standard output, it marks such maps from the start.",
+	only: func(s *subject) bool { return s.limits.ResendsValues && s.version() != nil },
+	visit: func(s *subject) {
+		crd.WalkResource(s.root, s.schema(), func(use crd.Use) bool {
 			if !tree.IsMap(use.Value) || crd.IsDynamic(use.Schema) || crd.NamesKeys(use.Schema) {
 				return !crd.IsDynamic(use.Schema)
 			}
@@ -36,18 +23,14 @@ func (f mapEntries) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 			}
 			return false
 		})
-	})
+	},
 }
 
 func mayLoseFields(s *subject, computed tree.Path, use crd.Use) bool {
-	if !s.brief.Memory.Lasts {
+	if !s.run.isRemembered() || s.wasComputed(computed) {
 		return true
 	}
-	written := s.brief.Memory.Object(s.id).Written()
-	if slices.Contains(written.Computed, computed.String()) {
-		return true
-	}
-	for _, before := range tree.Find(written.Manifest, use.Path) {
+	for _, before := range tree.Find(s.installed(), use.Path) {
 		for key, entry := range tree.Fields(use.Value) {
 			if len(tree.Shrunk(tree.Get(before.Value, key), entry)) > 0 {
 				return true

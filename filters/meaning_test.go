@@ -3,8 +3,6 @@ package filters_test
 import (
 	"encoding/base64"
 	"testing"
-
-	"github.com/vendorize/vendorize/filters"
 )
 
 const certificate = `-----BEGIN CERTIFICATE-----
@@ -26,7 +24,7 @@ func TestOnlyAnExportLosesWhatAClusterAssigns(t *testing.T) {
 	account := func(metadata, secrets string) string {
 		return doc("v1 ServiceAccount", "metadata: {name: a, "+metadata+"}\nsecrets: "+secrets)
 	}
-	testRule(t, filters.ServerFields{}, []row{
+	testRule(t, "server-fields", []row{
 		{name: "a version", in: service("resourceVersion: '1'", fixed), out: service("", fixed), findings: "info metadata.resourceVersion inconsistent"},
 		{name: "a version and a time", in: service("resourceVersion: '1', "+created, fixed), out: service("", fixed),
 			findings: "info metadata.resourceVersion inconsistent, info metadata.creationTimestamp inconsistent"},
@@ -42,7 +40,7 @@ func TestOnlyAnExportLosesWhatAClusterAssigns(t *testing.T) {
 
 func TestOnlyAClaimTemplateLosesItsStatus(t *testing.T) {
 	const template = "spec: {volumeClaimTemplate: {spec: {}, status: {phase: Bound}}}"
-	testRule(t, filters.Status{}, []row{
+	testRule(t, "status", []row{
 		{name: "a policy's match", in: widget("spec: {match: {kind: PersistentVolumeClaim, status: {phase: Pending}}}")},
 		{name: "a policy's pattern", in: widget("spec: {pattern: {volumeClaimTemplates: [{status: {phase: Pending}}]}}")},
 		{name: "no schema", in: widget(template)},
@@ -63,7 +61,7 @@ func TestCABundlesThatCannotWork(t *testing.T) {
 	crd := func(config string) string {
 		return doc("apiextensions.k8s.io/v1 CustomResourceDefinition", "spec: {conversion: {webhook: {clientConfig: {"+config+"}}}}")
 	}
-	testRule(t, filters.CABundle{}, []row{
+	testRule(t, "ca-bundle", []row{
 		{name: "no certificate in a CRD", in: crd("caBundle: XG4="), out: crd(""), findings: "warning spec.conversion.webhook.clientConfig.caBundle reject"},
 		{name: "no certificate", in: service("", "caBundle: XG4="), out: service("", ""), findings: "warning spec.caBundle differ"},
 		{name: "a vendor's", in: crd(bundle) + service(injects, bundle)},
@@ -78,12 +76,11 @@ func TestHooks(t *testing.T) {
 		return doc("batch/v1 Job", "metadata: {name: a, annotations: {"+annotations+"}}")
 	}
 	const helm, argo = `warning metadata.annotations["helm.sh/hook"]`, `warning metadata.annotations["argocd.argoproj.io/hook"]`
-	const terraform = filters.KubernetesManifest
-	testRuleNamed(t, "hooks", []row{
-		{name: "later", target: terraform, in: hook("helm.sh/hook: 'pre-delete,test'") + widget(""), out: widget(""), findings: helm},
-		{name: "Argo CD", target: terraform, in: hook("argocd.argoproj.io/hook: PostDelete") + widget(""), out: widget(""), findings: argo},
-		{name: "at the install", target: terraform, in: hook("helm.sh/hook: 'post-upgrade, post-install'") + hook("argocd.argoproj.io/hook: PreSync")},
-		{name: "no hook", target: terraform, in: hook("helm.sh/hook-weight: '1'")},
+	testRule(t, "hooks", []row{
+		{name: "later", target: typed, in: hook("helm.sh/hook: 'pre-delete,test'") + widget(""), out: widget(""), findings: helm},
+		{name: "Argo CD", target: typed, in: hook("argocd.argoproj.io/hook: PostDelete") + widget(""), out: widget(""), findings: argo},
+		{name: "at the install", target: typed, in: hook("helm.sh/hook: 'post-upgrade, post-install'") + hook("argocd.argoproj.io/hook: PreSync")},
+		{name: "no hook", target: typed, in: hook("helm.sh/hook-weight: '1'")},
 		{name: "kubectl", in: hook("helm.sh/hook: post-delete"), findings: helm},
 	})
 }

@@ -2,14 +2,13 @@ package filters
 
 import (
 	"fmt"
-	"sync"
 
 	"github.com/vendorize/vendorize/internal/kube/builtin"
 	"github.com/vendorize/vendorize/internal/manifest/object"
 )
 
 // moveToDefaultAPI deals with an API that the release has, and serves only if it is told to.
-func moveToDefaultAPI(s *subject, release builtin.Release, isInstalled bool) {
+func moveToDefaultAPI(s *subject, release builtin.Release) {
 	lifecycle, _ := builtin.LifecycleOf(s.id)
 	best := object.ID{APIVersion: builtin.Replacement(s.id, release), Kind: s.id.Kind}
 	p := problem{
@@ -19,31 +18,15 @@ func moveToDefaultAPI(s *subject, release builtin.Release, isInstalled bool) {
 	switch {
 	case builtin.IsAlpha(s.id) || builtin.IsOffByDefault(best): // whoever uses it must have meant to
 		s.report(Warning, apiVersionPath, p)
-	case isInstalled:
+	case s.apiIsInstalled():
 		p.message += ", and it is kept because the earlier output has it"
 		p.remedy = "if that output was never applied, delete it and generate it again, which moves to " + best.APIVersion
 		s.report(Warning, apiVersionPath, p)
 	case lifecycle.Successor == best.APIVersion && moveTo(s, best.APIVersion) == nil:
 		reportMove(s, "is off by default", best.APIVersion)
 	default:
-		p.remedy = fmt.Sprintf("rewrite it for %s, or pass --skip %s if your cluster has it on", best.APIVersion, RemovedAPIs{}.Name())
+		p.remedy = fmt.Sprintf("rewrite it for %s, or pass --skip removed-api if your cluster has it on", best.APIVersion)
 		p.outcome = unknownKind
 		s.report(Error, apiVersionPath, p)
 	}
-}
-
-// installedAPIs holds the APIs of the earlier output. It leaves names out, since the rules have yet to settle them.
-type installedAPIs struct {
-	once sync.Once
-	apis map[object.ID]bool
-}
-
-func (i *installedAPIs) has(s *subject) bool {
-	i.once.Do(func() {
-		i.apis = map[object.ID]bool{}
-		for _, o := range s.brief.Memory.Objects {
-			i.apis[object.ID{APIVersion: o.ID.APIVersion, Kind: o.ID.Kind}] = true
-		}
-	})
-	return s.forTerraform && i.apis[object.ID{APIVersion: s.id.APIVersion, Kind: s.id.Kind}]
 }

@@ -1,29 +1,18 @@
 package filters
 
 import (
-	"sigs.k8s.io/kustomize/kyaml/yaml"
-
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/shape"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 )
 
-// OverwrittenFields removes fields whose value the cluster discards.
-type OverwrittenFields struct{ Context *Context }
-
-// Name implements [Rule].
-func (OverwrittenFields) Name() string { return "overwritten-fields" }
-
-// Reason implements [Rule].
-func (OverwrittenFields) Reason() string {
-	return "Removes fields that the server or a controller overwrites because of another field: the `rules` of " +
+// overwrittenFields removes fields whose value the cluster discards.
+var overwrittenFields = rule{
+	name: "overwritten-fields",
+	reason: "Removes fields that the server or a controller overwrites because of another field: the `rules` of " +
 		"an aggregated ClusterRole, a Service's `sessionAffinityConfig` with no affinity, the `internalTrafficPolicy` of an " +
-		"ExternalName Service, and a pod's `serviceAccount` where `serviceAccountName` differs."
-}
-
-// Filter implements [kio.Filter].
-func (f OverwrittenFields) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
-	return f.Context.each(f, nodes, func(s *subject) {
+		"ExternalName Service, and a pod's `serviceAccount` where `serviceAccountName` differs.",
+	visit: func(s *subject) {
 		switch spec := tree.Get(s.root, "spec"); {
 		case s.is(object.GroupKind{Group: "rbac.authorization.k8s.io", Kind: "ClusterRole"}):
 			if tree.IsMap(tree.Get(s.root, "aggregationRule")) {
@@ -43,7 +32,7 @@ func (f OverwrittenFields) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 		case s.isBuiltIn() && !s.is(object.CRD):
 			removeOverriddenAccounts(s)
 		}
-	})
+	},
 }
 
 func removeOverriddenAccounts(s *subject) {

@@ -10,7 +10,6 @@ import (
 	"testing"
 
 	"k8s.io/apimachinery/pkg/api/equality"
-	"sigs.k8s.io/kustomize/kyaml/kio"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/vendorize/vendorize/filters"
@@ -94,8 +93,8 @@ func TestCanonicalFormOfEveryKind(t *testing.T) {
 			root := tree.Texts("apiVersion", id.APIVersion, "kind", id.Kind)
 			root.Content = append(root.Content, randomValue(t, r, s, 0).Content...)
 			before, input := decodeTyped(t, s.Type, root), tree.JSON(root)
-			for _, rule := range []kio.Filter{filters.ZeroValues{}, filters.Quantities{}, filters.Encodings{}} {
-				if _, err := rule.Filter([]*yaml.RNode{yaml.NewRNode(root)}); err != nil {
+			for _, name := range []string{"zero-values", "quantities", "encodings"} {
+				if _, err := filters.Named(name, nil, filters.Settings{}).Filter([]*yaml.RNode{yaml.NewRNode(root)}); err != nil {
 					t.Fatal(err)
 				}
 			}

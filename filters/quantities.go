@@ -13,30 +13,27 @@ import (
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 )
 
-// Quantities writes quantities as the server does.
+// Quantities is the rule "quantities" as a filter.
 type Quantities struct{ Context *Context }
-
-// Name implements [Rule].
-func (Quantities) Name() string { return "quantities" }
-
-// Reason implements [Rule].
-func (Quantities) Reason() string {
-	return "Writes each quantity in a built-in object as the server returns it. For example, `0.5` becomes `500m` and `1024Mi` becomes `1Gi`."
-}
 
 // Filter implements [kio.Filter].
 func (f Quantities) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
-	return f.Context.each(f, nodes, func(s *subject) {
-		if s.is(object.CRD) {
-			return
-		}
+	return Named(canonicalQuantities.name, f.Context, Settings{}).Filter(nodes)
+}
+
+// canonicalQuantities writes quantities as the server does.
+var canonicalQuantities = rule{
+	name:   "quantities",
+	reason: "Writes each quantity in a built-in object as the server returns it. For example, `0.5` becomes `500m` and `1024Mi` becomes `1Gi`.",
+	only:   func(s *subject) bool { return !s.is(object.CRD) },
+	visit: func(s *subject) {
 		s.walkTyped(func(v *shape.Value) shape.Action {
 			if v.Is(shape.Quantity) {
 				canonicalizeQuantity(s, v)
 			}
 			return shape.Keep
 		})
-	})
+	},
 }
 
 func canonicalizeQuantity(s *subject, v *shape.Value) {

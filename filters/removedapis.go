@@ -4,69 +4,39 @@ import (
 	"cmp"
 	"fmt"
 
-	"sigs.k8s.io/kustomize/kyaml/yaml"
-
 	"github.com/vendorize/vendorize/internal/kube/builtin"
 	"github.com/vendorize/vendorize/internal/kube/migrate"
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 )
 
-// RemovedAPIs moves objects off APIs that Kubernetes has removed.
-type RemovedAPIs struct {
-	Context *Context
-	// KubeVersion is the target cluster, such as "1.34". It may be empty.
-	KubeVersion string
-}
-
-// Name implements [Rule].
-func (RemovedAPIs) Name() string { return "removed-api" }
-
-// Reason implements [Rule].
-func (RemovedAPIs) Reason() string {
-	return "Moves an object from a removed API to a successor that means the same, such as a CRD from v1beta1 to v1. With `--kube-version` it " +
+// removedAPIs moves objects off APIs that Kubernetes has removed.
+var removedAPIs = rule{
+	name: "removed-api",
+	reason: "Moves an object from a removed API to a successor that means the same, such as a CRD from v1beta1 to v1. With `--kube-version` it " +
 		"moves only what that version does not serve, drops a kind that has no successor, and reports any other unserved API as an error. A " +
 		"beta API that is off by default counts as unserved once its successor is on, unless your earlier Terraform output uses it. The " +
-		"rule warns of any other API that is off by default."
-}
-
-// Filter implements [kio.Filter].
-func (f RemovedAPIs) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
-	release, err := parseRelease(f.KubeVersion, 0)
-	if err != nil {
-		return nil, err
-	}
-	var installed installedAPIs
-	return f.Context.each(f, nodes, func(s *subject) {
-		if s.isBuiltIn() {
-			moveToServedAPI(s, release, &installed)
-			moveScaleTarget(s, release)
-			s.identify()
-		}
-	})
-}
-
-// parseRelease returns the fallback if no version is given.
-func parseRelease(version string, fallback builtin.Release) (builtin.Release, error) {
-	if version == "" {
-		return fallback, nil
-	}
-	return builtin.ParseRelease(version)
+		"rule warns of any other API that is off by default.",
+	only: (*subject).isBuiltIn,
+	visit: func(s *subject) {
+		moveToServedAPI(s, s.run.release)
+		moveScaleTarget(s, s.run.release)
+	},
 }
 
 var apiVersionPath = tree.MustParsePath("apiVersion")
 
 // moveToServedAPI takes a release of zero for the newest, about which it only warns.
-func moveToServedAPI(s *subject, release builtin.Release, installed *installedAPIs) {
+func moveToServedAPI(s *subject, release builtin.Release) {
 	target, id := cmp.Or(release, builtin.Newest), s.id
 	lifecycle, known := builtin.LifecycleOf(id)
 	isOptional := known && builtin.IsOffByDefault(id)
 	if isOptional && release != 0 && lifecycle.ServedBy(release) {
-		moveToDefaultAPI(s, release, installed.has(s))
+		moveToDefaultAPI(s, release)
 		return
 	}
 	// Without a version, nothing says that a cluster which was told to serve the API has lost it.
-	stays := isOptional && release == 0 && installed.has(s)
+	stays := isOptional && release == 0 && s.apiIsInstalled()
 	var obstacle error
 	for !stays && lifecycle.Successor != "" && target >= lifecycle.Removed {
 		if obstacle = moveTo(s, lifecycle.Successor); obstacle != nil {

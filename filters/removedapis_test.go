@@ -15,7 +15,7 @@ func TestAPIsThatAreOffByDefault(t *testing.T) {
 	}
 	claim, attributes := doc("resource.k8s.io/v1alpha3 ResourceClaim", ""), doc("storage.k8s.io/v1beta1 VolumeAttributesClass", "")
 	const kept = "warning apiVersion"
-	testRule(t, filters.RemovedAPIs{}, []row{
+	testRule(t, "removed-api", []row{
 		{name: "the successor is on", settings: on("1.32"), in: policy("v1beta1"), out: policy("v1"), findings: movedAPI},
 		{name: "no successor yet", settings: on("1.29"), in: policy("v1beta1"), findings: kept},
 		{name: "the successor is off too", settings: on("1.33"), in: doc("resource.k8s.io/v1beta1 DeviceClass", ""), findings: kept},
@@ -38,7 +38,7 @@ func TestConversionsKeepWhatWasUnset(t *testing.T) {
 		return doc("autoscaling/v2beta1 HorizontalPodAutoscaler", "metadata: {name: a, annotations: {autoscaling.alpha.kubernetes.io/behavior: '"+behavior+"'}}")
 	}
 	const current = "autoscaling/v2 HorizontalPodAutoscaler"
-	testRule(t, filters.RemovedAPIs{}, []row{
+	testRule(t, "removed-api", []row{
 		{name: "part of a behavior", in: autoscaler(`{"ScaleUp":null,"ScaleDown":{"StabilizationWindowSeconds":0,"Policies":null}}`),
 			out: doc(current, "spec: {behavior: {scaleDown: {stabilizationWindowSeconds: 0}}}"), findings: movedAPI},
 		{name: "an empty behavior", in: autoscaler(`{}`), out: doc(current, ""), findings: movedAPI},

@@ -2,24 +2,37 @@ package filters
 
 import (
 	"cmp"
-	"slices"
 
-	"sigs.k8s.io/kustomize/kyaml/yaml"
-
-	"github.com/vendorize/vendorize/internal/kube/crd"
 	"github.com/vendorize/vendorize/internal/kube/defaults"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 )
 
 // replicas leaves a workload's count to whatever scales it.
-type replicas struct{ context *Context }
-
-func (replicas) Name() string { return "replicas" }
-
-func (replicas) Reason() string {
-	return "In Terraform formats, keeps Terraform from resetting the replica count that an autoscaler chose. Any object with a " +
+var replicas = rule{
+	name: "replicas",
+	reason: "In Terraform formats, keeps Terraform from resetting the replica count that an autoscaler chose. Any object with a " +
 		"`spec.scaleTargetRef`, in the sources or in `--with`, counts as an autoscaler. If the vendor sets no count for a workload, anyone " +
-		"may scale it."
+		"may scale it.",
+	only: func(s *subject) bool { return s.forTerraform && countPath(s) != nil },
+	run: func(r *run) {
+		scaled := map[scaleTarget]bool{}
+		for _, root := range r.samples() {
+			if reference := tree.Get(root, "spec", "scaleTargetRef"); reference != nil {
+				// Autoscalers that are custom resources let the kind default.
+				kind := cmp.Or(tree.Text(reference, "kind"), "Deployment")
+				scaled[scaleTarget{kind, tree.Text(root, "metadata", "namespace"), tree.Text(reference, "name")}] = true
+			}
+		}
+		byUser := r.countsComputedByUser()
+		r.each(func(s *subject) {
+			switch path := countPath(s); {
+			case scaled[scaleTarget{s.id.Kind, s.id.Namespace, s.id.Name}], scaled[scaleTarget{s.id.Kind, "", s.id.Name}], byUser[s]:
+				leaveToAutoscaler(s, path)
+			case writeDefaultCount(s):
+				s.tolerate(path, "the vendor sets no replica count, so anything may scale the workload")
+			}
+		})
+	},
 }
 
 var replicasPath = tree.NewPath("spec", "replicas")
@@ -27,48 +40,17 @@ var replicasPath = tree.NewPath("spec", "replicas")
 // scaleTarget is what an autoscaler can tell of its workload, whose API group may have changed since.
 type scaleTarget struct{ kind, namespace, name string }
 
-func (f replicas) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
-	r, err := f.context.start(f, nodes)
-	if err != nil {
-		return nil, err
-	}
-	scaled := map[scaleTarget]bool{}
-	for _, node := range slices.Concat(r.context.With, nodes) {
-		if reference := tree.Get(node.YNode(), "spec", "scaleTargetRef"); reference != nil {
-			// Autoscalers that are custom resources let the kind default.
-			kind := cmp.Or(tree.Text(reference, "kind"), "Deployment")
-			scaled[scaleTarget{kind, tree.Text(node.YNode(), "metadata", "namespace"), tree.Text(reference, "name")}] = true
-		}
-	}
-	var index crd.Index
-	if len(scaled)+len(r.ledger.Brief.Computed) > 0 {
-		index = r.index()
-	}
-	byUser := r.countsComputedByUser(index)
-	r.each(func(s *subject) {
-		path := countPath(s, index)
-		switch {
-		case !s.forTerraform || path == nil:
-		case scaled[scaleTarget{s.id.Kind, s.id.Namespace, s.id.Name}], scaled[scaleTarget{s.id.Kind, "", s.id.Name}], byUser[s]:
-			leaveToAutoscaler(s, path)
-		case writeDefaultCount(s):
-			s.tolerate(path, "the vendor sets no replica count, so anything may scale the workload")
-		}
-	})
-	return r.finish(), nil
-}
-
 // countsComputedByUser returns the objects whose count the user calls computed, where the resource type would send it all the same.
-func (r *run) countsComputedByUser(index crd.Index) map[*subject]bool {
+func (r *run) countsComputedByUser() map[*subject]bool {
 	found := map[*subject]bool{}
 	selected := map[string][]bool{} // by path
 	for i, s := range r.subjects {
-		if len(r.ledger.Brief.Computed) == 0 || s.limits.ComparesResult && !countWasUnset(s, countPath(s, index)) {
+		if len(r.Ledger.Brief.Computed) == 0 || s.limits.ComparesResult && !countWasUnset(s, countPath(s)) {
 			continue
 		}
-		path := countPath(s, index).String()
+		path := countPath(s).String()
 		if selected[path] == nil {
-			selected[path] = r.selected(r.ledger.Brief.Computed[path])
+			selected[path] = r.selected(r.Ledger.Brief.Computed[path])
 		}
 		found[s] = selected[path][i]
 	}
@@ -76,11 +58,11 @@ func (r *run) countsComputedByUser(index crd.Index) map[*subject]bool {
 }
 
 // countPath returns where an object has its count, or nil.
-func countPath(s *subject, index crd.Index) tree.Path {
+func countPath(s *subject) tree.Path {
 	if defaults.HasReplicas(s.id.GroupKind()) {
 		return replicasPath
 	}
-	if version := index.VersionOf(s.id); version != nil && (!s.limits.Typed || !version.Schemaless()) {
+	if version := s.version(); version != nil && (!s.limits.Typed || !version.Schemaless()) {
 		return version.CountPath()
 	}
 	return nil
@@ -89,7 +71,7 @@ func countPath(s *subject, index crd.Index) tree.Path {
 // countWasUnset reports whether the live object may have a count that no manifest gave it. Sending one would reset it.
 func countWasUnset(s *subject, path tree.Path) bool {
 	installed := s.installed()
-	return s.brief.Importing || installed != nil && len(tree.Find(installed, path)) == 0
+	return s.run.isImporting() || installed != nil && len(tree.Find(installed, path)) == 0
 }
 
 func writeDefaultCount(s *subject) bool {
@@ -108,14 +90,14 @@ func leaveToAutoscaler(s *subject, path tree.Path) {
 	}
 	switch {
 	case len(count) > 0 && count[0].Value.Value == "0" && !s.limits.ResendsValues: // which turns autoscaling off
-	case len(count) > 0 && (!s.limits.ResendsValues || !s.brief.Target.Settings || countWasUnset(s, path)):
+	case len(count) > 0 && (!s.limits.ResendsValues || !s.hasSettings || countWasUnset(s, path)):
 		s.changed(path, problem{
 			message: "an autoscaler sets this workload's replica count, so the vendor's count is removed",
 			remedy:  "expect one replica until the autoscaler first scales the workload",
 		})
 		count[0].Remove()
 		s.facts.LeftToOthers = append(s.facts.LeftToOthers, path)
-	case len(count) > 0 || s.brief.Target.Settings && writeDefaultCount(s):
+	case len(count) > 0 || s.hasSettings && writeDefaultCount(s):
 		s.tolerate(path, "an autoscaler sets this workload's replica count")
 		s.facts.Frozen = append(s.facts.Frozen, path)
 	}

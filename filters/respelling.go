@@ -3,8 +3,6 @@ package filters
 import (
 	"slices"
 
-	"sigs.k8s.io/kustomize/kyaml/yaml"
-
 	"github.com/vendorize/vendorize/internal/kube/admission"
 	"github.com/vendorize/vendorize/internal/kube/crd"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
@@ -12,47 +10,32 @@ import (
 )
 
 // respelling allows for mutating webhooks that write a resource back through Go types.
-type respelling struct{ context *Context }
-
-func (respelling) Name() string { return "respelling" }
-
-func (respelling) Reason() string {
-	return "In output for `kubernetes_manifest`, finds the custom resources that a mutating webhook in the sources or in `--with` matches. It " +
+var respelling = rule{
+	name: "respelling",
+	reason: "In output for `kubernetes_manifest`, finds the custom resources that a mutating webhook in the sources or in `--with` matches. It " +
 		"marks as computed each value that the webhook could write back in another form: `24h` may become `24h0m0s`, `2000` may become " +
-		"`2k`, and `false` may vanish."
-}
-
-func (f respelling) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
-	r, err := f.context.start(f, nodes)
-	if err != nil {
-		return nil, err
-	}
-	webhooks := append(admission.MutatingWebhooks(unwrap(r.context.With), false), admission.MutatingWebhooks(unwrap(nodes), true)...)
-	if len(webhooks) == 0 {
-		return nodes, nil
-	}
-	index := r.index()
-	r.each(func(s *subject) {
-		if !s.limits.ComparesResult || s.isBuiltIn() {
-			return
-		}
-		matching := slices.DeleteFunc(slices.Clone(webhooks), func(w admission.Webhook) bool { return !w.Matches(s.root, index[s.id.GroupKind()]) })
-		if len(matching) == 0 {
-			return
-		}
-		paths := respellable(s.root, index.VersionOf(s.id))
-		for _, path := range paths {
-			s.facts.Computed = append(s.facts.Computed, path)
-			s.report(Info, path, problem{
-				message: "the webhook " + matching[0].Name + " may rewrite or drop this value, so the field is computed and drift in it does not show",
-				remedy:  "list it in computed_fields",
-			}).Fixed = s.brief.Target.Settings
-		}
-		if len(paths) > 0 {
-			orderAfter(s, matching)
-		}
-	})
-	return r.finish(), nil
+		"`2k`, and `false` may vanish.",
+	only: func(s *subject) bool { return s.limits.ComparesResult && !s.isBuiltIn() },
+	run: func(r *run) {
+		webhooks := append(admission.MutatingWebhooks(unwrap(r.With), false), admission.MutatingWebhooks(r.roots(), true)...)
+		r.each(func(s *subject) {
+			matching := slices.DeleteFunc(slices.Clone(webhooks), func(w admission.Webhook) bool { return !w.Matches(s.root, s.definition()) })
+			if len(matching) == 0 {
+				return
+			}
+			paths := respellable(s)
+			for _, path := range paths {
+				s.facts.Computed = append(s.facts.Computed, path)
+				s.report(Info, path, problem{
+					message: "the webhook " + matching[0].Name + " may rewrite or drop this value, so the field is computed and drift in it does not show",
+					remedy:  "list it in computed_fields",
+				}).Fixed = s.hasSettings
+			}
+			if len(paths) > 0 {
+				orderAfter(s, matching)
+			}
+		})
+	},
 }
 
 // orderAfter lets a webhook of this bundle see the resource when it is created. The provider expects a computed value
@@ -72,18 +55,14 @@ func orderAfter(s *subject, webhooks []admission.Webhook) {
 	}
 }
 
-// respellable returns the paths to make computed. The version may be nil.
-func respellable(root *tree.Node, version *crd.Version) []tree.Path {
-	var schema *tree.Node
-	if version != nil {
-		schema = version.Schema
-	}
+// respellable returns the paths to make computed.
+func respellable(s *subject) []tree.Path {
 	// Below an open part of a real schema, Go types keep the raw JSON.
-	allOpen := version == nil || version.Schemaless() || version.RootWasDeclared()
+	allOpen := s.mayBeSchemaless()
 	var paths []tree.Path
 	var untyped tree.Path // the outermost value that the provider does not type
 	required := map[*tree.Node]bool{}
-	crd.WalkResource(root, schema, func(use crd.Use) bool {
+	crd.WalkResource(s.root, s.schema(), func(use crd.Use) bool {
 		if use.Schema == nil && !allOpen {
 			return false
 		}

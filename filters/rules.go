@@ -1,6 +1,70 @@
 package filters
 
-import "sigs.k8s.io/kustomize/kyaml/kio"
+import (
+	"slices"
+
+	"sigs.k8s.io/kustomize/kyaml/kio"
+)
+
+// rules lists every rule, in the order in which they run.
+var rules = []rule{
+	selectObjects,
+	bookkeeping,
+	removedAPIs,
+	namespace,
+	duplicateObjects,
+	hooks, // many of which have no name
+	names,
+	installedVersion,
+	topLevelStatus, // these two before serverFields removes the signs of a cluster export
+	caBundle,
+	serverFields,
+	variables, // before the rules that wrap them, or write the defaults that depend on them
+	stringData,
+	overwrittenFields,
+	zeroValues,
+	canonicalQuantities,
+	encodings,
+	duplicateItems,
+	clusterMade,
+	customNulls,
+	unsendable,
+	customDefaults, // which count among the keys to declare
+	descriptions,
+	schemaless,
+	builtInSchema,
+	customSchema,
+	customShapes, // after the checks, which need the types that it takes off
+	largeIntegers,
+	mapEntries,
+	respelling,
+	computedFields,
+	twoStages,
+	unicodeForm,
+	secretsInPlans,
+	jobLifetime,
+	replicas,
+	sharedFields,
+	serverDefaults,
+	allocated,
+	featureGates,
+	replacement,
+	statusStep,
+	typeLimits,
+	digest, // last, so that it covers every change
+}
+
+// rule is one change or check of the objects.
+type rule struct {
+	name, reason string
+	// only picks the objects that the rule visits, often by their sender. Nil picks all.
+	only func(*subject) bool
+	// run, which comes first, sees the objects together, and visit sees one at a time. Either may be nil.
+	run   func(*run)
+	visit func(*subject)
+	// check takes the place of run in [Checks], if the rule's change would hide a fault from the later rules.
+	check func(*run)
+}
 
 // Rule is a filter that can explain itself.
 type Rule interface {
@@ -11,67 +75,44 @@ type Rule interface {
 	Reason() string
 }
 
-// Settings are the settings of all rules. The zero value gives the defaults.
-type Settings struct {
-	Include, Exclude  []string
-	Namespace         string
-	KubeVersion       string
-	Status            StatusMode
-	Schemaless        SchemalessMode
-	Declared          map[string][]string // see [Schemaless]
-	StripDescriptions bool
-	// KeepBookkeeping is for a pipeline whose reader or orchestrator needs its annotations back.
-	KeepBookkeeping bool
-	// Staged says that CRDs are applied before the other objects are planned.
-	Staged bool
+// boundRule is a rule with what it runs on.
+type boundRule struct {
+	rule
+	context *Context
+	options options
+	// invalid is the fault in the settings, if they have one.
+	invalid error
 }
 
+func (b boundRule) Name() string   { return b.name }
+func (b boundRule) Reason() string { return b.reason }
+
 // All returns every rule, in the order in which they should run.
-func All(c *Context, s Settings) []Rule {
-	return []Rule{
-		Select{Context: c, Include: s.Include, Exclude: s.Exclude, Namespace: s.Namespace},
-		Bookkeeping{Context: c, Keep: s.KeepBookkeeping},
-		RemovedAPIs{Context: c, KubeVersion: s.KubeVersion},
-		Namespace{Context: c, Namespace: s.Namespace},
-		DuplicateObjects{Context: c},
-		hooks{c}, // many of which have no name
-		Names{Context: c},
-		installedVersion{c, s.KubeVersion},
-		Status{Context: c, Mode: s.Status}, // these two before ServerFields removes the signs of a cluster export
-		CABundle{Context: c},
-		ServerFields{Context: c},
-		variables{c}, // before the rules that wrap them, or write the defaults that depend on them
-		StringData{Context: c},
-		OverwrittenFields{Context: c},
-		ZeroValues{Context: c},
-		Quantities{Context: c},
-		Encodings{Context: c},
-		duplicateItems{c},
-		clusterMade{c},
-		CustomNulls{Context: c},
-		Unsendable{Context: c},
-		customDefaults{c}, // which count among the keys to declare
-		Descriptions{Context: c, Strip: s.StripDescriptions},
-		Schemaless{Context: c, Mode: s.Schemaless, Declared: s.Declared},
-		BuiltInSchema{Context: c},
-		CustomSchema{Context: c},
-		customShapes{c}, // after the checks, which need the types that it takes off
-		largeIntegers{c},
-		mapEntries{c},
-		respelling{c},
-		ComputedFields{Context: c},
-		TwoStages{Context: c, Staged: s.Staged},
-		Unicode{Context: c},
-		SecretsInPlans{Context: c},
-		jobLifetime{c},
-		replicas{c},
-		sharedFields{c},
-		serverDefaults{c, s.KubeVersion},
-		allocated{c},
-		featureGates{c, s.KubeVersion},
-		replacement{c},
-		statusStep{c},
-		typeLimits{c},
-		digest{c}, // last, so that it covers every change
+func All(c *Context, s Settings) []Rule { return bind(c, s, rules) }
+
+// Checks is [All] for a caller that wants only the findings, about the objects as they were written.
+func Checks(c *Context, s Settings) []Rule {
+	checks := slices.Clone(rules)
+	for i, r := range checks {
+		if r.check != nil {
+			checks[i].run = r.check
+		}
 	}
+	return bind(c, s, checks)
+}
+
+// Named returns the rule that `vendorize rules` lists under a name, or nil if it is no filter.
+func Named(name string, c *Context, s Settings) Rule {
+	if i := slices.IndexFunc(rules, func(r rule) bool { return r.name == name }); i >= 0 {
+		return All(c, s)[i]
+	}
+	return nil
+}
+
+func bind(c *Context, s Settings, unbound []rule) (bound []Rule) {
+	options, err := s.read()
+	for _, r := range unbound {
+		bound = append(bound, boundRule{r, c, options, err})
+	}
+	return bound
 }

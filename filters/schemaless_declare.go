@@ -2,15 +2,13 @@ package filters
 
 import (
 	"fmt"
+	"maps"
 	"strings"
-
-	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/vendorize/vendorize/internal/kube/builtin"
 	"github.com/vendorize/vendorize/internal/kube/crd"
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
-	"github.com/vendorize/vendorize/internal/terraform/memory"
 )
 
 // declarer names, in the open parts of CRDs, the keys that resources use.
@@ -20,21 +18,37 @@ type declarer struct {
 	samples map[object.ID][]*tree.Node
 }
 
-func (d *declarer) learn(nodes []*yaml.RNode, remembered memory.Memory) {
-	d.samples = map[object.ID][]*tree.Node{}
-	for _, node := range nodes {
-		root := node.YNode()
-		id := object.Identify(root)
-		before := remembered.Object(id)
-		id.Namespace, id.Name = "", ""
-		d.samples[id] = append(d.samples[id], root)
-		// The installed form must fit the new schema too.
-		if before.ID.APIVersion == id.APIVersion && !builtin.Is(id.GroupKind()) {
-			if installed := before.Written().Manifest; installed != nil {
-				d.samples[id] = append(d.samples[id], installed)
-			}
+// declareKeys declares again, in any mode, what earlier runs declared, since a schema must not shrink.
+func declareKeys(r *run) {
+	d := declarer{declared: r.Ledger.Declared}
+	maps.Copy(d.declared, r.declaredEarlier())
+	if r.declaring = r.Schemaless == SchemalessDeclare; r.declaring {
+		d.learn(r)
+	}
+	for _, s := range r.subjects {
+		if s.is(object.CRD) {
+			d.declare(s)
 		}
 	}
+}
+
+func (d *declarer) learn(r *run) {
+	d.samples = map[object.ID][]*tree.Node{}
+	for _, root := range r.samples() {
+		id := object.Identify(root)
+		id.Namespace, id.Name = "", ""
+		if d.samples[id] = append(d.samples[id], root); builtin.Is(id.GroupKind()) {
+			continue
+		}
+		if installed, _ := r.installedForm(root); installed != nil { // which must fit the new schema too
+			d.samples[id] = append(d.samples[id], installed)
+		}
+	}
+}
+
+// schemaPath returns where a CRD has the schema of one of its versions.
+func schemaPath(version int) tree.Path {
+	return tree.NewPath("spec", "versions").Index(version).Key("schema").Key("openAPIV3Schema")
 }
 
 func (d *declarer) declare(s *subject) {
@@ -53,7 +67,7 @@ func (d *declarer) declare(s *subject) {
 			continue
 		}
 		samples := d.samples[object.ID{APIVersion: definition.Kind.Group + "/" + version.Name, Kind: definition.Kind.Kind}]
-		path := tree.NewPath("spec", "versions").Index(i).Key("schema").Key("openAPIV3Schema")
+		path := schemaPath(i)
 		if open := outermost(version.OpenPaths()); len(open) > 0 && len(samples)+len(d.declared[key]) == 0 && version.Served {
 			s.report(Warning, path, problem{
 				message: "there is no sample resource, so vendorize cannot declare the keys under this CRD's open paths, and a key that an operator adds there shows in every plan",

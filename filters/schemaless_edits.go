@@ -17,6 +17,6 @@ func reportEdits(s *subject, path tree.Path, before, after *tree.Node) {
 		}
 	default:
 		finding := s.report(Info, path, problem{message: "--schemaless declare changes this keyword of the vendor's schema"})
-		finding.Fixed, finding.Rule = true, Schemaless{}.Name()
+		finding.Fixed, finding.Rule = true, schemalessName
 	}
 }

@@ -12,8 +12,8 @@ const oldProviders = "providers 2.11 to 2.32 replace the resource on a change un
 
 // reportOpenUse says what Terraform will do about the open paths that a resource uses.
 // It is powerless where keys are to be declared and the CRD is not in the output.
-func reportOpenUse(s *subject, definition *crd.Definition, remedy string, powerless bool) {
-	version := definition.Version(s.id.Version())
+func reportOpenUse(s *subject) {
+	version, remedy, powerless := s.version(), s.declareRemedy(), s.run.declaring && !s.definitionIsEmitted()
 	if version == nil {
 		if powerless {
 			s.report(Warning, apiVersionPath, problem{message: "no keys can be declared for this resource, since its CRD is not in the output", remedy: remedy})

@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"sigs.k8s.io/kustomize/kyaml/yaml"
-
 	"github.com/vendorize/vendorize/internal/kube/crd"
 	"github.com/vendorize/vendorize/internal/manifest/decode"
 	"github.com/vendorize/vendorize/internal/manifest/object"
@@ -13,17 +11,27 @@ import (
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 )
 
-// ServerFields removes what only a cluster may set.
-type ServerFields struct{ Context *Context }
-
-// Name implements [Rule].
-func (ServerFields) Name() string { return "server-fields" }
-
-// Reason implements [Rule].
-func (ServerFields) Reason() string {
-	return "Removes the metadata that only the server sets, such as `uid` and `creationTimestamp`, and last-applied annotations. It looks in " +
+// serverFields removes what only a cluster may set.
+var serverFields = rule{
+	name: "server-fields",
+	reason: "Removes the metadata that only the server sets, such as `uid` and `creationTimestamp`, and last-applied annotations. It looks in " +
 		"nested templates too. If the object was exported from a cluster, it also removes what that cluster assigned: owners, finalizers, " +
-		"cluster IP addresses and controllers' annotations."
+		"cluster IP addresses and controllers' annotations.",
+	visit: func(s *subject) {
+		if isExport(s.root) {
+			removeAssigned(s)
+		}
+		s.removeAnnotations(func(key string) bool { return isLastApplied(s.root, key) }, problem{message: "this annotation only records an earlier kubectl apply", remedy: "remove it"})
+		for field, value := range tree.Fields(tree.Get(s.root, "metadata")) {
+			if result, listed := serverMetadata[field]; listed {
+				s.fixed(tree.NewPath("metadata", field), setByServer.with(unlessNull(value, result)))
+			}
+		}
+		tree.DeleteFunc(tree.Get(s.root, "metadata"), func(field string, _ *tree.Node) bool { return isServerMetadata(field) })
+		if !s.is(object.CRD) {
+			removeNestedServerFields(s)
+		}
+	},
 }
 
 // serverMetadata holds what Terraform does when an object's own metadata has each field.
@@ -39,25 +47,6 @@ var serverMetadata = map[string]outcome{
 }
 
 var setByServer = problem{message: "only the server sets this field", remedy: "remove it"}
-
-// Filter implements [kio.Filter].
-func (f ServerFields) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
-	return f.Context.each(f, nodes, func(s *subject) {
-		if isExport(s.root) {
-			removeAssigned(s)
-		}
-		s.removeAnnotations(func(key string) bool { return isLastApplied(s.root, key) }, problem{message: "this annotation only records an earlier kubectl apply", remedy: "remove it"})
-		for field, value := range tree.Fields(tree.Get(s.root, "metadata")) {
-			if result, listed := serverMetadata[field]; listed {
-				s.fixed(tree.NewPath("metadata", field), setByServer.with(unlessNull(value, result)))
-			}
-		}
-		tree.DeleteFunc(tree.Get(s.root, "metadata"), func(field string, _ *tree.Node) bool { return isServerMetadata(field) })
-		if !s.is(object.CRD) {
-			removeNestedServerFields(s)
-		}
-	})
-}
 
 func isServerMetadata(field string) bool {
 	_, listed := serverMetadata[field]

@@ -1,32 +1,15 @@
 package filters
 
-import (
-	"sigs.k8s.io/kustomize/kyaml/yaml"
-
-	"github.com/vendorize/vendorize/internal/manifest/tree"
-)
+import "github.com/vendorize/vendorize/internal/manifest/tree"
 
 // sharedFields finds the fields that another manager is expected to add to.
-type sharedFields struct{ context *Context }
-
-func (sharedFields) Name() string { return "shared-fields" }
-
-func (sharedFields) Reason() string {
-	return "In output for `kubernetes_manifest`, marks as computed the fields that others add to: a pod template's annotations (which `kubectl " +
-		"rollout restart` writes), finalizers, and the `clientConfig` of a webhook whose `caBundle` is injected later."
-}
-
-var (
-	finalizersPath          = tree.NewPath("metadata", "finalizers")
-	templateAnnotationsPath = tree.NewPath("spec", "template", "metadata", "annotations")
-)
-
-// The provider keeps what others write in a field that the manifest does not set, so only those that it sets need this.
-func (f sharedFields) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
-	return f.context.each(f, nodes, func(s *subject) {
-		if !s.limits.ComparesResult {
-			return
-		}
+var sharedFields = rule{
+	name: "shared-fields",
+	reason: "In output for `kubernetes_manifest`, marks as computed the fields that others add to: a pod template's annotations (which `kubectl " +
+		"rollout restart` writes), finalizers, and the `clientConfig` of a webhook whose `caBundle` is injected later.",
+	// The provider keeps what others write in a field that the manifest does not set, so only those that it sets need this.
+	only: func(s *subject) bool { return s.limits.ComparesResult },
+	visit: func(s *subject) {
 		if tree.Get(s.root, "metadata", "finalizers") != nil {
 			s.tolerate(finalizersPath, "an operator may add a finalizer of its own")
 		}
@@ -36,8 +19,13 @@ func (f sharedFields) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 		case kind.Group == "admissionregistration.k8s.io":
 			tolerateInjectedBundles(s)
 		}
-	})
+	},
 }
+
+var (
+	finalizersPath          = tree.NewPath("metadata", "finalizers")
+	templateAnnotationsPath = tree.NewPath("spec", "template", "metadata", "annotations")
+)
 
 // tolerateInjectedBundles keeps each injected caBundle with its webhook. The provider resends a
 // computed clientConfig by position, and sends only the manifest's once that has changed.
@@ -50,7 +38,7 @@ func tolerateInjectedBundles(s *subject) {
 		s.tolerate(tree.NewPath("webhooks").Index(i).Key("clientConfig"), "an injector may write a caBundle here")
 		// Two webhooks may have one clientConfig. A null, which is never sent, comes or goes
 		// whenever another webhook takes this position, so that the provider sees a change.
-		if before := tree.Items(tree.Get(s.installed(), "webhooks")); s.brief.Target.Blocks && i < len(before) {
+		if before := tree.Items(tree.Get(s.installed(), "webhooks")); s.inBlock && i < len(before) {
 			if tree.IsNull(tree.Get(before[i], "clientConfig", "caBundle")) == (tree.Text(before[i], "name") == tree.Text(webhook, "name")) {
 				tree.Append(config, "caBundle", tree.Null())
 			}

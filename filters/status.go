@@ -1,14 +1,9 @@
 package filters
 
 import (
-	"cmp"
-	"fmt"
-	"slices"
-
 	"k8s.io/apimachinery/pkg/api/validation"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/vendorize/vendorize/internal/kube/crd"
 	"github.com/vendorize/vendorize/internal/manifest/decode"
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
@@ -25,45 +20,40 @@ const (
 	StatusKeep     StatusMode = "keep"
 )
 
-// Status removes or relocates status.
+// Status is the rule "status" as a filter.
 type Status struct {
 	Context *Context
 	Mode    StatusMode
 }
 
-// Name implements [Rule].
-func (Status) Name() string { return "status" }
-
-// Reason implements [Rule].
-func (Status) Reason() string {
-	return "Deals with a top-level `status`, which `kubernetes_manifest` rejects. The rule strips a status that the server would ignore, one " +
-		"that was exported from a cluster, and one in a claim template. An operator may need any other status, so YAML and JSON keep it, " +
-		"and Terraform formats set it after they create the object. `--status` changes this."
-}
-
-var (
-	statusPath      = tree.MustParsePath("status")
-	forbiddenStatus = outcome{Rejected, `Forbidden attribute key in "manifest" value`}
-)
-
 // Filter implements [kio.Filter].
 func (f Status) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
-	mode := cmp.Or(f.Mode, StatusAuto)
-	if !slices.Contains([]StatusMode{StatusAuto, StatusStrip, StatusRelocate, StatusKeep}, mode) {
-		return nil, fmt.Errorf("unknown status mode %q", mode)
-	}
-	return f.Context.eachWithCRDs(f, nodes, func(s *subject, index crd.Index) {
-		version := index.VersionOf(s.id)
+	return Named(topLevelStatus.name, f.Context, Settings{Status: f.Mode}).Filter(nodes)
+}
+
+// topLevelStatus removes or relocates status.
+var topLevelStatus = rule{
+	name: "status",
+	reason: "Deals with a top-level `status`, which `kubernetes_manifest` rejects. The rule strips a status that the server would ignore, one " +
+		"that was exported from a cluster, and one in a claim template. An operator may need any other status, so YAML and JSON keep it, " +
+		"and Terraform formats set it after they create the object. `--status` changes this.",
+	visit: func(s *subject) {
+		version, mode := s.version(), s.run.Status
 		if mode != StatusKeep {
-			stripClaimStatus(s, version)
+			stripClaimStatus(s)
 		}
 		ignored := s.isBuiltIn() || version != nil && version.StatusSubresource
 		if status := tree.Get(s.root, "status"); status != nil {
 			settleStatus(s, status, mode, ignored, version != nil)
 		}
 		readRelocated(s, ignored)
-	})
+	},
 }
+
+var (
+	statusPath      = tree.MustParsePath("status")
+	forbiddenStatus = outcome{Rejected, `Forbidden attribute key in "manifest" value`}
+)
 
 // settleStatus is told whether the server ignores a status that comes with the object, and whether its CRD is at hand.
 func settleStatus(s *subject, status *tree.Node, mode StatusMode, ignored, known bool) {

@@ -3,38 +3,28 @@ package filters
 import (
 	"encoding/base64"
 
-	"sigs.k8s.io/kustomize/kyaml/yaml"
-
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 	"github.com/vendorize/vendorize/internal/terraform/hcl"
 )
 
-// StringData moves a Secret's stringData into its data.
-type StringData struct{ Context *Context }
-
-// Name implements [Rule].
-func (StringData) Name() string { return "string-data" }
-
-// Reason implements [Rule].
-func (StringData) Reason() string {
-	return "Moves a Secret's `stringData` into `data`, as the server does. The server never returns `stringData`, so Terraform would report an " +
-		"inconsistent result."
-}
-
-// Filter implements [kio.Filter].
-func (f StringData) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
-	return f.Context.each(f, nodes, func(s *subject) {
-		plain := tree.Get(s.root, "stringData")
-		if s.is(object.Secret) && (tree.IsUnknown(plain) || plain != nil && tree.IsUnknown(tree.Get(s.root, "data"))) {
+// stringData moves a Secret's stringData into its data.
+var stringData = rule{
+	name: "string-data",
+	reason: "Moves a Secret's `stringData` into `data`, as the server does. The server never returns `stringData`, so Terraform would report an " +
+		"inconsistent result.",
+	only: func(s *subject) bool { return s.is(object.Secret) },
+	visit: func(s *subject) {
+		plain, data := tree.Get(s.root, "stringData"), tree.Get(s.root, "data")
+		if tree.IsUnknown(plain) || plain != nil && tree.IsUnknown(data) {
 			encoded := hcl.Expressionf("{ for key, value in %s : key => base64encode(value) }", tree.Delete(s.root, "stringData"))
-			if data := tree.Get(s.root, "data"); !tree.IsAbsent(data) {
+			if !tree.IsAbsent(data) {
 				encoded = hcl.Expressionf("merge(%s, %s)", data, encoded)
 			}
 			tree.Set(s.root, "data", encoded)
 			return
 		}
-		if !s.is(object.Secret) || !tree.IsMap(plain) || tree.Len(plain) == 0 {
+		if !tree.IsMap(plain) || tree.Len(plain) == 0 {
 			return
 		}
 		path := tree.NewPath("stringData")
@@ -44,9 +34,8 @@ func (f StringData) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 				return
 			}
 		}
-		data := tree.Get(s.root, "data")
 		if !tree.IsAbsent(data) && !tree.IsMap(data) {
-			return // BuiltInSchema reports it
+			return // builtInSchema reports it
 		}
 		s.fixed(path, problem{"the server moves stringData into data", "encode it into data", inconsistent})
 		for _, value := range tree.Fields(plain) {
@@ -63,5 +52,5 @@ func (f StringData) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 		for key, value := range tree.Fields(tree.Delete(s.root, "stringData")) {
 			tree.Set(data, key, value)
 		}
-	})
+	},
 }

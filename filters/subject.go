@@ -8,10 +8,12 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/vendorize/vendorize/internal/kube/builtin"
+	"github.com/vendorize/vendorize/internal/kube/crd"
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/shape"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 	"github.com/vendorize/vendorize/internal/terraform/facts"
+	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
 
 // subject is one object as the rules see it.
@@ -20,20 +22,47 @@ type subject struct {
 	root *tree.Node
 	id   object.ID
 	sender
-	brief *facts.Brief
 	facts *facts.Object
-	file  string
-	// findings are the running rule's, and recorded has the indices of the earlier ones in the Context.
+	// run and findings are the running rule's.
+	run      *run
 	findings []Finding
-	recorded []int
-	// isReference marks an object that is only learnt from.
-	isReference bool
-	leftOut     bool
+	// disowned marks an object that is left out and must stay in the cluster, if it is there.
+	leftOut, disowned bool
+}
+
+// identify is called before each rule, and by a rule that goes on to report an object that it has renamed.
+func (s *subject) identify() {
+	if id := object.Identify(s.root); id != s.id || id == (object.ID{}) {
+		s.id, s.sender = id, senderOf(&s.run.Ledger.Brief, id)
+	}
 }
 
 func (s *subject) is(gk object.GroupKind) bool { return s.id.GroupKind() == gk }
 
 func (s *subject) isBuiltIn() bool { return builtin.Is(s.id.GroupKind()) }
+
+// definition returns the object's CRD, or nil.
+func (s *subject) definition() *crd.Definition { return s.run.definitions[s.id.GroupKind()] }
+
+func (s *subject) definitionIsEmitted() bool { return s.run.emitted[s.id.GroupKind()] }
+
+// version returns the object's version in its CRD, or nil.
+func (s *subject) version() *crd.Version { return s.run.definitions.VersionOf(s.id) }
+
+func (s *subject) schema() *tree.Node {
+	if version := s.version(); version != nil {
+		return version.Schema
+	}
+	return nil
+}
+
+// mayBeSchemaless is true for an open root too, since the cluster's CRD may still be the one whose keys were declared.
+func (s *subject) mayBeSchemaless() bool {
+	version := s.version()
+	return version == nil || version.Schemaless() || version.RootWasDeclared()
+}
+
+func (s *subject) variable(name string) resource.Variable { return s.run.Ledger.Brief.Variables[name] }
 
 // walkTyped visits the values that Go types describe: all of a built-in object,
 // and the metadata of any other.
@@ -47,7 +76,7 @@ func (s *subject) report(severity Severity, path tree.Path, p problem) *Finding 
 		Severity:  severity,
 		Object:    Object(s.id),
 		Path:      path.String(),
-		Position:  Position{File: s.file, Line: tree.LineAt(s.root, path)},
+		Position:  Position{File: s.facts.File, Line: tree.LineAt(s.root, path)},
 		Message:   p.message,
 		Remedy:    p.remedy,
 		Effect:    p.outcome.effect,
@@ -72,11 +101,8 @@ func (s *subject) changed(path tree.Path, p problem) *Finding {
 func (s *subject) tolerate(path tree.Path, why string) {
 	s.facts.Tolerated = append(s.facts.Tolerated, slices.Clone(path))
 	p := problem{message: why + ", so the field is computed and drift in it does not show", remedy: "list it in computed_fields"}
-	s.report(Info, path, p).Fixed = s.brief.Target.Settings
+	s.report(Info, path, p).Fixed = s.hasSettings
 }
-
-// installed returns the object as the last run wrote it, or nil.
-func (s *subject) installed() *tree.Node { return s.brief.Memory.Object(s.id).Written().Manifest }
 
 // remove deletes what the pattern leads to.
 func (s *subject) remove(pattern tree.Path, p problem) {
@@ -115,7 +141,7 @@ func (s *subject) invalid(path tree.Path, p problem) {
 }
 
 func (s *subject) place() string {
-	return fmt.Sprintf("%s:%d", cmp.Or(s.file, "input"), s.root.Line)
+	return fmt.Sprintf("%s:%d", cmp.Or(s.facts.File, "input"), s.root.Line)
 }
 
 func annotationPath(key string) tree.Path { return tree.NewPath("metadata", "annotations", key) }

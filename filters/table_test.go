@@ -2,7 +2,6 @@ package filters_test
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 
@@ -18,14 +17,19 @@ import (
 	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
 
+var typed, untyped = resource.DefaultType(), resource.UnlimitedType()
+
 // row is one case of a rule: YAML in, YAML out.
 type row struct {
 	name     string
 	settings filters.Settings
-	target   filters.Target
-	// blocks runs the rule as for the hcl format, with the object that the last run wrote.
-	blocks    bool
+	// target is the objects' resource type, or nil for plain manifests.
+	target resource.Type
+	// blocks runs the rule as for the hcl format, and staged as for one that applies CRDs first.
+	blocks, staged bool
+	// installed and declared are what the last run wrote.
 	installed string
+	declared  map[string][]string
 	with, in  string
 	out       string // empty if the objects must not change
 	// findings has "severity path", and the effect if there is one, with commas between.
@@ -49,7 +53,7 @@ func canonical(nodes []*yaml.RNode) string {
 }
 
 func (r row) memory(t *testing.T) memory.Memory {
-	m := memory.Memory{Objects: map[string]memory.Object{}, Lasts: true}
+	m := memory.Memory{Objects: map[string]memory.Object{}, Declared: r.declared, Lasts: r.blocks}
 	for _, root := range testkit.Parse(t, r.installed) {
 		m.Objects[object.Identify(root).Key()] = memory.Of(memory.Written{Manifest: root})
 	}
@@ -57,16 +61,12 @@ func (r row) memory(t *testing.T) memory.Memory {
 }
 
 func (r row) apply(t *testing.T, name string, nodes []*yaml.RNode) ([]*yaml.RNode, string) {
-	shared := &filters.Context{Target: r.target, With: parse(t, r.with)}
-	if r.blocks {
-		shared.Ledger = facts.NewLedger(facts.Brief{
-			Target: facts.Target{Terraform: true, Settings: true, Blocks: true},
-			TypeOf: func(object.ID) resource.Type { return resource.Types()[r.target-1] },
-			Memory: r.memory(t),
-		})
-	}
-	rules := filters.All(shared, r.settings)
-	nodes, err := rules[slices.IndexFunc(rules, func(rule filters.Rule) bool { return rule.Name() == name })].Filter(nodes)
+	shared := &filters.Context{With: parse(t, r.with), Ledger: facts.NewLedger(facts.Brief{
+		Target: facts.Target{Terraform: r.target != nil, Settings: r.blocks, Blocks: r.blocks, Staged: r.staged},
+		TypeOf: func(object.ID) resource.Type { return r.target },
+		Memory: r.memory(t),
+	})}
+	nodes, err := filters.Named(name, shared, r.settings).Filter(nodes)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -78,9 +78,7 @@ func (r row) apply(t *testing.T, name string, nodes []*yaml.RNode) ([]*yaml.RNod
 }
 
 // testRule also checks that the rule leaves its own result alone.
-func testRule(t *testing.T, rule filters.Rule, rows []row) { testRuleNamed(t, rule.Name(), rows) }
-
-func testRuleNamed(t *testing.T, name string, rows []row) {
+func testRule(t *testing.T, name string, rows []row) {
 	for _, r := range rows {
 		t.Run(r.name, func(t *testing.T) {
 			if r.out == "" {
@@ -143,5 +141,15 @@ func TestRulesTakeWhatKyamlRead(t *testing.T) {
 	}
 	if _, err := (filters.Status{}).Filter([]*yaml.RNode{yaml.NewListRNode("a")}); err == nil {
 		t.Error("a list was taken for an object")
+	}
+}
+
+func TestRulesSeeWhatAnotherFilterChanged(t *testing.T) {
+	shared, nodes := &filters.Context{}, parse(t, pod("{}"))
+	rule := filters.Named("name", shared, filters.Settings{})
+	_, _ = rule.Filter(nodes)
+	tree.Delete(nodes[0].YNode(), "metadata")
+	if _, err := rule.Filter(nodes); err != nil || len(shared.Findings()) != 1 {
+		t.Errorf("%v, %v", shared.Findings(), err)
 	}
 }

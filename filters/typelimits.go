@@ -3,8 +3,6 @@ package filters
 import (
 	"strings"
 
-	"sigs.k8s.io/kustomize/kyaml/yaml"
-
 	"github.com/vendorize/vendorize/internal/kube/hook"
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
@@ -12,17 +10,11 @@ import (
 )
 
 // typeLimits fits objects to the resource types that cannot carry every one.
-type typeLimits struct{ context *Context }
-
-func (typeLimits) Name() string { return "type-limits" }
-
-func (typeLimits) Reason() string {
-	return "Refuses an object that does not fit its resource type: one that is too large for a Helm release, or a Secret with fields that " +
-		"`kubernetes_secret_v1` lacks. For `helm_release` it also removes the annotations that would make Helm treat the object as a hook."
-}
-
-func (f typeLimits) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
-	return f.context.each(f, nodes, func(s *subject) {
+var typeLimits = rule{
+	name: "type-limits",
+	reason: "Refuses an object that does not fit its resource type: one that is too large for a Helm release, or a Secret with fields that " +
+		"`kubernetes_secret_v1` lacks. For `helm_release` it also removes the annotations that would make Helm treat the object as a hook.",
+	visit: func(s *subject) {
 		another := "give it another type with objects[].resourceType"
 		switch {
 		case s.limits.OnlySecrets && !s.is(object.Secret):
@@ -43,7 +35,7 @@ func (f typeLimits) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 				s.changed(tree.NewPath("metadata", "labels", managedBy), problem{message: "Helm sets this label to Helm", remedy: "if something selects by it, " + another})
 			}
 		}
-	})
+	},
 }
 
 const managedBy = "app.kubernetes.io/managed-by"

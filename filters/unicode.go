@@ -2,26 +2,16 @@ package filters
 
 import (
 	"golang.org/x/text/unicode/norm"
-	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 )
 
-// Unicode reports text that Terraform will change.
-type Unicode struct{ Context *Context }
-
-// Name implements [Rule].
-func (Unicode) Name() string { return "unicode" }
-
-// Reason implements [Rule].
-func (Unicode) Reason() string {
-	return "Warns of text that is not in Unicode normal form C. Terraform silently normalizes every string, so the cluster would get different " +
-		"bytes."
-}
-
-// Filter implements [kio.Filter].
-func (f Unicode) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
-	return f.Context.each(f, nodes, func(s *subject) {
+// unicodeForm reports text that Terraform will change.
+var unicodeForm = rule{
+	name: "unicode",
+	reason: "Warns of text that is not in Unicode normal form C. Terraform silently normalizes every string, so the cluster would get different " +
+		"bytes.",
+	visit: func(s *subject) {
 		tree.Walk(s.root, func(path tree.Path, n *tree.Node) bool {
 			if !norm.NFC.IsNormalString(n.Value) || !norm.NFC.IsNormalString(path.Last()) {
 				s.report(Warning, path, problem{
@@ -31,5 +21,5 @@ func (f Unicode) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 			}
 			return true
 		})
-	})
+	},
 }

@@ -4,33 +4,18 @@ import (
 	"math"
 	"strconv"
 
-	"sigs.k8s.io/kustomize/kyaml/yaml"
-
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 )
 
-// Unsendable deals with values that kubernetes_manifest cannot send.
-type Unsendable struct{ Context *Context }
-
-// Name implements [Rule].
-func (Unsendable) Name() string { return "unsendable" }
-
-// Reason implements [Rule].
-func (Unsendable) Reason() string {
-	return "In output for `kubernetes_manifest`, takes out of a CRD what the provider cannot send: numeric bounds that do not fit in 64 bits, " +
+// unsendable deals with values that kubernetes_manifest cannot send.
+var unsendable = rule{
+	name: "unsendable",
+	reason: "In output for `kubernetes_manifest`, takes out of a CRD what the provider cannot send: numeric bounds that do not fit in 64 bits, " +
 		"and nulls in defaults and enums. It rounds the other bounds as the server does, and reports any other number that does not fit in " +
-		"64 bits."
-}
-
-var inexactInteger = outcome{Rejected, "inexact integer approximation when converting number value"}
-
-// Filter implements [kio.Filter].
-func (f Unsendable) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
-	return f.Context.each(f, nodes, func(s *subject) {
-		if !s.limits.LosesValues {
-			return
-		}
+		"64 bits.",
+	only: func(s *subject) bool { return s.limits.LosesValues },
+	visit: func(s *subject) {
 		doomed := map[*tree.Node]bool{}
 		tree.Walk(s.root, func(path tree.Path, n *tree.Node) bool {
 			switch {
@@ -43,8 +28,10 @@ func (f Unsendable) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 			return true
 		})
 		tree.Prune(s.root, doomed)
-	})
+	},
 }
+
+var inexactInteger = outcome{Rejected, "inexact integer approximation when converting number value"}
 
 // settleLargeNumber reports whether the number is to be removed.
 func settleLargeNumber(s *subject, path tree.Path, n *tree.Node) bool {

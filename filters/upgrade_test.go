@@ -8,11 +8,6 @@ import (
 	"github.com/vendorize/vendorize/internal/support/testkit"
 )
 
-const (
-	typed   = filters.KubernetesManifest
-	untyped = filters.KubectlManifest
-)
-
 func service(spec string) string { return doc("v1 Service", "spec: "+spec) }
 
 func deployment(spec string) string { return doc("apps/v1 Deployment", "spec: "+spec) }
@@ -20,7 +15,7 @@ func deployment(spec string) string { return doc("apps/v1 Deployment", "spec: "+
 func TestDefaults(t *testing.T) {
 	const filled = "type: ClusterIP, sessionAffinity: None"
 	in := service("{ports: [{port: 80}]}")
-	testRuleNamed(t, "defaults", []row{
+	testRule(t, "defaults", []row{
 		{name: "plain output", in: in},
 		{name: "a type that resends nothing", target: untyped, in: in},
 		{name: "a Service", target: typed, in: in, findings: "info .",
@@ -32,7 +27,7 @@ func TestDefaults(t *testing.T) {
 
 func TestAllocated(t *testing.T) {
 	ports := service("{type: NodePort, ports: [{port: 80}, {port: 81, nodePort: 30081}]}")
-	testRuleNamed(t, "allocated", []row{
+	testRule(t, "allocated", []row{
 		{name: "ClusterIP", target: typed, blocks: true, in: service("{ports: [{port: 80}]}")},
 		{name: "fixed ports", target: typed, blocks: true, in: service("{type: NodePort, ports: [{port: 80, nodePort: 30080}]}")},
 		{name: "no placeholder without blocks", target: typed, in: ports, findings: "info spec.ports"},
@@ -43,7 +38,7 @@ func TestAllocated(t *testing.T) {
 
 func TestReplicas(t *testing.T) {
 	scaler := doc("example.com/v1 Scaler", "spec: {scaleTargetRef: {name: a}}")
-	testRuleNamed(t, "replicas", []row{
+	testRule(t, "replicas", []row{
 		{name: "set", target: typed, blocks: true, in: deployment("{replicas: 2}")},
 		{name: "unset", target: typed, blocks: true, in: deployment("{}"), out: deployment("{replicas: 1}"), findings: "info spec.replicas"},
 		{name: "installed without", target: typed, blocks: true, installed: deployment("{}"), in: deployment("{}")},
@@ -56,7 +51,7 @@ func TestReplicas(t *testing.T) {
 
 func TestFeatureGates(t *testing.T) {
 	sidecar := pod("{initContainers: [{restartPolicy: Always}]}")
-	testRuleNamed(t, "feature-gates", []row{
+	testRule(t, "feature-gates", []row{
 		{name: "marked", target: typed, in: pod("{hostnameOverride: a}"), findings: "warning spec.hostnameOverride"},
 		{name: "usually on", target: typed, in: sidecar, findings: "info spec.initContainers[0].restartPolicy"},
 		{name: "settled", target: typed, settings: filters.Settings{KubeVersion: "1.33"}, in: sidecar},
@@ -66,7 +61,7 @@ func TestFeatureGates(t *testing.T) {
 func TestDuplicateItems(t *testing.T) {
 	container := func(fields string) string { return pod("{containers: [{" + fields + "}]}") }
 	const first, secret = "warning spec.containers[0].env[0] reject", "valueFrom: {secretKeyRef: {name: a}}"
-	testRuleNamed(t, "duplicate-item", []row{
+	testRule(t, "duplicate-item", []row{
 		{name: "plain output", in: container("env: [{name: A}, {name: A}]"), findings: "warning spec.containers[0].env[1] reject"},
 		{name: "extends itself", target: typed, findings: first,
 			in:  container(`env: [{name: A, value: a}, {name: A, value: "$(A):$$(A)"}]`),
@@ -83,7 +78,7 @@ func TestDuplicateItems(t *testing.T) {
 
 func TestDigestSparesWhatItCouldHarm(t *testing.T) {
 	structured, resource := withSpec("{type: string}"), widget("spec: a")
-	testRuleNamed(t, "digest", []row{
+	testRule(t, "digest", []row{
 		{name: "a Secret", target: typed, in: doc("v1 Secret", "")},
 		{name: "a Job", target: typed, in: doc("batch/v1 Job", "")},
 		{name: "an unknown CRD", target: typed, in: resource},

@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"sigs.k8s.io/kustomize/kyaml/yaml"
-
 	"github.com/vendorize/vendorize/internal/kube/builtin"
 	"github.com/vendorize/vendorize/internal/kube/crd"
 	"github.com/vendorize/vendorize/internal/kube/defaults"
@@ -17,25 +15,17 @@ import (
 )
 
 // variables keeps the promise for values that only Terraform will know.
-type variables struct{ context *Context }
-
-func (variables) Name() string { return "variables" }
-
-func (variables) Reason() string {
-	return "Converts each Terraform variable to the type of its field, and prepares the object for any value: a quantity that the server " +
+var variables = rule{
+	name: "variables",
+	reason: "Converts each Terraform variable to the type of its field, and prepares the object for any value: a quantity that the server " +
 		"rewrites, an empty value that it drops, or a value that decides other fields' defaults. It refuses a sensitive variable that a " +
-		"plan would print, a variable in an object's kind, name or namespace, and a target that matches nothing. You cannot skip this rule."
-}
-
-func (f variables) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
-	if f.context == nil || f.context.Ledger == nil || len(f.context.Ledger.Brief.Variables) == 0 && !f.context.Ledger.HasCharts {
-		return nodes, nil
-	}
-	return f.context.eachWithCRDs(f, nodes, func(s *subject, index crd.Index) {
+		"plan would print, a variable in an object's kind, name or namespace, and a target that matches nothing. You cannot skip this rule.",
+	only: func(s *subject) bool { return len(s.run.Ledger.Brief.Variables) > 0 || s.facts.Release != nil },
+	visit: func(s *subject) {
 		var uses []variableUse
 		tree.Walk(s.root, func(path tree.Path, n *tree.Node) bool {
 			if tree.IsUnknown(n) {
-				uses = append(uses, variableUse{subject: s, path: slices.Clone(path), node: n, version: index.VersionOf(s.id)})
+				uses = append(uses, variableUse{subject: s, path: slices.Clone(path), node: n})
 			}
 			return true
 		})
@@ -45,21 +35,20 @@ func (f variables) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 		if s.facts.Variables, s.facts.Generated = hcl.VariablesIn(s.root), hcl.ResourcesIn(s.root); len(s.facts.Variables) > 0 {
 			s.fixed(nil, problem{message: "the object takes the variables " + strings.Join(s.facts.Variables, ", "), remedy: "allow for any value"})
 		}
-	})
+	},
 }
 
 // variableUse is one value that follows from variables.
 type variableUse struct {
 	*subject
-	path    tree.Path
-	node    *tree.Node
-	version *crd.Version
+	path tree.Path
+	node *tree.Node
 }
 
 func (u variableUse) settle() {
 	for _, name := range hcl.VariablesIn(u.node) {
 		isSecretValue := u.is(object.Secret) && slices.Contains([]string{"data", "stringData"}, u.path[:1].Last())
-		if u.brief.Variables[name].Sensitive && !hcl.IsDisclosed(u.node) && (!isSecretValue || u.limits.PrintsSecrets) {
+		if u.variable(name).Sensitive && !hcl.IsDisclosed(u.node) && (!isSecretValue || u.limits.PrintsSecrets) {
 			u.report(Error, u.path, problem{
 				message: "the variable " + name + " is sensitive, and a plan would print it here",
 				remedy:  "put it in a Secret's stringData, and use --secret-type " + resource.SecretType().Name(),
@@ -76,7 +65,7 @@ func (u variableUse) settle() {
 // declared returns the variable that is the whole value, or else one of the type string.
 func (u variableUse) declared() resource.Variable {
 	if name, isWhole := strings.CutPrefix(u.node.Value, "var."); isWhole {
-		return u.brief.Variables[name]
+		return u.variable(name)
 	}
 	return resource.Variable{Type: "string"}
 }
@@ -99,10 +88,7 @@ func (u variableUse) convert(jsonType string) {
 }
 
 func (u variableUse) settleCustom() {
-	var schema *tree.Node
-	if u.version != nil {
-		schema = crd.SchemaAt(u.version.Schema, u.path)
-	}
+	schema := crd.SchemaAt(u.schema(), u.path)
 	jsonType, declared := crd.Type(schema), u.declared()
 	if jsonType == "" && declared.Type == "" && tree.IsScalar(declared.Default) && !tree.IsString(declared.Default) {
 		jsonType = tree.TypeName(declared.Default)
@@ -139,14 +125,14 @@ func (u variableUse) settleTyped(typed *shape.Shape) {
 
 // compute hides drift at a path, or at the nearest one above it that the provider can name.
 func (u variableUse) compute(path tree.Path, why string) {
-	if path = resource.Nameable(resource.Traversal(path, u.id, u.version)); u.limits.ComparesResult && len(path) > 0 {
+	if path = resource.Nameable(resource.Traversal(path, u.id, u.version())); u.limits.ComparesResult && len(path) > 0 {
 		u.tolerate(path, why)
 	}
 }
 
 // computeWhen is for a value that the server drops when it is empty. With any other, drift shows.
 func (u variableUse) computeWhen(isEmpty *tree.Node) {
-	if path := resource.Traversal(u.path, u.id, u.version); u.limits.ComparesResult && len(resource.Nameable(path)) == len(path) {
+	if path := resource.Traversal(u.path, u.id, u.version()); u.limits.ComparesResult && len(resource.Nameable(path)) == len(path) {
 		u.facts.Conditional = append(u.facts.Conditional, resource.Conditional{Path: path, When: isEmpty})
 	}
 }

@@ -3,37 +3,17 @@ package filters
 import (
 	"slices"
 
-	"sigs.k8s.io/kustomize/kyaml/yaml"
-
 	"github.com/vendorize/vendorize/internal/manifest/shape"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 )
 
-// ZeroValues removes the nulls and zero values that the server does not store.
-type ZeroValues struct{ Context *Context }
-
-// Name implements [Rule].
-func (ZeroValues) Name() string { return "zero-values" }
-
-// Reason implements [Rule].
-func (ZeroValues) Reason() string {
-	return "Removes the nulls and zero values that the server drops or replaces with a default, such as `readOnly: false` and `args: []`, from " +
+// zeroValues removes the nulls and zero values that the server does not store.
+var zeroValues = rule{
+	name: "zero-values",
+	reason: "Removes the nulls and zero values that the server drops or replaces with a default, such as `readOnly: false` and `args: []`, from " +
 		"built-in objects and from any object's metadata. Values that mean something stay, such as `replicas: 0` and `emptyDir: {}`. " +
-		"vendorize tells them apart by the Go types in `k8s.io/api`."
-}
-
-// defaultedWhenZero lists, by Go type, the fields that are always encoded but
-// whose zero value the server replaces. The types do not show these.
-var defaultedWhenZero = map[string][]string{
-	"FlowSchemaSpec":       {"matchingPrecedence"},
-	"QueuingConfiguration": {"handSize", "queueLengthLimit", "queues"},
-	"RoleRef":              {"apiGroup"},
-	"ServicePort":          {"targetPort"},
-}
-
-// Filter implements [kio.Filter].
-func (f ZeroValues) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
-	return f.Context.each(f, nodes, func(s *subject) {
+		"vendorize tells them apart by the Go types in `k8s.io/api`.",
+	visit: func(s *subject) {
 		s.walkTyped(func(v *shape.Value) shape.Action {
 			switch {
 			case v.Shape == nil:
@@ -51,7 +31,16 @@ func (f ZeroValues) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 			}
 			return shape.Keep
 		})
-	})
+	},
+}
+
+// defaultedWhenZero lists, by Go type, the fields that are always encoded but
+// whose zero value the server replaces. The types do not show these.
+var defaultedWhenZero = map[string][]string{
+	"FlowSchemaSpec":       {"matchingPrecedence"},
+	"QueuingConfiguration": {"handSize", "queueLengthLimit", "queues"},
+	"RoleRef":              {"apiGroup"},
+	"ServicePort":          {"targetPort"},
 }
 
 func isZero(v *shape.Value) bool {

@@ -64,7 +64,7 @@ func (e earlierOutput) replace(items, results []*tree.Node) (findings []filters.
 		}
 		if !tree.Equal(item, result) {
 			findings = append(findings, filters.Finding{
-				Severity: filters.Warning, Rule: filters.DuplicateObjects{}.Name(), Object: filters.Object(id), Fixed: true,
+				Severity: filters.Warning, Rule: "duplicate-object", Object: filters.Object(id), Fixed: true,
 				Message: "the object among the items differs from the one that the sources give, which replaces it",
 				Remedy:  "if the difference was your own edit, make it in the Bundle's patches",
 			})

@@ -88,8 +88,7 @@ func TestImportsPointDownward(t *testing.T) {
 // Code asks a resource type what it can do, so that a new one needs no change elsewhere.
 // Messages may still tell people about a type.
 func TestOnlyItsOwnFileNamesAResourceType(t *testing.T) {
-	// The first lists the types, and the second declares the released constants.
-	lists := []string{"internal/terraform/resource/type.go", "filters/target.go"}
+	const list = "internal/terraform/resource/type.go"
 	eachSource(t, func(name string, file *ast.File) {
 		ast.Inspect(file, func(node ast.Node) bool {
 			var word string
@@ -101,11 +100,24 @@ func TestOnlyItsOwnFileNamesAResourceType(t *testing.T) {
 			}
 			for _, typeName := range resource.TypeNames() {
 				joined := strings.ReplaceAll(typeName, "_", "")
-				if (word == typeName || strings.EqualFold(word, joined)) && path.Base(name) != joined+".go" && !slices.Contains(lists, name) {
+				if (word == typeName || strings.EqualFold(word, joined)) && path.Base(name) != joined+".go" && name != list {
 					t.Errorf("%s names %s", name, word)
 				}
 			}
 			return true
+		})
+	})
+}
+
+// A rule asks its subject, so that each question about the target or the earlier output has one answer.
+func TestOneFileOfTheRulesReadsEachInput(t *testing.T) {
+	homes := map[string]string{"Target": "filters/sender.go", "Memory": "filters/earlier.go", "Importing": "filters/earlier.go"}
+	eachSource(t, func(name string, file *ast.File) {
+		ast.Inspect(file, func(node ast.Node) bool {
+			if field, ok := node.(*ast.SelectorExpr); ok && homes[field.Sel.Name] != "" && name != homes[field.Sel.Name] {
+				t.Errorf("%s reads %s, which is for %s", name, field.Sel.Name, homes[field.Sel.Name])
+			}
+			return path.Dir(name) == "filters"
 		})
 	})
 }

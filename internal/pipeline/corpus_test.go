@@ -89,7 +89,7 @@ func TestUnexplainedNeedsAFindingForEachChange(t *testing.T) {
 // converted returns an object as the move to its new API leaves it. The conversions
 // have judges of their own, and every later change still needs its finding.
 func converted(t *testing.T, root *tree.Node) *tree.Node {
-	nodes, err := filters.RemovedAPIs{}.Filter([]*yaml.RNode{yaml.NewRNode(root)})
+	nodes, err := filters.Named("removed-api", nil, filters.Settings{}).Filter([]*yaml.RNode{yaml.NewRNode(root)})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/vendorize/vendorize/internal/pipeline/policy"
 	"github.com/vendorize/vendorize/internal/pipeline/render"
 	"github.com/vendorize/vendorize/internal/pipeline/report"
+	"github.com/vendorize/vendorize/internal/support/parallel"
 	"github.com/vendorize/vendorize/internal/terraform/facts"
 	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
@@ -37,6 +38,10 @@ var ErrNothingLeft = errors.New("no objects are left: the selectors, the patches
 // Normalize decodes and edits the input, and runs the rules for a target. With
 // ErrNothingLeft it returns a result too.
 func Normalize(in Input, target facts.Target) (*Normalized, error) {
+	return normalize(in, target, filters.All)
+}
+
+func normalize(in Input, target facts.Target, rules func(*filters.Context, filters.Settings) []filters.Rule) (*Normalized, error) {
 	n := &Normalized{notes: report.Notes{Files: map[*tree.Node]string{}}}
 	keepsVariables := target.Blocks && in.Spec.Target().Blocks
 	variables := edit.NewVariables(in.Spec, keepsVariables)
@@ -54,10 +59,8 @@ func Normalize(in Input, target facts.Target) (*Normalized, error) {
 	charts.Constrain(n.variables)
 	n.ledger = facts.NewLedger(policy.New(in.Spec, target).Brief(in.Memory, n.variables))
 	charts.Resolve(n.ledger, edited)
-	shared := &filters.Context{Ledger: n.ledger}
-	shared.With = n.wrap(shared, references)
-	nodes := n.wrap(shared, edited)
-	for _, rule := range filters.All(shared, ruleSettings(in, target)) {
+	shared, nodes := &filters.Context{Ledger: n.ledger, With: n.wrap(references)}, n.wrap(edited)
+	for _, rule := range rules(shared, ruleSettings(in)) {
 		if slices.Contains(in.Spec.Skip, rule.Name()) {
 			continue
 		}
@@ -65,7 +68,7 @@ func Normalize(in Input, target facts.Target) (*Normalized, error) {
 			return nil, err
 		}
 	}
-	n.Objects, n.References = unwrap(nodes), unwrap(shared.With)
+	n.Objects, n.References = parallel.Map(nodes, (*yaml.RNode).YNode), parallel.Map(shared.With, (*yaml.RNode).YNode)
 	n.generated = charts.Finish(n.Objects)
 	n.warnOfShrinking()
 	n.warnOfSkippedHooks(in)
@@ -76,7 +79,7 @@ func Normalize(in Input, target facts.Target) (*Normalized, error) {
 	return n, nil
 }
 
-func ruleSettings(in Input, target facts.Target) filters.Settings {
+func ruleSettings(in Input) filters.Settings {
 	spec := in.Spec
 	return filters.Settings{
 		Include:           spec.Include,
@@ -87,7 +90,6 @@ func ruleSettings(in Input, target facts.Target) filters.Settings {
 		Schemaless:        filters.SchemalessMode(spec.Schemaless),
 		StripDescriptions: spec.StripDescriptions,
 		KeepBookkeeping:   in.Orchestrated,
-		Staged:            target.Staged,
 	}
 }
 
@@ -108,19 +110,10 @@ func unskipped(findings []filters.Finding, skip []string) []filters.Finding {
 }
 
 // wrap makes objects into what filters take, and tells the rules where each came from.
-func (n *Normalized) wrap(shared *filters.Context, roots []*tree.Node) []*yaml.RNode {
+func (n *Normalized) wrap(roots []*tree.Node) []*yaml.RNode {
 	nodes := make([]*yaml.RNode, len(roots))
 	for i, root := range roots {
-		nodes[i] = yaml.NewRNode(root)
-		shared.SetFile(nodes[i], n.notes.Files[root])
+		nodes[i], n.ledger.Of(root).File = yaml.NewRNode(root), n.notes.Files[root]
 	}
 	return nodes
-}
-
-func unwrap(nodes []*yaml.RNode) []*tree.Node {
-	roots := make([]*tree.Node, len(nodes))
-	for i, node := range nodes {
-		roots[i] = node.YNode()
-	}
-	return roots
 }

@@ -16,7 +16,7 @@ func StatusScript(in Input) (string, report.Report, error) {
 	if err != nil {
 		return "", report.Report{}, err
 	}
-	rule := filters.Status{}.Name()
+	const rule = "status"
 	var script strings.Builder
 	var findings []filters.Finding
 	for _, o := range p.Objects {

@@ -42,7 +42,6 @@ func (c *Charts) Resolve(ledger *facts.Ledger, edited []*tree.Node) {
 	if len(c.rendered) == 0 {
 		return
 	}
-	ledger.HasCharts = true
 	remaining := map[*tree.Node]bool{}
 	for _, root := range edited {
 		remaining[root] = true

@@ -23,14 +23,12 @@ type Target struct {
 	Staged bool
 	// Folder: each object has a file, and the output keeps a record for the next run.
 	Folder bool
-	// AsWritten: there is no output, and the findings are about the input as it is.
-	AsWritten bool
 }
 
 // Brief is what the pipeline tells the rules. They do not change it.
 type Brief struct {
 	Target Target
-	// TypeOf returns an object's resource type, which is nil unless the target is Terraform.
+	// TypeOf returns an object's resource type, if the target is Terraform.
 	TypeOf func(object.ID) resource.Type
 	// Memory is what the last run wrote.
 	Memory memory.Memory
@@ -45,6 +43,8 @@ type Brief struct {
 
 // Object is what the rules found out about one object.
 type Object struct {
+	// File names the one that it came from. The pipeline sets it.
+	File string
 	// Release is the rendering that the object came from, or nil if it is from no chart. The pipeline sets it.
 	Release *Release
 	// Hook makes a chart's object a step of the apply. It is nil for any other, and in output without blocks.
@@ -88,12 +88,10 @@ type Release struct {
 // Ledger holds the brief, and takes the rules' facts.
 type Ledger struct {
 	Brief Brief
-	// Objects is keyed by each object's root.
+	// Objects is keyed by each object's root, which is settled.
 	Objects map[*tree.Node]*Object
 	// Declared holds the keys that the emitted CRDs declare, as paths by "CRD name/version".
 	Declared map[string][]string
-	// HasCharts is set by the pipeline if some objects are from a chart, and so may hold generated values.
-	HasCharts bool
 	// Disowned holds the objects that were left out and must stay in the cluster, if they are there.
 	Disowned []object.ID
 	// UpgradeHooks holds the objects that were left out although Helm creates them at an upgrade of their chart.
@@ -101,7 +99,9 @@ type Ledger struct {
 }
 
 // NewLedger returns a ledger with no facts.
-func NewLedger(brief Brief) *Ledger { return &Ledger{Brief: brief, Objects: map[*tree.Node]*Object{}} }
+func NewLedger(brief Brief) *Ledger {
+	return &Ledger{Brief: brief, Objects: map[*tree.Node]*Object{}, Declared: map[string][]string{}}
+}
 
 // Of returns an object's facts, which are empty until a rule has seen it.
 func (l *Ledger) Of(root *tree.Node) *Object {

@@ -29,7 +29,7 @@ type Type interface {
 	creationSignal() string
 }
 
-// types lists every type, the default first. filters.Target counts on this order, so new ones go last.
+// types lists every type, the default first.
 var types = []Type{
 	kubernetesManifest{},
 	kubectlManifest{},
