@@ -10,7 +10,6 @@ import (
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 	"github.com/vendorize/vendorize/internal/pipeline/edit"
 	"github.com/vendorize/vendorize/internal/pipeline/policy"
-	"github.com/vendorize/vendorize/internal/pipeline/render"
 	"github.com/vendorize/vendorize/internal/pipeline/report"
 	"github.com/vendorize/vendorize/internal/support/parallel"
 	"github.com/vendorize/vendorize/internal/terraform/facts"
@@ -45,21 +44,24 @@ func normalize(in Input, target facts.Target, rules func(*filters.Context, filte
 	n := &Normalized{notes: report.Notes{Files: map[*tree.Node]string{}}}
 	keepsVariables := target.Blocks && in.Spec.Target().Blocks
 	variables := edit.NewVariables(in.Spec, keepsVariables)
-	charts := &render.Charts{Spec: in.Spec, ValuesFiles: in.ValuesFiles, Variables: variables.ByName(), KeepsVariables: keepsVariables, Notes: &n.notes}
-	objects, references, err := read(in, charts, &n.notes)
+	given, err := read(in, variables.ByName(), keepsVariables, &n.notes)
 	if err != nil {
 		return nil, err
 	}
-	variables.ShareWithCharts(charts.UsedVariables(), charts.HoldsMarker)
-	edited, err := edit.Editor{Variables: variables, Spec: in.Spec, PatchFiles: in.PatchFiles, References: references, Notes: &n.notes}.Apply(objects)
+	edits := report.Notes{Files: n.notes.Files}
+	edited, err := edit.Editor{Variables: variables, Spec: in.Spec, PatchFiles: in.PatchFiles, References: given.references, Charts: given.charts, Notes: &edits}.Apply(given.objects)
 	if err != nil {
 		return nil, err
 	}
-	n.variables = variables.Declared()
-	charts.Constrain(n.variables)
+	n.notes.Findings, n.variables = append(n.notes.Findings, edits.Findings...), variables.Declared(given.charts)
 	n.ledger = facts.NewLedger(policy.New(in.Spec, target).Brief(in.Memory, n.variables))
-	charts.Resolve(n.ledger, edited)
-	shared, nodes := &filters.Context{Ledger: n.ledger, With: n.wrap(references)}, n.wrap(edited)
+	releases := given.charts.Resolve(edited, n.ledger.Brief, len(in.Spec.Include)+len(in.Spec.Exclude) > 0)
+	for _, release := range releases {
+		for _, root := range release.Roots {
+			n.ledger.Of(root).Release = release.Release
+		}
+	}
+	shared, nodes := &filters.Context{Ledger: n.ledger, With: n.wrap(given.references)}, n.wrap(edited)
 	for _, rule := range rules(shared, ruleSettings(in)) {
 		if slices.Contains(in.Spec.Skip, rule.Name()) {
 			continue
@@ -69,11 +71,14 @@ func normalize(in Input, target facts.Target, rules func(*filters.Context, filte
 		}
 	}
 	n.Objects, n.References = parallel.Map(nodes, (*yaml.RNode).YNode), parallel.Map(shared.With, (*yaml.RNode).YNode)
-	n.generated = charts.Finish(n.Objects)
+	for _, release := range releases {
+		release.Refuse(n.Objects, &n.notes)
+		n.generated = append(n.generated, release.Generated(n.Objects)...)
+	}
 	n.warnOfShrinking()
 	n.warnOfSkippedHooks(in)
 	n.Findings = append(unskipped(n.notes.Findings, in.Spec.Skip), shared.Findings()...)
-	if len(objects) > 0 && len(n.Objects) == 0 {
+	if len(given.objects) > 0 && len(n.Objects) == 0 {
 		return n, ErrNothingLeft
 	}
 	return n, nil

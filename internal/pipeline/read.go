@@ -17,6 +17,7 @@ import (
 	"github.com/vendorize/vendorize/internal/pipeline/render"
 	"github.com/vendorize/vendorize/internal/pipeline/report"
 	"github.com/vendorize/vendorize/internal/support/parallel"
+	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
 
 // reader turns the files of one run into objects.
@@ -24,7 +25,8 @@ type reader struct {
 	// plain reads a file as kubectl does, and listed as kustomize does one that a kustomization lists.
 	plain, listed decode.Decoder
 	notes         *report.Notes
-	charts        *render.Charts
+	renderer      render.Renderer
+	charts        render.Charts
 }
 
 func (r *reader) decoderOf(file fetch.File) *decode.Decoder {
@@ -34,12 +36,18 @@ func (r *reader) decoderOf(file fetch.File) *decode.Decoder {
 	return &r.plain
 }
 
-// read returns the objects to emit and those to learn from, and reports all the files that cannot be read.
-func read(in Input, charts *render.Charts, notes *report.Notes) (objects, references []*tree.Node, err error) {
+// contents is all that the sources gave: the objects to emit, those to learn from, and the charts that some are from.
+type contents struct {
+	objects, references []*tree.Node
+	charts              render.Charts
+}
+
+// read reports all the files that cannot be read.
+func read(in Input, variables map[string]resource.Variable, keepsVariables bool, notes *report.Notes) (contents, error) {
 	maxBytes, _ := in.Spec.MaxBytes()
 	maxValues := max(decode.DefaultMaxValues, maxBytes/(fetch.DefaultMaxBytes/decode.DefaultMaxValues))
-	r := &reader{plain: decode.Decoder{MaxValues: maxValues}, listed: decode.Decoder{KeepStrings: true, MaxValues: maxValues}, notes: notes, charts: charts}
-	charts.Decoder = &r.plain
+	r := &reader{plain: decode.Decoder{MaxValues: maxValues}, listed: decode.Decoder{KeepStrings: true, MaxValues: maxValues}, notes: notes}
+	r.renderer = render.Renderer{Spec: in.Spec, ValuesFiles: in.ValuesFiles, Variables: variables, KeepsVariables: keepsVariables, Decoder: &r.plain, Notes: notes}
 	for _, name := range in.Generated {
 		notes.Add(filters.Warning, report.RuleSources, nil, "the file is skipped, since vendorize generated it",
 			"keep output outside the source folder; to read this file, name it directly").Position.File = name
@@ -53,16 +61,18 @@ func read(in Input, charts *render.Charts, notes *report.Notes) (objects, refere
 	references, withErr := r.decode(in.With, in.Learned, !hasChart)
 	withFindings := slices.Clone(notes.Findings[start:])
 	notes.Findings = notes.Findings[:start]
-	objects, err = r.decode(in.Sources, slices.Concat(in.Learned, references), true)
+	objects, err := r.decode(in.Sources, slices.Concat(in.Learned, references), true)
 	notes.Findings = append(notes.Findings, withFindings...)
 	if err := errors.Join(err, withErr); err != nil {
-		return nil, nil, err
+		return contents{}, err
 	}
 	if len(in.Sources) > 0 && len(objects) == 0 {
-		return nil, nil, r.noObjects()
+		return contents{}, r.noObjects()
 	}
+	r.charts.WarnOfUnknownKeys(notes)
+	notes.Respell(r.charts.Readable)
 	// Of two CRDs for one kind the later counts, so one that the bundle names itself wins.
-	return slices.Concat(in.Items, objects), append(parallel.Map(in.Learned, tree.Clone), references...), nil
+	return contents{slices.Concat(in.Items, objects), append(parallel.Map(in.Learned, tree.Clone), references...), r.charts}, nil
 }
 
 func (r *reader) noObjects() error {
@@ -80,10 +90,11 @@ func (r *reader) decode(sources []fetch.Source, definitions []*tree.Node, withVa
 		return r.decodeFiles(sources)
 	}
 	roots, err = r.decodeFiles(sources[:i])
-	rendering, renderErr := r.charts.Render(sources[i], definitions, withValues)
-	crds, crdErr := r.decodeFiles([]fetch.Source{{Files: rendering.Definitions}})
+	chart, renderErr := r.renderer.Render(sources[i], definitions, withValues)
+	r.charts = append(r.charts, chart)
+	crds, crdErr := r.decodeFiles([]fetch.Source{{Files: chart.Definitions}})
 	roots = append(roots, crds...)
-	for _, o := range rendering.Objects {
+	for _, o := range chart.Objects {
 		r.noteOrigin(o.File, o.Document)
 		roots = append(roots, o.Root)
 	}

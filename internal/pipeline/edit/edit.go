@@ -12,6 +12,7 @@ import (
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 	"github.com/vendorize/vendorize/internal/pipeline/config"
+	"github.com/vendorize/vendorize/internal/pipeline/render"
 	"github.com/vendorize/vendorize/internal/pipeline/report"
 )
 
@@ -23,7 +24,10 @@ type Editor struct {
 	// References are the objects that are read and not emitted. Their CRDs tell scopes.
 	References []*tree.Node
 	Variables  *Variables
-	Notes      *report.Notes
+	// Charts know the markers in the objects.
+	Charts render.Charts
+	// Notes takes the findings, and must have none yet.
+	Notes *report.Notes
 }
 
 // Apply edits the objects in place, and returns those that still exist.
@@ -59,14 +63,16 @@ func (e Editor) Apply(roots []*tree.Node) ([]*tree.Node, error) {
 		return nil, err
 	}
 	e.reportImages(images, roots, scopes)
-	e.Variables.setTargets(roots, scopes, e.Notes)
-	e.Variables.resolve(roots, e.Notes)
+	e.Variables.setTargets(roots, scopes, e.Charts, e.Notes)
+	e.Variables.resolve(roots, e.Charts, e.Notes)
+	e.Notes.Respell(e.Variables.readable().Replace)
+	e.Notes.Respell(e.Charts.Readable)
 	return roots, nil
 }
 
 func (e Editor) applyPatch(name string, p patch, all *targets, scopes selection.Scopes, copied *int) error {
 	matched := false
-	for _, i := range all.candidates(p.target.Name, p.target.Namespace) {
+	for _, i := range all.candidates(p.name, p.namespace) {
 		root := all.roots[i]
 		if root == nil {
 			continue

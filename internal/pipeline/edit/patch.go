@@ -19,9 +19,10 @@ import (
 
 // patch is one patch document with its target.
 type patch struct {
-	body     *tree.Node
-	target   config.PatchTarget
-	selector *types.SelectorRegex
+	body            *tree.Node
+	target          config.PatchTarget
+	selector        *types.SelectorRegex
+	name, namespace *regexp.Regexp
 	// namesItself marks a patch whose target is its own kind and name.
 	namesItself bool
 	isVariable  func(*tree.Node) bool
@@ -60,12 +61,13 @@ func newPatch(body *tree.Node, target *config.PatchTarget) (patch, error) {
 		p.target = config.PatchTarget{Group: quote(id.GroupKind().Group), Kind: quote(id.Kind), Name: quote(id.Name), Namespace: quote(id.Namespace)}
 	}
 	t := p.target
-	for _, pattern := range []string{t.Name, t.Namespace} {
-		if _, err := regexp.Compile(pattern); err != nil {
-			return p, err
-		}
-	}
 	var err error
+	if p.name, err = regexp.Compile(t.Name); err != nil {
+		return p, err
+	}
+	if p.namespace, err = regexp.Compile(t.Namespace); err != nil {
+		return p, err
+	}
 	p.selector, err = types.NewSelectorRegex(&types.Selector{
 		ResId: resid.ResId{Gvk: resid.Gvk{Group: t.Group, Version: t.Version, Kind: t.Kind}, Name: t.Name, Namespace: t.Namespace},
 	})

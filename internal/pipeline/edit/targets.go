@@ -39,12 +39,12 @@ func (t *targets) index(i int) {
 	}
 }
 
-// candidates returns the objects that valid patterns may match, in order.
-func (t *targets) candidates(name, namespace string) []int {
-	prefix, whole := regexp.MustCompile(name).LiteralPrefix()
+// candidates returns the objects that patterns may match, in order.
+func (t *targets) candidates(name, namespace *regexp.Regexp) []int {
+	prefix, whole := name.LiteralPrefix()
 	if whole && prefix != "" {
 		found := t.byName[prefix]
-		if namespace, whole := regexp.MustCompile(namespace).LiteralPrefix(); whole && namespace != "" {
+		if namespace, whole := namespace.LiteralPrefix(); whole && namespace != "" {
 			found = slices.Concat(t.byPlace[place{prefix, namespace}], t.byPlace[place{name: prefix}])
 		}
 		return slices.Compact(slices.Sorted(slices.Values(found)))

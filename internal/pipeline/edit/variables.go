@@ -1,6 +1,7 @@
 package edit
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 	"github.com/vendorize/vendorize/internal/pipeline/config"
+	"github.com/vendorize/vendorize/internal/pipeline/render"
 	"github.com/vendorize/vendorize/internal/pipeline/report"
 	"github.com/vendorize/vendorize/internal/support/parallel"
 	"github.com/vendorize/vendorize/internal/terraform/hcl"
@@ -28,9 +30,6 @@ type Variables struct {
 	kept     bool
 	declared []resource.Variable
 	prefix   string
-	// inValues names those that a chart's values use, and isUnknown tells the parts of a chart's objects that only Terraform will know.
-	inValues  []string
-	isUnknown func(text string) bool
 }
 
 // NewVariables returns the variables of a valid spec, for an output that has variables or has none.
@@ -48,12 +47,18 @@ func NewVariables(spec config.Spec, kept bool) *Variables {
 	return v
 }
 
-// Declared returns the variables that the output is to declare, once the objects are edited.
-func (v *Variables) Declared() []resource.Variable {
+// Declared returns the variables that the output is to declare, once the objects are edited, with what the charts take for granted about them.
+func (v *Variables) Declared(charts render.Charts) []resource.Variable {
 	if !v.kept {
 		return nil
 	}
-	return v.declared
+	declared := slices.Clone(v.declared)
+	for i := range declared {
+		for _, chart := range charts {
+			declared[i].Validation = cmp.Or(chart.Conditions[declared[i].Name], declared[i].Validation)
+		}
+	}
+	return declared
 }
 
 // ByName returns the variables as the user has declared them.
@@ -63,11 +68,6 @@ func (v *Variables) ByName() map[string]resource.Variable {
 		byName[declared.Name] = declared
 	}
 	return byName
-}
-
-// ShareWithCharts says which variables the charts have taken, and how to tell a value that a chart left open.
-func (v *Variables) ShareWithCharts(used []string, isUnknown func(text string) bool) {
-	v.inValues, v.isUnknown = used, isUnknown
 }
 
 func (v *Variables) token(name string) string {
@@ -118,18 +118,19 @@ func (v *Variables) isToken(n *tree.Node) bool {
 	return tree.IsString(n) && strings.HasPrefix(n.Value, v.prefix)
 }
 
-// resolve replaces each token by its variable or, in an output that has none, by the default.
-func (v *Variables) resolve(roots []*tree.Node, notes *report.Notes) {
-	if len(v.declared) == 0 {
-		return
-	}
+// readable turns tokens back into the user's references.
+func (v *Variables) readable() *strings.Replacer {
 	var references []string
 	for _, declared := range v.declared {
 		references = append(references, v.token(declared.Name), "${var."+declared.Name+"}")
 	}
-	for i, readable := 0, strings.NewReplacer(references...); i < len(notes.Findings); i++ {
-		finding := &notes.Findings[i]
-		finding.Message, finding.Remedy = readable.Replace(finding.Message), readable.Replace(finding.Remedy)
+	return strings.NewReplacer(references...)
+}
+
+// resolve replaces each token by its variable or, in an output that has none, by the default.
+func (v *Variables) resolve(roots []*tree.Node, charts render.Charts, notes *report.Notes) {
+	if len(v.declared) == 0 {
+		return
 	}
 	used := map[string]bool{}
 	for _, root := range roots {
@@ -153,7 +154,7 @@ func (v *Variables) resolve(roots []*tree.Node, notes *report.Notes) {
 		})
 	}
 	for _, declared := range v.declared {
-		if !used[declared.Name] && !slices.Contains(v.inValues, declared.Name) {
+		if !used[declared.Name] && !charts.Use(declared.Name) {
 			notes.Add(filters.Warning, report.RuleOverrides, nil, "no object uses the variable "+declared.Name, "give it targets, refer to it as ${var."+declared.Name+"}, or remove it")
 		}
 	}

@@ -13,13 +13,14 @@ import (
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 	"github.com/vendorize/vendorize/internal/pipeline/config"
+	"github.com/vendorize/vendorize/internal/pipeline/render"
 	"github.com/vendorize/vendorize/internal/pipeline/report"
 	"github.com/vendorize/vendorize/internal/support/parallel"
 	"github.com/vendorize/vendorize/internal/terraform/hcl"
 )
 
 // setTargets puts each variable at its targets, and takes from them the default that it lacks.
-func (v *Variables) setTargets(roots []*tree.Node, scopes selection.Scopes, notes *report.Notes) {
+func (v *Variables) setTargets(roots []*tree.Node, scopes selection.Scopes, charts render.Charts, notes *report.Notes) {
 	if len(v.declared) == 0 {
 		return
 	}
@@ -34,7 +35,7 @@ func (v *Variables) setTargets(roots []*tree.Node, scopes selection.Scopes, note
 			for _, j := range finder.Find(target.Selector) {
 				for _, value := range reach(roots[j], target.Path, strings.HasSuffix(text, `"]`), scopes.Definitions) {
 					switch found = true; {
-					case value.Value == token, tree.IsNull(value), v.isUnknown != nil && v.isUnknown(string(tree.JSON(value))):
+					case value.Value == token, tree.IsNull(value), charts.HoldsMarker(string(tree.JSON(value))):
 					case bytes.Contains(tree.JSON(value), []byte(v.prefix)):
 						refuse(fmt.Sprintf("the target %q of the variable %s holds another variable, which would be lost", text, declared.Name), "give each field one variable")
 					default:

@@ -20,8 +20,8 @@ import (
 	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
 
-// Charts renders the charts of one run. The user's values are given to each of them.
-type Charts struct {
+// Renderer renders the charts of one run. The user's values are given to each of them.
+type Renderer struct {
 	Spec config.Spec
 	// ValuesFiles holds the content of each file that the spec names.
 	ValuesFiles map[string][]byte
@@ -30,15 +30,11 @@ type Charts struct {
 	KeepsVariables bool
 	Decoder        *decode.Decoder
 	Notes          *report.Notes
-
-	rendered []*job
-	// conditions holds what a variable must meet for the objects to be right.
-	conditions map[string]resource.Validation
 }
 
 // job is the rendering of one chart.
 type job struct {
-	*Charts
+	*Renderer
 	source             source
 	release, namespace string
 	version            string
@@ -47,61 +43,44 @@ type job struct {
 	// given are the user's values, and defaults the chart's.
 	given, defaults values
 	uses            []deferred.Variable
-	unknown         []string
-
-	table    *deferred.Table
-	roots    []*tree.Node
-	resolver deferred.Resolver
-	// secrets are the fixed values of its Secrets, before any edit.
-	secrets []string
-}
-
-// Rendering is what a chart gave. Until [Charts.Resolve], its objects hold markers.
-type Rendering struct {
-	// Definitions are the files of its crds folders, which are plain manifests.
-	Definitions []fetch.File
-	Objects     []Object
+	conditions      map[string]resource.Validation
 }
 
 // Render renders a chart for a cluster that has some CRDs. One that is only learnt from gets none of the user's values.
-func (c *Charts) Render(s fetch.Source, definitions []*tree.Node, withValues bool) (Rendering, error) {
+func (c *Renderer) Render(s fetch.Source, definitions []*tree.Node, withValues bool) (Chart, error) {
 	j, err := c.newJob(s, definitions, withValues)
 	if err != nil {
-		return Rendering{}, err
+		return Chart{}, err
 	}
 	// What differs between two passes cannot be written.
 	first := &pass{job: j, table: deferred.NewTable()}
 	first.values = j.fillIn(j.given, first.table, j.defaultsOfVariables())
 	if err := first.run(true); err != nil {
-		return Rendering{}, err
+		return Chart{}, err
 	}
 	second := &pass{job: j, table: first.table.Anew(), late: true, thorough: !first.table.IsEmpty()}
 	second.values = j.fillIn(j.given, second.table, j.defaultsOfVariables())
 	if err := second.run(false); err != nil {
-		return Rendering{}, err
+		return Chart{}, err
 	}
 	j.checkVariables(second)
-	j.unknown = j.unknownKeys(second)
-	rendering := Rendering{Definitions: j.source.definitions(second.chart)}
-	if rendering.Objects, err = j.objects(second, first); err != nil {
-		return Rendering{}, j.blameVariables(err)
+	chart := Chart{
+		Definitions: j.source.definitions(second.chart), Conditions: j.conditions,
+		file: j.source.name, release: j.release, namespace: j.namespace, version: j.version,
+		table: second.table, hasValues: len(j.given) > 0, unknownKeys: j.unknownKeys(second),
 	}
-	if j.table = second.table; withValues {
+	if chart.Objects, err = j.objects(second, first); err != nil {
+		return Chart{}, j.blameVariables(err)
+	}
+	if withValues {
 		j.warnOfLookups(second)
 	}
-	for _, o := range rendering.Objects {
-		j.roots = append(j.roots, o.Root)
-	}
-	j.secrets = j.secretTexts(j.roots)
-	c.rendered = append(c.rendered, j)
-	return rendering, nil
+	chart.uses, chart.secrets = j.uses, chart.secretTexts(chart.roots())
+	return chart, nil
 }
 
-func (c *Charts) newJob(s fetch.Source, definitions []*tree.Node, withValues bool) (*job, error) {
-	j := &job{Charts: c, source: newSource(s.Files), namespace: cmp.Or(c.Spec.Namespace, "default"), given: values{}}
-	if c.conditions == nil {
-		c.conditions = map[string]resource.Validation{}
-	}
+func (c *Renderer) newJob(s fetch.Source, definitions []*tree.Node, withValues bool) (*job, error) {
+	j := &job{Renderer: c, source: newSource(s.Files), namespace: cmp.Or(c.Spec.Namespace, "default"), given: values{}, conditions: map[string]resource.Validation{}}
 	maxBytes, _ := c.Spec.MaxBytes()
 	j.maxBytes = cmp.Or(maxBytes, fetch.DefaultMaxBytes) / partOfInput
 	loaded, err := j.source.load(false)

@@ -9,7 +9,7 @@ import (
 )
 
 // secretTexts returns the fixed values of the Secrets among some objects, both as they are written and decoded.
-func (j *job) secretTexts(roots []*tree.Node) (texts []string) {
+func (c Chart) secretTexts(roots []*tree.Node) (texts []string) {
 	for _, root := range roots {
 		if object.Identify(root).GroupKind() != object.Secret {
 			continue
@@ -21,14 +21,14 @@ func (j *job) secretTexts(roots []*tree.Node) (texts []string) {
 			}
 		}
 	}
-	return slices.DeleteFunc(texts, func(text string) bool { return text == "" || j.table.Holds(text) })
+	return slices.DeleteFunc(texts, func(text string) bool { return text == "" || c.table.Holds(text) })
 }
 
 // withheld returns the values of the chart's Secrets that the user may mean to keep out of the output, given the objects that the edits have left.
-func (j *job) withheld(edited []*tree.Node) []string {
-	if len(j.Spec.Include)+len(j.Spec.Exclude) > 0 { // which have yet to be applied
-		return j.secrets
+func (c Chart) withheld(edited []*tree.Node, hasSelectors bool) []string {
+	if hasSelectors { // which have yet to be applied
+		return c.secrets
 	}
-	kept := j.secretTexts(edited)
-	return slices.DeleteFunc(slices.Clone(j.secrets), func(text string) bool { return slices.Contains(kept, text) })
+	kept := c.secretTexts(edited)
+	return slices.DeleteFunc(slices.Clone(c.secrets), func(text string) bool { return slices.Contains(kept, text) })
 }

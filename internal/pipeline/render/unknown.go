@@ -12,7 +12,9 @@ import (
 	chartutil "helm.sh/helm/v4/pkg/chart/v2/util"
 
 	"github.com/vendorize/vendorize/fetch"
+	"github.com/vendorize/vendorize/filters"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/pipeline/report"
 )
 
 // defaultsOf returns a chart's own values, with those of all its subcharts, turned on or not. It changes the chart.
@@ -88,4 +90,18 @@ func (j *job) mentions(path []string) bool {
 		key := strings.Join(path[depth:], ".") // a subchart does not see the keys that lead to it
 		return bytes.Contains(file.Data, []byte(key)) && regexp.MustCompile(`(\.Values\.|condition: *"?)`+regexp.QuoteMeta(key)+`($|[^\w-])`).Match(file.Data)
 	})
+}
+
+// WarnOfUnknownKeys reports the keys of the user's values that none of the charts has.
+func (charts Charts) WarnOfUnknownKeys(notes *report.Notes) {
+	given := slices.DeleteFunc(slices.Clone(charts), func(c Chart) bool { return !c.hasValues })
+	if len(given) == 0 {
+		return
+	}
+	for _, key := range given[0].unknownKeys {
+		if !slices.ContainsFunc(given, func(c Chart) bool { return !slices.Contains(c.unknownKeys, key) }) {
+			notes.Add(filters.Warning, report.RuleCharts, nil, "the chart has no value "+key+", so setting it has no effect",
+				"check its spelling against the chart's values.yaml; the vendor may have renamed it").Position.File = given[0].file
+		}
+	}
 }

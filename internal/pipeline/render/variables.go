@@ -83,10 +83,12 @@ func (j *job) defaultsOfVariables() map[string]*tree.Node {
 	return known
 }
 
-func (j *job) refuseVariable(v deferred.Variable, file, why, remedy string) *filters.Finding {
-	finding := j.Notes.Add(filters.Error, report.RuleVariables, nil, fmt.Sprintf("the value %s cannot be the variable %s: %s", v.Key, v.Name, why), remedy)
-	finding.Position.File = file
-	return finding
+func refusal(v deferred.Variable, why string) string {
+	return fmt.Sprintf("the value %s cannot be the variable %s: %s", v.Key, v.Name, why)
+}
+
+func (j *job) refuseVariable(v deferred.Variable, file, why, remedy string) {
+	j.Notes.Add(filters.Error, report.RuleVariables, nil, refusal(v, why), remedy).Position.File = file
 }
 
 const variableRemedy = "give the chart a fixed value, and name the fields that should take the variable in its targets"

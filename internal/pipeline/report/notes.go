@@ -48,6 +48,16 @@ func (n *Notes) Add(severity filters.Severity, rule string, root *tree.Node, mes
 	return &n.Findings[len(n.Findings)-1]
 }
 
+// Respell is how a stage takes the placeholders out of its own findings, before it hands them on.
+func (n *Notes) Respell(readable func(string) string) {
+	for i := range n.Findings {
+		f := &n.Findings[i]
+		for _, text := range []*string{&f.Message, &f.Remedy, &f.Path, &f.Object.Name, &f.Object.Namespace} {
+			*text = readable(*text)
+		}
+	}
+}
+
 // MatchesNothing warns of a selector or a path in the configuration that has no effect.
 func (n *Notes) MatchesNothing(what string) {
 	n.Add(filters.Warning, RuleOverrides, nil, fmt.Sprintf("%q matches nothing", what), "check its spelling, or remove it if the vendor has dropped what it was for")

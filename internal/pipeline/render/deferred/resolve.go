@@ -2,6 +2,7 @@ package deferred
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/vendorize/vendorize/internal/kube/builtin"
@@ -24,15 +25,18 @@ type Resolver struct {
 	// Withheld holds texts that the expression for a checksum must not spell out.
 	Withheld []string
 
-	// Problems holds, by object, the values for which there is no expression.
-	Problems map[*tree.Node][]Problem
+	resolution Resolution
+	table      *Table
+	recipes    []*recipe
+	landings   map[*recipe][]landing
+	addresses  map[*recipe]string
+	made       map[*recipe][]resource.Generated
+}
 
-	table     *Table
-	recipes   []*recipe
-	landings  map[*recipe][]landing
-	addresses map[*recipe]string
-	// uses holds what each object's expressions refer to.
-	uses map[*tree.Node][]symbol
+// Resolution holds, by object, the values for which there is no expression, and the resources that the expressions need.
+type Resolution struct {
+	Problems map[*tree.Node][]Problem
+	needs    map[*tree.Node][]resource.Generated
 }
 
 // Problem is a value of an object that cannot be written.
@@ -45,12 +49,12 @@ type Problem struct {
 }
 
 // Resolve replaces every marker in the objects. A value that has a problem becomes plain text.
-func (r *Resolver) Resolve(table *Table, roots []*tree.Node) {
-	r.table, r.Problems, r.uses = table, map[*tree.Node][]Problem{}, map[*tree.Node][]symbol{}
-	r.landings, r.addresses = map[*recipe][]landing{}, map[*recipe]string{}
+func (r *Resolver) Resolve(table *Table, roots []*tree.Node) Resolution {
 	if table.IsEmpty() {
-		return
+		return Resolution{}
 	}
+	r.table, r.resolution = table, Resolution{map[*tree.Node][]Problem{}, map[*tree.Node][]resource.Generated{}}
+	r.landings, r.addresses, r.made = map[*recipe][]landing{}, map[*recipe]string{}, map[*recipe][]resource.Generated{}
 	for _, root := range roots {
 		r.land(root)
 	}
@@ -68,6 +72,7 @@ func (r *Resolver) Resolve(table *Table, roots []*tree.Node) {
 			return true
 		})
 	}
+	return r.resolution
 }
 
 func (r *Resolver) resolveValue(root *tree.Node, path tree.Path, n *tree.Node) {
@@ -87,48 +92,53 @@ func (r *Resolver) resolveValue(root *tree.Node, path tree.Path, n *tree.Node) {
 		return
 	}
 	tree.Replace(n, value)
-	r.uses[root] = append(r.uses[root], s.used...)
+	for _, used := range s.used {
+		needs := slices.Clone(r.resources(used.recipe))
+		if s.nested {
+			needs[0].Passed = used.attribute
+		}
+		r.resolution.needs[root] = append(r.resolution.needs[root], needs...)
+	}
 }
 
 func (r *Resolver) refuse(root *tree.Node, path tree.Path, n *tree.Node, problem Problem) {
 	problem.Path = r.table.Readable(path.String())
-	r.Problems[root] = append(r.Problems[root], problem)
+	r.resolution.Problems[root] = append(r.resolution.Problems[root], problem)
 	// A word that is valid in a name and in base64 keeps the rules from adding findings of their own.
 	tree.Replace(n, tree.String(r.table.rewrite(n.Value, func(piece) string { return "anything" })))
 }
 
 // Generated returns the resources that some objects need, in the order of their addresses.
-func (r *Resolver) Generated(roots []*tree.Node) []resource.Generated {
-	made := map[*recipe]*resource.Generated{}
-	var need func(s symbol) *resource.Generated
-	need = func(s symbol) *resource.Generated {
-		if made[s.recipe] == nil {
-			within := site{Resolver: r}
-			made[s.recipe] = r.describe(s.recipe, &within)
-			for _, needed := range within.used {
-				need(needed)
-			}
-		}
-		return made[s.recipe]
-	}
+func (r Resolution) Generated(roots []*tree.Node) []resource.Generated {
+	byAddress := map[string]resource.Generated{}
 	for _, root := range roots {
-		for _, s := range r.uses[root] {
-			if g := need(s); r.Staged && builtin.Stage(object.Identify(root)).IsFirst() {
-				g.Passed = s.attribute
-			}
+		for _, g := range r.needs[root] {
+			g.Passed = cmp.Or(g.Passed, byAddress[g.Address].Passed)
+			byAddress[g.Address] = g
 		}
 	}
-	var generated []resource.Generated
-	for _, g := range made {
-		generated = append(generated, *g)
-	}
-	slices.SortFunc(generated, func(a, b resource.Generated) int { return cmp.Compare(a.Address, b.Address) })
-	return generated
+	return slices.SortedFunc(maps.Values(byAddress), func(a, b resource.Generated) int { return cmp.Compare(a.Address, b.Address) })
 }
 
-func (r *Resolver) describe(made *recipe, within *site) *resource.Generated {
+// resources returns the resource that makes a value, and then each one that it follows from.
+func (r *Resolver) resources(made *recipe) []resource.Generated {
+	if r.made[made] == nil {
+		within := site{Resolver: r}
+		r.made[made] = []resource.Generated{r.describe(made, &within)}
+		for _, used := range within.used {
+			for _, g := range r.resources(used.recipe) {
+				if !slices.ContainsFunc(r.made[made], func(known resource.Generated) bool { return known.Address == g.Address }) {
+					r.made[made] = append(r.made[made], g)
+				}
+			}
+		}
+	}
+	return r.made[made]
+}
+
+func (r *Resolver) describe(made *recipe, within *site) resource.Generated {
 	first := r.landings[made][0]
-	g := &resource.Generated{Address: r.addresses[made], Arguments: tree.Clone(made.arguments), Holder: first.root, Path: first.path, Cosmetic: true}
+	g := resource.Generated{Address: r.addresses[made], Arguments: tree.Clone(made.arguments), Holder: first.root, Path: first.path, Cosmetic: true}
 	for _, at := range r.landings[made] {
 		g.Places, g.Cosmetic = append(g.Places, at.place, at.qualified), g.Cosmetic && isAnnotation(at.path)
 	}
