@@ -21,7 +21,7 @@ var typeLimits = rule{
 			s.report(Error, nil, problem{message: "its resource type is for Secrets only", remedy: another})
 		case s.limits.OnlySecrets:
 			for _, path := range resource.NotInSecret(s.root) {
-				s.report(Error, tree.MustParsePath(path), problem{message: "its resource type cannot carry this field", remedy: "take it out with objects[].remove, or " + another})
+				s.report(Error, path, problem{message: "its resource type cannot carry this field", remedy: "take it out with objects[].remove, or " + another})
 			}
 		case s.limits.Releases && !resource.FitsRelease(s.root):
 			s.report(Error, nil, problem{message: "the object is too large for a Helm release, which holds 1 MiB once it is compressed", remedy: "for a CRD use --strip-descriptions, or " + another})

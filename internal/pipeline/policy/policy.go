@@ -40,8 +40,8 @@ func (p Policy) Brief(remembered memory.Memory, variables []resource.Variable) f
 	for _, override := range p.spec.Overrides() {
 		selector, _ := object.ParseSelector(override.Select)
 		for _, text := range override.Computed {
-			path := tree.MustParsePath(text).String()
-			brief.Computed[path] = append(brief.Computed[path], selector)
+			path, _ := tree.ParsePath(text)
+			brief.Computed[path.String()] = append(brief.Computed[path.String()], selector)
 		}
 	}
 	return brief

@@ -88,7 +88,11 @@ func (j *job) mentions(path []string) bool {
 			return false
 		}
 		key := strings.Join(path[depth:], ".") // a subchart does not see the keys that lead to it
-		return bytes.Contains(file.Data, []byte(key)) && regexp.MustCompile(`(\.Values\.|condition: *"?)`+regexp.QuoteMeta(key)+`($|[^\w-])`).Match(file.Data)
+		if !bytes.Contains(file.Data, []byte(key)) {
+			return false
+		}
+		named, _ := regexp.Match(`(\.Values\.|condition: *"?)`+regexp.QuoteMeta(key)+`($|[^\w-])`, file.Data)
+		return named
 	})
 }
 

@@ -86,13 +86,14 @@ func (kubectlManifest) writeArguments(w *hcl.Writer, r *Resource) {
 		return
 	}
 	w.Block("wait_for", func() {
-		for _, path := range slices.Sorted(maps.Keys(wait.Fields)) {
-			pattern := wait.Fields[path]
+		for _, text := range slices.Sorted(maps.Keys(wait.Fields)) {
+			path, _ := tree.ParsePath(text) // which a Path has written
+			pattern := wait.Fields[text]
 			if pattern == "*" { // the configuration's shorthand for any value
 				pattern = ".*"
 			}
 			w.Block("field", func() {
-				w.Attributes(tree.Texts("key", dotted(tree.MustParsePath(path), "[%d]"), "value", pattern, "value_type", "regex"))
+				w.Attributes(tree.Texts("key", dotted(path, "[%d]"), "value", pattern, "value_type", "regex"))
 			})
 		}
 		wait.writeConditions(w)

@@ -38,15 +38,15 @@ var secretArguments = [][2]string{{"type", "type"}, {"immutable", "immutable"}, 
 var secretMetadata = []string{"name", "namespace", "labels", "annotations"}
 
 // NotInSecret returns the paths of a Secret for which the type has no argument.
-func NotInSecret(root *tree.Node) (paths []string) {
+func NotInSecret(root *tree.Node) (paths []tree.Path) {
 	for _, key := range tree.Keys(root) {
 		if !crd.IsObjectKey(key) && !slices.ContainsFunc(secretArguments, func(pair [2]string) bool { return pair[0] == key }) {
-			paths = append(paths, key)
+			paths = append(paths, tree.NewPath(key))
 		}
 	}
 	for _, key := range tree.Keys(tree.Get(root, "metadata")) {
 		if !slices.Contains(secretMetadata, key) {
-			paths = append(paths, "metadata."+key)
+			paths = append(paths, tree.NewPath("metadata", key))
 		}
 	}
 	return paths
