@@ -111,3 +111,10 @@ func TestTwoChartsShareNoAddress(t *testing.T) {
 	in.Sources = append(in.Sources, chartInput(t, "", "templates/s.yaml", secret("a", "b-c: {{ randAlpha 2 | b64enc }}")).Sources...)
 	wantTexts(t, outcome(in), `"chart_a_b_c" { length = 1`, `"chart_a_b_c_2" { length = 2`)
 }
+
+func TestCertificateWithGeneratedNames(t *testing.T) {
+	files := []string{"templates/c.yaml", configMap("a: b"),
+		"templates/s.yaml", secret("s", "crt: {{ (genSelfSignedCert (randAlphaNum 5) nil (list (randAlpha 3)) 1).Cert | b64enc }}")}
+	wantTexts(t, outcome(chartInput(t, "format: hcl", files...)), "!error", "common_name = random_password.chart_s_crt_name_2.result", "random_password.chart_s_crt_name.result")
+	wantTexts(t, outcome(chartInput(t, "format: hcl, exclude: [Secret]", files...)), "!failure", "!tls_", "!random_")
+}

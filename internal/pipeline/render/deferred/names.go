@@ -90,14 +90,9 @@ func (r *Resolver) name() {
 			return cmp.Or(cmp.Compare(rank[a.inSecret()], rank[b.inSecret()]), cmp.Compare(rank[!a.shared], rank[!b.shared]), cmp.Compare(a.place, b.place))
 		})
 		for key, argument := range tree.Fields(made.arguments) {
-			r.table.each(argument.Value, func(s *symbol) bool {
-				if at := r.landings[made][0]; s.recipe != nil && r.landings[s.recipe] == nil {
-					at.place, at.qualified = at.place+"/"+roles[key], at.qualified+"/"+roles[key]
-					r.addLanding(s.recipe, at)
-				}
-				return true
-			})
+			r.landBeside(made, cmp.Or(roles[key], "name"), string(tree.JSON(argument)))
 		}
+		r.landBeside(made, "name", made.subject)
 	}
 	claim := func(made *recipe, address string) {
 		if r.addresses[made] == "" && !r.Taken[address] && strings.HasPrefix(address, made.resourceType+".") {
@@ -129,6 +124,17 @@ func (r *Resolver) name() {
 			claim(made, first+"_"+strconv.Itoa(i))
 		}
 	}
+}
+
+// landBeside gives a place to each value in an argument of a resource that shows nowhere else.
+func (r *Resolver) landBeside(made *recipe, role, argument string) {
+	r.table.each(argument, func(s *symbol) bool {
+		if at := r.landings[made][0]; s.recipe != nil && r.landings[s.recipe] == nil {
+			at.place, at.qualified = at.place+"/"+role, at.qualified+"/"+role
+			r.addLanding(s.recipe, at)
+		}
+		return true
+	})
 }
 
 // roles names a resource that shows nowhere after the argument that it serves.
