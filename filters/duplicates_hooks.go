@@ -18,24 +18,12 @@ func separateHooks(subjects []*subject) {
 		}
 	}
 	for _, namesakes := range byKey {
-		slices.SortStableFunc(namesakes, func(a, b *subject) int { return cmp.Compare(claimToName(a), claimToName(b)) })
+		slices.SortStableFunc(namesakes, func(a, b *subject) int { return cmp.Compare(a.chartHook().Rank(), b.chartHook().Rank()) })
 		for _, s := range namesakes[1:] {
-			if owner := namesakes[0]; claimToName(s) != claimToName(owner) {
+			if owner := namesakes[0]; s.chartHook().Rank() != owner.chartHook().Rank() {
 				yieldName(s, owner)
 			}
 		}
-	}
-}
-
-// claimToName is lowest for an ordinary object, and highest for a hook of neither an install nor an upgrade.
-func claimToName(s *subject) int {
-	switch h := s.chartHook(); {
-	case h == nil:
-		return -1
-	case h.Phase() == "":
-		return len(hook.Phases)
-	default:
-		return slices.Index(hook.Phases, h.Phase())
 	}
 }
 

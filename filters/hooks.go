@@ -1,11 +1,9 @@
 package filters
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
-	"strings"
 
+	"github.com/vendorize/vendorize/internal/kube/hook"
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 	"github.com/vendorize/vendorize/internal/support/shell"
@@ -20,7 +18,7 @@ var hooks = rule{
 	run: func(r *run) {
 		kept := r.selected(r.Ledger.Brief.KeptHooks)
 		for i, s := range r.subjects {
-			key := laterHook(s.root)
+			key := hook.Later(s.root)
 			if key == "" || kept[i] {
 				makeStep(s)
 				continue
@@ -42,27 +40,4 @@ var hooks = rule{
 			}
 		}
 	},
-}
-
-// hookAnnotations lists the annotations that make a hook, each with the phases that are part of an install.
-var hookAnnotations = []struct {
-	key       string
-	atInstall []string
-}{
-	{"helm.sh/hook", []string{"pre-install", "post-install", "crd-install"}},
-	{"argocd.argoproj.io/hook", []string{"presync", "sync", "postsync"}},
-}
-
-// laterHook returns the annotation that makes an object a hook, unless some phase of it is part of an install.
-func laterHook(root *tree.Node) (key string) {
-	for _, annotation := range hookAnnotations {
-		for phase := range strings.SplitSeq(tree.Text(object.Annotation(root, annotation.key)), ",") {
-			if phase = strings.ToLower(strings.TrimSpace(phase)); slices.Contains(annotation.atInstall, phase) {
-				return ""
-			} else if phase != "" {
-				key = cmp.Or(key, annotation.key)
-			}
-		}
-	}
-	return key
 }

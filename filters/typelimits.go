@@ -26,7 +26,7 @@ var typeLimits = rule{
 		case s.limits.Releases && !resource.FitsRelease(s.root):
 			s.report(Error, nil, problem{message: "the object is too large for a Helm release, which holds 1 MiB once it is compressed", remedy: "for a CRD use --strip-descriptions, or " + another})
 		case s.limits.Releases:
-			s.removeAnnotations(func(key string) bool { return key == "helm.sh/hook" || strings.HasPrefix(key, "helm.sh/hook-") },
+			s.removeAnnotations(func(key string) bool { return key == hook.Annotation || strings.HasPrefix(key, hook.Annotation+"-") },
 				problem{message: "Helm would run the object as a hook, and never update or delete it", remedy: "remove the annotation"})
 			if s.facts.Hook != nil && s.is(hook.Pod) { // Helm waits for a Pod to end only if it is a hook
 				object.SetAnnotation(s.root, hook.Annotation, hook.PostInstall)

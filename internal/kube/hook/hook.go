@@ -1,7 +1,9 @@
-// Package hook reads the annotations that make a chart's object a Helm hook.
+// Package hook reads the annotations that make an object a hook. It spells Helm's
+// events itself, since Helm's package for them brings client-go with it.
 package hook
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,8 +27,20 @@ const (
 	PostUpgrade = "post-upgrade"
 )
 
-// Phases lists them in the order in which they decide a hook's place.
-var Phases = []string{PreInstall, PostInstall, PreUpgrade, PostUpgrade}
+// phases lists them in the order in which they decide a hook's place.
+var phases = []string{PreInstall, PostInstall, PreUpgrade, PostUpgrade}
+
+// otherEvents are the rest of those that Helm knows.
+var otherEvents = []string{"pre-delete", "post-delete", "pre-rollback", "post-rollback", "test", "test-success"}
+
+// installEvents lists the annotations that make a hook, each with the events that are part of an install.
+var installEvents = []struct {
+	annotation string
+	events     []string
+}{
+	{Annotation, []string{PreInstall, PostInstall, "crd-install"}},
+	{"argocd.argoproj.io/hook", []string{"presync", "sync", "postsync"}},
+}
 
 // Pod is the kind, beside Job, whose end Helm waits for.
 var Pod = object.GroupKind{Kind: "Pod"}
@@ -39,13 +53,13 @@ type Hook struct {
 	// Transient marks one that is gone from the cluster once Helm has succeeded.
 	Transient bool
 
-	phases, policies []string
+	events, policies []string
 }
 
 // Read returns nil for an object that is no hook.
 func Read(root *tree.Node) *Hook {
-	h := &Hook{phases: words(root, Annotation), policies: words(root, PolicyAnnotation)}
-	if len(h.phases) == 0 {
+	h := &Hook{events: words(root, Annotation), policies: words(root, PolicyAnnotation)}
+	if h.events == nil {
 		return nil
 	}
 	kind := object.Identify(root).GroupKind()
@@ -56,13 +70,33 @@ func Read(root *tree.Node) *Hook {
 	return h
 }
 
-func words(root *tree.Node, key string) []string {
-	return strings.Fields(strings.ToLower(strings.ReplaceAll(tree.Text(object.Annotation(root, key)), ",", " ")))
+// words splits an annotation as Helm does. It returns nil if the object does not have it.
+func words(root *tree.Node, key string) (words []string) {
+	if annotation := object.Annotation(root, key); annotation != nil {
+		for word := range strings.SplitSeq(strings.ToLower(tree.Text(annotation)), ",") {
+			words = append(words, strings.TrimSpace(word))
+		}
+	}
+	return words
 }
 
-// Has reports whether the hook, which may be nil, has one of the phases.
-func (h *Hook) Has(phases ...string) bool {
-	return h != nil && slices.ContainsFunc(phases, func(phase string) bool { return slices.Contains(h.phases, phase) })
+// Later returns the annotation that makes an object a hook of Helm or Argo CD, unless one of its events is part of an install.
+func Later(root *tree.Node) (annotation string) {
+	for _, tool := range installEvents {
+		for _, event := range words(root, tool.annotation) {
+			if slices.Contains(tool.events, event) {
+				return ""
+			} else if event != "" {
+				annotation = cmp.Or(annotation, tool.annotation)
+			}
+		}
+	}
+	return annotation
+}
+
+// Has reports whether the hook, which may be nil, has one of the events.
+func (h *Hook) Has(events ...string) bool {
+	return h != nil && slices.ContainsFunc(events, func(event string) bool { return slices.Contains(h.events, event) })
 }
 
 // AtInstall reports whether Helm creates the hook at an install.
@@ -71,14 +105,32 @@ func (h *Hook) AtInstall() bool { return h.Has(PreInstall, PostInstall) }
 // AtUpgrade reports whether Helm creates the hook at an upgrade.
 func (h *Hook) AtUpgrade() bool { return h.Has(PreUpgrade, PostUpgrade) }
 
-// Phase returns the first of [Phases] that the hook has, or "".
+// Phase returns the one phase in which an apply can run the hook, or "" if it is of neither an install nor an upgrade.
 func (h *Hook) Phase() string {
-	for _, phase := range Phases {
+	for _, phase := range phases {
 		if h.Has(phase) {
 			return phase
 		}
 	}
 	return ""
+}
+
+// Rank orders an object that is no hook first, then hooks by their phase, and those that have none last.
+func (h *Hook) Rank() int {
+	if h != nil && h.Phase() == "" {
+		return len(phases)
+	}
+	return slices.Index(phases, h.Phase())
+}
+
+// UnknownEvent returns an event for which Helm would drop the object, such as the crd-install of Helm 2.
+func (h *Hook) UnknownEvent() (event string, found bool) {
+	for i := 0; h != nil && i < len(h.events); i++ {
+		if !slices.Contains(phases, h.events[i]) && !slices.Contains(otherEvents, h.events[i]) {
+			return h.events[i], true
+		}
+	}
+	return "", false
 }
 
 // IsEarly reports whether its place is before the release's ordinary objects.

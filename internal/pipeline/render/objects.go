@@ -14,7 +14,6 @@ import (
 	"github.com/vendorize/vendorize/filters"
 	"github.com/vendorize/vendorize/internal/kube/hook"
 	"github.com/vendorize/vendorize/internal/manifest/decode"
-	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 	"github.com/vendorize/vendorize/internal/pipeline/render/deferred"
 	"github.com/vendorize/vendorize/internal/pipeline/report"
@@ -46,7 +45,10 @@ func (j *job) objects(p, earlier *pass) (objects []Object, err error) {
 			}
 		}
 		for _, document := range documents {
-			if j.isKnownToHelm(file, document.Root) {
+			if event, unknown := hook.Read(document.Root).UnknownEvent(); unknown {
+				finding := j.Notes.Add(filters.Warning, report.RuleCharts, document.Root, fmt.Sprintf("the object is a hook for %q, which Helm does not know, so it is left out as Helm leaves it out", event), "")
+				finding.Position.File, finding.Fixed = file, true
+			} else {
 				objects = append(objects, Object{document, file})
 			}
 		}
@@ -92,22 +94,4 @@ func markDifferences(n, other *tree.Node, table *deferred.Table) {
 	default:
 		tree.Replace(n, tree.String(table.Unrepeatable("the chart makes this value from the time or by chance")))
 	}
-}
-
-var helmPhases = []string{"pre-install", "post-install", "pre-delete", "post-delete", "pre-upgrade", "post-upgrade", "pre-rollback", "post-rollback", "test", "test-success"}
-
-// isKnownToHelm is false for a hook with a phase that Helm does not have, such as the crd-install of Helm 2. Helm drops such an object.
-func (j *job) isKnownToHelm(file string, root *tree.Node) bool {
-	phases := object.Annotation(root, hook.Annotation)
-	if phases == nil {
-		return true
-	}
-	for phase := range strings.SplitSeq(strings.ToLower(tree.Text(phases)), ",") {
-		if phase = strings.TrimSpace(phase); !slices.Contains(helmPhases, phase) {
-			finding := j.Notes.Add(filters.Warning, report.RuleCharts, root, fmt.Sprintf("the object is a hook for %q, which Helm does not know, so it is left out as Helm leaves it out", phase), "")
-			finding.Position.File, finding.Fixed = file, true
-			return false
-		}
-	}
-	return true
 }
