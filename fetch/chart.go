@@ -5,8 +5,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/vendorize/vendorize/fetch/internal/address"
 	"github.com/vendorize/vendorize/fetch/internal/chart"
@@ -24,7 +22,7 @@ func (r *run) readOpened(ctx context.Context, a address.Address, o opened, pin P
 	found, metadata, err := r.readChart(ctx, o.index, folder, packaged, "")
 	content := folderSnapshot(found)
 	content.chart = true
-	return Source{Files: chartFiles(found, insideChart(a)), Pin: Pin{Version: metadata.Version}}, content, err
+	return Source{Files: chartFiles(found, insideOf(a, namesChartFile(a))), Pin: Pin{Version: metadata.Version}}, content, err
 }
 
 // readChart returns all of a chart that t holds. output is a resolved name to leave out, or "".
@@ -82,13 +80,6 @@ func namesChartFile(a address.Address) bool {
 	return path.Base(a.Subdir+a.RefAndPath) == chart.FileName || a.Kind == address.Local && a.Base() == chart.FileName
 }
 
-func insideChart(a address.Address) func(relative string) string {
-	if namesChartFile(a) {
-		return func(relative string) string { return a.Inside("../" + relative) }
-	}
-	return a.Inside
-}
-
 func (r *run) replayChart(a address.Address, cached snapshot, pin Pin) (Source, error) {
 	found := make(chart.Files, len(cached.records))
 	for i, record := range cached.records {
@@ -97,7 +88,7 @@ func (r *run) replayChart(a address.Address, cached snapshot, pin Pin) (Source, 
 		}
 		found[i] = record.Content
 	}
-	return Source{Files: chartFiles(found, insideChart(a)), Pin: pin}, nil
+	return Source{Files: chartFiles(found, insideOf(a, namesChartFile(a))), Pin: pin}, nil
 }
 
 func (r *run) unpackSubchart(ctx context.Context, data []byte) (filetree.Tree, func(), error) {
@@ -123,11 +114,6 @@ func chartFiles(found chart.Files, name func(relative string) string) []File {
 		named[i] = File{Name: name(content.Name), Data: content.Data, ChartPath: content.Name}
 	}
 	return named
-}
-
-// sortChart sorts as the cache does, so that a chart is the same wherever it is read from.
-func sortChart(files []File) {
-	slices.SortFunc(files, func(a, b File) int { return strings.Compare(a.ChartPath, b.ChartPath) })
 }
 
 func (s Source) isChart() bool { return len(s.Files) > 0 && s.Files[0].ChartPath != "" }

@@ -22,11 +22,8 @@ func (r *run) read(ctx context.Context, a address.Address, index *filetree.Index
 		return Source{}, snapshot{}, err
 	}
 	if kind == filetree.Folder && kustomize.Present(index, resolved) {
-		inside := a.Inside
 		// The address decides, not start, so that a cached source has the same names.
-		if kustomize.IsFileName(path.Base(a.Subdir + a.RefAndPath)) {
-			inside = func(relative string) string { return a.Inside("../" + relative) }
-		}
+		inside := insideOf(a, kustomize.IsFileName(path.Base(a.Subdir+a.RefAndPath)))
 		index.Forget()
 		source, err := r.readKustomization(ctx, kustomize.Source{Tree: index, Folder: resolved}, a.String(), inside)
 		if err != nil {
@@ -59,4 +56,12 @@ func files(found []filetree.Content, inFolder bool, name func(relative string) s
 		named[i] = File{Name: name(content.Name), Data: content.Data, InFolder: inFolder}
 	}
 	return named
+}
+
+// insideOf names the files in an address's folder, or those beside it if it names a file.
+func insideOf(a address.Address, namesFile bool) func(relative string) string {
+	if namesFile {
+		return func(relative string) string { return a.Inside("../" + relative) }
+	}
+	return a.Inside
 }

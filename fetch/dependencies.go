@@ -1,6 +1,7 @@
 package fetch
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -59,7 +60,8 @@ func (r *run) addDependencies(ctx context.Context, source Source, pinned string)
 		encoded, _ := json.Marshal(after) // Strings always encode.
 		source.Pin.Dependencies = string(encoded)
 	}
-	sortChart(source.Files)
+	// This is the order of the cache, so that a chart is the same wherever it is read from.
+	slices.SortFunc(source.Files, func(a, b File) int { return cmp.Compare(a.ChartPath, b.ChartPath) })
 	return source, nil
 }
 

@@ -117,10 +117,3 @@ func (r *run) fetchAll(ctx context.Context, requests []Request) ([]Source, error
 	}
 	return sources, nil
 }
-
-// Identify returns the spelling of an address that a lock file keys on, and
-// whether the source is remote. The spelling holds no credentials, stays the
-// same when they change, and identifies as itself.
-func (c *Client) Identify(address string) (id string, remote bool) {
-	return c.identify(address)
-}

@@ -40,21 +40,16 @@ func isRefusal(err error) bool {
 	return errors.Is(err, statusError(http.StatusUnauthorized)) || errors.Is(err, statusError(http.StatusForbidden))
 }
 
-func fileDigest(name string) (string, error) {
+// verify holds a download to the digest that promiser gave for it.
+func verify(name, promised, promiser string) error {
 	file, err := os.Open(name)
 	if err != nil {
-		return "", err
+		return err
 	}
 	defer func() { _ = file.Close() }()
 	hash := sha256.New()
 	_, err = io.Copy(hash, file)
-	return fmt.Sprintf("%s%x", digestPrefix, hash.Sum(nil)), err
-}
-
-// verify holds a download to the digest that promiser gave for it.
-func verify(file, promised, promiser string) error {
-	found, err := fileDigest(file)
-	if err == nil && found != promised {
+	if found := fmt.Sprintf("%s%x", digestPrefix, hash.Sum(nil)); err == nil && found != promised {
 		err = fmt.Errorf("the download has the digest %s, but %s says %.71q", found, promiser, promised)
 	}
 	return err

@@ -20,7 +20,10 @@ func (c *Client) parse(raw string) (address.Address, error) {
 	return address.Parse(raw)
 }
 
-func (c *Client) identify(raw string) (id string, remote bool) {
+// Identify returns the spelling of an address that a lock file keys on, and
+// whether the source is remote. The spelling holds no credentials, stays the
+// same when they change, and identifies as itself.
+func (c *Client) Identify(raw string) (id string, remote bool) {
 	if c.exists(raw) {
 		return raw, false
 	}

@@ -95,16 +95,6 @@ func (r *run) readStdin(ctx context.Context) ([]byte, error) {
 	return limit.Await(ctx, func() ([]byte, error) { return r.budget.ReadAll(r.Stdin, 0) })
 }
 
-// redactedError answers errors.Is for its cause, but has no Unwrap, since the
-// cause's text may hold credentials.
-type redactedError struct {
-	message string
-	cause   error
-}
-
 func redact(a address.Address, err error) error {
-	return redactedError{a.Redact(err.Error()), err}
+	return address.Redacted{Message: a.Redact(err.Error()), Cause: err}
 }
-
-func (e redactedError) Error() string        { return e.message }
-func (e redactedError) Is(target error) bool { return errors.Is(e.cause, target) }

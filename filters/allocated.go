@@ -8,7 +8,6 @@ import (
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 )
 
-// allocated lets the server allocate a Service's addresses and ports anew when the Service changes.
 var allocated = rule{
 	name: "allocated",
 	reason: "In output for `kubernetes_manifest`, marks as computed the parts of a Service that the server allocates. A node port then stays " +

@@ -2,7 +2,6 @@ package filters
 
 import "strings"
 
-// bookkeeping removes the annotations in which kustomize and kpt track objects.
 var bookkeeping = rule{
 	name: "bookkeeping",
 	reason: "Removes the annotations that kustomize and kpt use to track an object's file and order, since they do not belong in a cluster. The " +

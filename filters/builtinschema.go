@@ -10,7 +10,6 @@ import (
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 )
 
-// builtInSchema reports unknown fields and wrong types in built-in objects.
 var builtInSchema = rule{
 	name: "builtin-schema",
 	reason: "Checks built-in objects, and every object's metadata, against Kubernetes' Go types. It reports an unknown kind, an unknown field " +

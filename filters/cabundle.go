@@ -11,7 +11,6 @@ import (
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 )
 
-// caBundle removes CA bundles that are placeholders, or that another cluster's injector wrote.
 var caBundle = rule{
 	name: "ca-bundle",
 	reason: "Removes a `caBundle` from a webhook, CRD or APIService if it holds no certificate, such as `Cg==`, or if it was injected in the " +

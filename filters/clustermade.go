@@ -7,7 +7,6 @@ import (
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 )
 
-// clusterMade keeps Terraform from creating or destroying what belongs to the cluster.
 var clusterMade = rule{
 	name: "cluster-made",
 	reason: "Finds the objects that every cluster creates for itself, such as the Namespace `kube-system` and each ServiceAccount `default`. " +

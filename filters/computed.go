@@ -7,7 +7,6 @@ import (
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 )
 
-// computedFields finds the fields that the cluster adds to.
 var computedFields = rule{
 	name: "computed-fields",
 	reason: "Finds the maps and lists that the server or a built-in controller adds to, such as a Job's template " +

@@ -7,7 +7,6 @@ import (
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 )
 
-// customDefaults writes a CRD's defaults into its resources.
 var customDefaults = rule{
 	name: "custom-defaults",
 	reason: "In output for `kubernetes_manifest`, writes a CRD's defaults into its resources, as the server would. Otherwise, when a list's " +

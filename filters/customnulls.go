@@ -5,7 +5,6 @@ import (
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 )
 
-// customNulls removes the nulls in custom resources that cannot reach the cluster.
 var customNulls = rule{
 	name: "custom-nulls",
 	reason: "Removes a null from a custom resource if the server would drop it anyway. A null that the server keeps may mean something, so the " +

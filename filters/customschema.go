@@ -8,7 +8,6 @@ import (
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 )
 
-// customSchema checks custom resources against their CRDs.
 var customSchema = rule{
 	name: "custom-schema",
 	reason: "Checks each custom resource against its CRD for unknown fields, wrong types and broken constraints. These are errors in Terraform " +

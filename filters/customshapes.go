@@ -2,7 +2,6 @@ package filters
 
 import "github.com/vendorize/vendorize/internal/kube/crd"
 
-// customShapes deals with valid resources that the typed provider cannot handle.
 var customShapes = rule{
 	name: "custom-shapes",
 	reason: "Finds the valid custom resources on which `kubernetes_manifest` fails: those with nested lists that have open fields, with `{}` " +

@@ -7,7 +7,6 @@ import (
 	"github.com/vendorize/vendorize/internal/kube/defaults"
 )
 
-// serverDefaults writes out what the server would fill in.
 var serverDefaults = rule{
 	name: "defaults",
 	reason: "In output for `kubernetes_manifest`, writes the server's defaults into each built-in object. At an update the provider fills unset " +

@@ -8,7 +8,6 @@ import (
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 )
 
-// descriptions removes the descriptions from CRDs' schemas.
 var descriptions = rule{
 	name: "descriptions",
 	reason: "With `--strip-descriptions`, removes the descriptions from the schemas of CRDs. Plans get faster and the state gets smaller, but " +

@@ -10,7 +10,6 @@ import (
 	"github.com/vendorize/vendorize/internal/terraform/hcl"
 )
 
-// digest makes an object's annotations change whenever the object does.
 var digest = rule{
 	name: "digest",
 	reason: "In output for `kubernetes_manifest`, writes a digest of each object into its annotation `vendorize.dev/digest`. Controllers change " +

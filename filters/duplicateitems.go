@@ -11,7 +11,6 @@ import (
 	"github.com/vendorize/vendorize/internal/support/parallel"
 )
 
-// duplicateItems mends lists that have two items with one key.
 var duplicateItems = rule{
 	name: "duplicate-item",
 	reason: "Finds two items with the same key in a built-in list, such as two `env` entries with one name. kubectl accepts that, but " +

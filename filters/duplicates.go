@@ -7,7 +7,6 @@ import (
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 )
 
-// duplicateObjects keeps the last of the objects that have one identity.
 var duplicateObjects = rule{
 	name: "duplicate-object",
 	reason: "Keeps the last definition of an object that the sources define more than once, as `kubectl apply` would. Terraform would try to " +

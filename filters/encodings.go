@@ -9,7 +9,6 @@ import (
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 )
 
-// encodings writes base64 and times as the server does.
 var encodings = rule{
 	name:   "encodings",
 	reason: "Writes base64 data in a built-in object on one line, and times in UTC, as the server returns them.",

@@ -9,7 +9,6 @@ import (
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 )
 
-// featureGates allows for fields that the server may drop.
 var featureGates = rule{
 	name: "feature-gates",
 	reason: "In Terraform formats, reports each field that needs a feature gate, since a cluster that has the gate off silently drops the " +

@@ -9,7 +9,6 @@ import (
 	"github.com/vendorize/vendorize/internal/support/shell"
 )
 
-// hooks keeps a vendor's hooks for other moments from running at the install, and marks a chart's others as steps.
 var hooks = rule{
 	name: "hooks",
 	reason: "Finds the Helm and Argo CD hooks that do not run at an install, such as a `post-delete` Job that wipes the data. Terraform would " +

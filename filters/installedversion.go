@@ -9,7 +9,6 @@ import (
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 )
 
-// installedVersion keeps an object at the apiVersion under which Terraform has it.
 var installedVersion = rule{
 	name: "installed-version",
 	reason: "In Terraform formats, keeps the `apiVersion` that you installed when the vendor moves an object to another one, as long as the " +

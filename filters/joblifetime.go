@@ -5,7 +5,6 @@ import (
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 )
 
-// jobLifetime keeps a finished Job in the cluster.
 var jobLifetime = rule{
 	name: "job-lifetime",
 	reason: "In Terraform formats, removes a Job's `ttlSecondsAfterFinished`. The cluster would delete the finished Job, " +

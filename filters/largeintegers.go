@@ -7,7 +7,6 @@ import (
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 )
 
-// largeIntegers keeps the typed provider from rounding an integer.
 var largeIntegers = rule{
 	name: "large-integers",
 	reason: "In output for `kubernetes_manifest`, puts quotes around an integer of more than ten digits where a CRD takes an integer or a " +

@@ -6,7 +6,6 @@ import (
 	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
 
-// mapEntries lets a field leave an entry of a map.
 var mapEntries = rule{
 	name: "map-entries",
 	reason: "In output for `kubernetes_manifest`, marks a custom resource's map of objects as computed once a release removes a field from one " +

@@ -2,7 +2,6 @@ package filters
 
 import "github.com/vendorize/vendorize/internal/manifest/tree"
 
-// names reports objects that have no name.
 var names = rule{
 	name: "name",
 	reason: "Reports an object that has no name. Terraform cannot create such an object, even if it has a `generateName`, so this is an error " +

@@ -7,7 +7,6 @@ import (
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 )
 
-// namespace gives a namespace to the objects that need one, and to no others.
 var namespace = rule{
 	name: "namespace",
 	reason: "Puts a namespaced object that names no namespace into `--namespace`, and removes the namespace from a cluster-scoped object. " +

@@ -6,7 +6,6 @@ import (
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 )
 
-// overwrittenFields removes fields whose value the cluster discards.
 var overwrittenFields = rule{
 	name: "overwritten-fields",
 	reason: "Removes fields that the server or a controller overwrites because of another field: the `rules` of " +

@@ -21,7 +21,6 @@ func (f Quantities) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 	return Named(canonicalQuantities.name, f.Context, Settings{}).Filter(nodes)
 }
 
-// canonicalQuantities writes quantities as the server does.
 var canonicalQuantities = rule{
 	name:   "quantities",
 	reason: "Writes each quantity in a built-in object as the server returns it. For example, `0.5` becomes `500m` and `1024Mi` becomes `1Gi`.",

@@ -5,7 +5,6 @@ import (
 	"github.com/vendorize/vendorize/internal/kube/immutable"
 )
 
-// replacement finds the objects that Terraform is to replace when an update would be refused.
 var replacement = rule{
 	name: "replacement",
 	reason: "In `hcl` and `module`, makes Terraform replace an object that holds no data when one of its immutable fields changes, such as a " +

@@ -7,7 +7,6 @@ import (
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 )
 
-// replicas leaves a workload's count to whatever scales it.
 var replicas = rule{
 	name: "replicas",
 	reason: "In Terraform formats, keeps Terraform from resetting the replica count that an autoscaler chose. Any object with a " +

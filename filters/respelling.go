@@ -9,7 +9,6 @@ import (
 	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
 
-// respelling allows for mutating webhooks that write a resource back through Go types.
 var respelling = rule{
 	name: "respelling",
 	reason: "In output for `kubernetes_manifest`, finds the custom resources that a mutating webhook in the sources or in `--with` matches. It " +
@@ -26,10 +25,7 @@ var respelling = rule{
 			paths := respellable(s)
 			for _, path := range paths {
 				s.facts.Computed = append(s.facts.Computed, path)
-				s.report(Info, path, problem{
-					message: "the webhook " + matching[0].Name + " may rewrite or drop this value, so the field is computed and drift in it does not show",
-					remedy:  "list it in computed_fields",
-				}).Fixed = s.hasSettings
+				s.reportComputed(path, "the webhook "+matching[0].Name+" may rewrite or drop this value")
 			}
 			if len(paths) > 0 {
 				orderAfter(s, matching)

@@ -88,18 +88,10 @@ func (b boundRule) Name() string   { return b.name }
 func (b boundRule) Reason() string { return b.reason }
 
 // All returns every rule, in the order in which they should run.
-func All(c *Context, s Settings) []Rule { return bind(c, s, rules) }
+func All(c *Context, s Settings) []Rule { return bind(c, s, false) }
 
 // Checks is [All] for a caller that wants only the findings, about the objects as they were written.
-func Checks(c *Context, s Settings) []Rule {
-	checks := slices.Clone(rules)
-	for i, r := range checks {
-		if r.check != nil {
-			checks[i].run = r.check
-		}
-	}
-	return bind(c, s, checks)
-}
+func Checks(c *Context, s Settings) []Rule { return bind(c, s, true) }
 
 // Named returns the rule that `vendorize rules` lists under a name, or nil if it is no filter.
 func Named(name string, c *Context, s Settings) Rule {
@@ -109,9 +101,12 @@ func Named(name string, c *Context, s Settings) Rule {
 	return nil
 }
 
-func bind(c *Context, s Settings, unbound []rule) (bound []Rule) {
+func bind(c *Context, s Settings, checking bool) (bound []Rule) {
 	options, err := s.read()
-	for _, r := range unbound {
+	for _, r := range rules {
+		if checking && r.check != nil {
+			r.run = r.check
+		}
 		bound = append(bound, boundRule{r, c, options, err})
 	}
 	return bound

@@ -12,7 +12,6 @@ const (
 
 const schemalessName = "schemaless"
 
-// schemaless finds, records and declares the parts of CRDs that have no schema.
 var schemaless = rule{
 	name: schemalessName,
 	reason: "Finds the parts of each CRD that have no schema or accept any key, and lists them in the annotation `vendorize.dev/schemaless`. " +

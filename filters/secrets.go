@@ -6,7 +6,6 @@ import (
 	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
 
-// secretsInPlans reports Secrets that Terraform will print.
 var secretsInPlans = rule{
 	name:   "secret-in-plan",
 	reason: "Warns of a Secret that has data and uses `kubernetes_manifest` or `helm_release`, since those types print the data in plans.",

@@ -6,7 +6,6 @@ import (
 	"github.com/vendorize/vendorize/internal/manifest/object"
 )
 
-// selectObjects keeps the objects that the selectors ask for.
 var selectObjects = rule{
 	name: "select",
 	reason: "Keeps the objects that match `--include` and do not match `--exclude`. If you leave a CRD out, the other rules still use its " +

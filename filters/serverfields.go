@@ -11,7 +11,6 @@ import (
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 )
 
-// serverFields removes what only a cluster may set.
 var serverFields = rule{
 	name: "server-fields",
 	reason: "Removes the metadata that only the server sets, such as `uid` and `creationTimestamp`, and last-applied annotations. It looks in " +

@@ -2,7 +2,6 @@ package filters
 
 import "github.com/vendorize/vendorize/internal/manifest/tree"
 
-// sharedFields finds the fields that another manager is expected to add to.
 var sharedFields = rule{
 	name: "shared-fields",
 	reason: "In output for `kubernetes_manifest`, marks as computed the fields that others add to: a pod template's annotations (which `kubectl " +

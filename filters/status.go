@@ -31,22 +31,19 @@ func (f Status) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 	return Named(topLevelStatus.name, f.Context, Settings{Status: f.Mode}).Filter(nodes)
 }
 
-// topLevelStatus removes or relocates status.
 var topLevelStatus = rule{
 	name: "status",
 	reason: "Deals with a top-level `status`, which `kubernetes_manifest` rejects. The rule strips a status that the server would ignore, one " +
 		"that was exported from a cluster, and one in a claim template. An operator may need any other status, so YAML and JSON keep it, " +
 		"and Terraform formats set it after they create the object. `--status` changes this.",
 	visit: func(s *subject) {
-		version, mode := s.version(), s.run.Status
-		if mode != StatusKeep {
+		if s.run.Status != StatusKeep {
 			stripClaimStatus(s)
 		}
-		ignored := s.isBuiltIn() || version != nil && version.StatusSubresource
 		if status := tree.Get(s.root, "status"); status != nil {
-			settleStatus(s, status, mode, ignored, version != nil)
+			settleStatus(s, status)
 		}
-		readRelocated(s, ignored)
+		readRelocated(s)
 	},
 }
 
@@ -55,8 +52,12 @@ var (
 	forbiddenStatus = outcome{Rejected, `Forbidden attribute key in "manifest" value`}
 )
 
-// settleStatus is told whether the server ignores a status that comes with the object, and whether its CRD is at hand.
-func settleStatus(s *subject, status *tree.Node, mode StatusMode, ignored, known bool) {
+func serverIgnoresStatus(s *subject) bool {
+	return s.isBuiltIn() || s.version() != nil && s.version().StatusSubresource
+}
+
+func settleStatus(s *subject, status *tree.Node) {
+	mode, known := s.run.Status, s.version() != nil
 	strip := func(why string) { s.remove(statusPath, problem{why, "remove it", forbiddenStatus}) }
 	stored := "the server stores this status, since its CRD has no status subresource"
 	if !known {
@@ -73,7 +74,7 @@ func settleStatus(s *subject, status *tree.Node, mode StatusMode, ignored, known
 		strip("the object has a status")
 	case mode == StatusRelocate:
 		relocate(s, status, Info, problem{"the object has a status", "set it after the object is created", forbiddenStatus})
-	case ignored:
+	case serverIgnoresStatus(s):
 		strip("the server ignores a status that comes with this object")
 	case !known && (isExport(s.root) || tree.Text(s.root, "metadata", "uid") != ""):
 		s.changed(statusPath, problem{
@@ -112,7 +113,7 @@ func relocate(s *subject, status *tree.Node, severity Severity, p problem) {
 }
 
 // readRelocated checks a status in the annotation, and returns it to the body where that stores it.
-func readRelocated(s *subject, ignored bool) {
+func readRelocated(s *subject) {
 	annotation := object.Annotation(s.root, object.StatusAnnotation)
 	if annotation == nil {
 		return
@@ -121,7 +122,7 @@ func readRelocated(s *subject, ignored bool) {
 	switch status, valid := decode.JSON(annotation.Value); {
 	case !valid:
 		s.report(Error, path, problem{message: "the relocated status is not valid JSON", remedy: "correct or remove the annotation"})
-	case s.forTerraform && !s.limits.RejectsStatus && !ignored:
+	case s.forTerraform && !s.limits.RejectsStatus && !serverIgnoresStatus(s):
 		s.fixed(path, problem{message: "its resource type can send this status with the object", remedy: "keep it in the body"})
 		object.RemoveAnnotation(s.root, object.StatusAnnotation)
 		tree.Set(s.root, "status", status)

@@ -5,7 +5,6 @@ import (
 	"github.com/vendorize/vendorize/internal/manifest/object"
 )
 
-// statusStep hands a relocated status to the plan.
 var statusStep = rule{
 	name: "status-step",
 	reason: "In `hcl` and `module`, moves a relocated status from its annotation into a step that sets the status after Terraform has created " +

@@ -8,7 +8,6 @@ import (
 	"github.com/vendorize/vendorize/internal/terraform/hcl"
 )
 
-// stringData moves a Secret's stringData into its data.
 var stringData = rule{
 	name: "string-data",
 	reason: "Moves a Secret's `stringData` into `data`, as the server does. The server never returns `stringData`, so Terraform would report an " +

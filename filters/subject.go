@@ -100,6 +100,10 @@ func (s *subject) changed(path tree.Path, p problem) *Finding {
 // tolerate records a path that the cluster may change, at which drift then no longer shows.
 func (s *subject) tolerate(path tree.Path, why string) {
 	s.facts.Tolerated = append(s.facts.Tolerated, slices.Clone(path))
+	s.reportComputed(path, why)
+}
+
+func (s *subject) reportComputed(path tree.Path, why string) {
 	p := problem{message: why + ", so the field is computed and drift in it does not show", remedy: "list it in computed_fields"}
 	s.report(Info, path, p).Fixed = s.hasSettings
 }

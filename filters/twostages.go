@@ -2,7 +2,6 @@ package filters
 
 import "github.com/vendorize/vendorize/internal/terraform/resource"
 
-// twoStages reports resources that are planned together with their CRD.
 var twoStages = rule{
 	name: "two-stages",
 	reason: "Warns of a custom resource whose CRD is in the same Terraform configuration. `kubernetes_manifest` cannot plan the resource until " +

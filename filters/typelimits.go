@@ -9,7 +9,6 @@ import (
 	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
 
-// typeLimits fits objects to the resource types that cannot carry every one.
 var typeLimits = rule{
 	name: "type-limits",
 	reason: "Refuses an object that does not fit its resource type: one that is too large for a Helm release, or a Secret with fields that " +

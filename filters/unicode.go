@@ -6,7 +6,6 @@ import (
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 )
 
-// unicodeForm reports text that Terraform will change.
 var unicodeForm = rule{
 	name: "unicode",
 	reason: "Warns of text that is not in Unicode normal form C. Terraform silently normalizes every string, so the cluster would get different " +

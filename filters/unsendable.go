@@ -8,7 +8,6 @@ import (
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 )
 
-// unsendable deals with values that kubernetes_manifest cannot send.
 var unsendable = rule{
 	name: "unsendable",
 	reason: "In output for `kubernetes_manifest`, takes out of a CRD what the provider cannot send: numeric bounds that do not fit in 64 bits, " +

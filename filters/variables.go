@@ -14,7 +14,6 @@ import (
 	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
 
-// variables keeps the promise for values that only Terraform will know.
 var variables = rule{
 	name: "variables",
 	reason: "Converts each Terraform variable to the type of its field, and prepares the object for any value: a quantity that the server " +

@@ -7,7 +7,6 @@ import (
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 )
 
-// zeroValues removes the nulls and zero values that the server does not store.
 var zeroValues = rule{
 	name: "zero-values",
 	reason: "Removes the nulls and zero values that the server drops or replaces with a default, such as `readOnly: false` and `args: []`, from " +

@@ -2,6 +2,7 @@ package address
 
 import (
 	"cmp"
+	"errors"
 	"net/url"
 	"regexp"
 	"slices"
@@ -89,3 +90,14 @@ func (a Address) Redact(message string) string {
 	}
 	return message
 }
+
+// Redacted answers errors.Is for its cause, but has no Unwrap, since the cause's text may hold secrets.
+type Redacted struct {
+	Message string
+	Cause   error
+}
+
+func (e Redacted) Error() string { return e.Message }
+
+// Is implements the matching of [errors.Is].
+func (e Redacted) Is(target error) bool { return errors.Is(e.Cause, target) }

@@ -80,18 +80,8 @@ func Read(ctx context.Context, source Source) (Result, error) {
 		root = strings.TrimSuffix(filepath.ToSlash(root), "/") + "/"
 	}
 	message := strings.NewReplacer(sourceRoot+"/", root, sourceRoot, root+".").Replace(s.withoutSecrets(err.Error()))
-	return Result{}, buildError{message, err}
+	return Result{}, address.Redacted{Message: message, Cause: err}
 }
-
-// buildError has the paths that the user knows in place of those that krusty
-// saw. It has no Unwrap, since the cause's text may hold secrets.
-type buildError struct {
-	message string
-	cause   error
-}
-
-func (e buildError) Error() string        { return e.message }
-func (e buildError) Is(target error) bool { return errors.Is(e.cause, target) }
 
 func (s *scanner) read(ctx context.Context, top place) (Result, error) {
 	file, k, err := s.load(top)

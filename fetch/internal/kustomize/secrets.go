@@ -1,6 +1,7 @@
 package kustomize
 
 import (
+	"cmp"
 	"encoding/base64"
 	"maps"
 	"path"
@@ -77,12 +78,7 @@ func (s *scanner) withoutSecrets(message string) string {
 		}
 	}
 	// Longest first, in case one holds another.
-	for _, value := range slices.SortedFunc(maps.Keys(found), func(a, b string) int {
-		if len(a) != len(b) {
-			return len(b) - len(a)
-		}
-		return strings.Compare(a, b)
-	}) {
+	for _, value := range slices.SortedFunc(maps.Keys(found), func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) }) {
 		if len(value) >= minEmbeddedBytes {
 			message = strings.ReplaceAll(message, value, mask)
 		} else if strings.Contains(message, value) {
