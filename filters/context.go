@@ -10,6 +10,7 @@ import (
 	"github.com/vendorize/vendorize/internal/manifest/decode"
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/support/parallel"
 	"github.com/vendorize/vendorize/internal/terraform/facts"
 )
 
@@ -27,6 +28,8 @@ type Context struct {
 	// learnt has the CRDs of learntFrom, which is With as the last rule saw it.
 	learnt     crd.Index
 	learntFrom []*yaml.RNode
+	// amongOthers is set outside the pipeline, where another filter may change an object between two rules.
+	amongOthers bool
 	// declaring reports whether CRDs may be changed to suit their resources.
 	declaring bool
 }
@@ -35,26 +38,27 @@ type Context struct {
 func (c *Context) Findings() []Finding { return slices.Clone(c.findings) }
 
 // admit makes the nodes the subjects. Most rules are given what the last one returned, which needs no work.
-func (c *Context) admit(nodes []*yaml.RNode) error {
-	if c.Ledger == nil {
-		c.Ledger = facts.NewLedger(facts.Brief{})
+func (r *run) admit(nodes []*yaml.RNode) error {
+	if r.Ledger == nil {
+		r.Ledger, r.amongOthers = facts.NewLedger(facts.Brief{}), true
 	}
-	if !slices.Equal(c.With, c.learntFrom) {
-		if err := c.settle(c.With); err != nil {
+	if !slices.Equal(r.With, r.learntFrom) {
+		if err := r.settle(r.With); err != nil {
 			return err
 		}
-		c.learntFrom, c.learnt = slices.Clone(c.With), crd.NewIndex(unwrap(c.With))
+		r.learntFrom, r.learnt = slices.Clone(r.With), crd.NewIndex(unwrap(r.With))
 	}
-	if slices.EqualFunc(c.subjects, nodes, func(s *subject, node *yaml.RNode) bool { return s.node == node }) {
+	if !r.amongOthers && slices.EqualFunc(r.subjects, nodes, func(s *subject, node *yaml.RNode) bool { return s.node == node }) {
 		return nil
 	}
-	if err := c.settle(nodes); err != nil {
+	if err := r.settle(nodes); err != nil {
 		return err
 	}
-	c.subjects = make([]*subject, len(nodes))
+	r.subjects = make([]*subject, len(nodes))
 	for i, node := range nodes {
-		c.subjects[i] = &subject{node: node, root: node.YNode(), facts: c.Ledger.Of(node.YNode())}
+		r.subjects[i] = &subject{node: node, root: node.YNode(), facts: r.Ledger.Of(node.YNode()), run: r}
 	}
+	parallel.Each(r.subjects, (*subject).identify)
 	return nil
 }
 

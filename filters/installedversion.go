@@ -27,5 +27,6 @@ var installedVersion = rule{
 			remedy:  "nothing is needed; to move while both are served, regenerate once with --skip installed-version",
 		})
 		tree.Set(s.root, "apiVersion", tree.String(installed.APIVersion))
+		s.identify()
 	},
 }

@@ -12,6 +12,7 @@ var namespace = rule{
 	reason: "Puts a namespaced object that names no namespace into `--namespace`, and removes the namespace from a cluster-scoped object. " +
 		"`kubernetes_manifest` refuses both mistakes. vendorize takes a kind's scope from Kubernetes or from its CRD, and never guesses it.",
 	visit: func(s *subject) {
+		defer s.identify()
 		namespaced, known := selection.Scopes{Definitions: s.run.definitions}.Namespaced(s.id.GroupKind())
 		switch {
 		case known && !namespaced:

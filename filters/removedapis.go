@@ -20,6 +20,7 @@ var removedAPIs = rule{
 	visit: func(s *subject) {
 		moveToServedAPI(s, s.run.release)
 		moveScaleTarget(s, s.run.release)
+		s.identify()
 	},
 }
 

@@ -36,10 +36,9 @@ func (b boundRule) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 		return nil, fmt.Errorf("%s: %w", b.name, err)
 	}
 	r.earlier = newEarlier(&r.Ledger.Brief)
-	parallel.Each(r.subjects, func(s *subject) {
+	for _, s := range r.subjects {
 		s.run = r
-		s.identify()
-	})
+	}
 	r.indexDefinitions()
 	if b.run != nil {
 		b.run(r)

@@ -30,14 +30,13 @@ type subject struct {
 	leftOut, disowned bool
 }
 
-// identify is called before each rule, and by a rule that goes on to report an object that it has renamed.
+// identify must be called by a rule that changes the object's identity.
 func (s *subject) identify() {
-	if id := object.Identify(s.root); id != s.id || id == (object.ID{}) {
-		s.id, s.sender = id, senderOf(&s.run.Ledger.Brief, id)
-	}
+	s.id = object.Identify(s.root)
+	s.sender = senderOf(&s.run.Ledger.Brief, s.id)
 }
 
-func (s *subject) is(gk object.GroupKind) bool { return s.id.GroupKind() == gk }
+func (s *subject) is(gk object.GroupKind) bool { return s.id.Kind == gk.Kind && s.id.GroupKind() == gk }
 
 func (s *subject) isBuiltIn() bool { return builtin.Is(s.id.GroupKind()) }
 
