@@ -59,7 +59,7 @@ type Hook struct {
 // Read returns nil for an object that is no hook.
 func Read(root *tree.Node) *Hook {
 	h := &Hook{events: words(root, Annotation), policies: words(root, PolicyAnnotation)}
-	if h.events == nil {
+	if strings.Join(h.events, "") == "" {
 		return nil
 	}
 	kind := object.Identify(root).GroupKind()
@@ -124,10 +124,10 @@ func (h *Hook) Rank() int {
 }
 
 // UnknownEvent returns an event for which Helm would drop the object, such as the crd-install of Helm 2.
-func (h *Hook) UnknownEvent() (event string, found bool) {
-	for i := 0; h != nil && i < len(h.events); i++ {
-		if !slices.Contains(phases, h.events[i]) && !slices.Contains(otherEvents, h.events[i]) {
-			return h.events[i], true
+func UnknownEvent(root *tree.Node) (event string, found bool) {
+	for _, event := range words(root, Annotation) {
+		if !slices.Contains(phases, event) && !slices.Contains(otherEvents, event) {
+			return event, true
 		}
 	}
 	return "", false

@@ -16,14 +16,14 @@ func TestPhases(t *testing.T) {
 		`helm.sh/hook: post-upgrade`:                        `"post-upgrade" 3 "helm.sh/hook" false`,
 		`helm.sh/hook: test`:                                `"" 4 "helm.sh/hook" false`,
 		`helm.sh/hook: crd-install`:                         `"" 4 "" true`,
-		`helm.sh/hook: ""`:                                  `"" 4 "" true`,
+		`helm.sh/hook: ""`:                                  `"" -1 "" true`,
 		`helm.sh/hook: pre-install post-install`:            `"" 4 "helm.sh/hook" true`,
 		`argocd.argoproj.io/hook: PostDelete`:               `"" -1 "argocd.argoproj.io/hook" false`,
 		`helm.sh/hook: test, argocd.argoproj.io/hook: Sync`: `"" 4 "" false`,
 	} {
 		root := testkit.Parse(t, "metadata: {annotations: {"+annotations+"}}")[0]
 		h := hook.Read(root)
-		_, dropped := h.UnknownEvent()
+		_, dropped := hook.UnknownEvent(root)
 		if got := fmt.Sprintf("%q %d %q %v", h.Phase(), h.Rank(), hook.Later(root), dropped); got != want {
 			t.Errorf("%s: got %s, want %s", annotations, got, want)
 		}

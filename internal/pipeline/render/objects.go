@@ -45,7 +45,7 @@ func (j *job) objects(p, earlier *pass) (objects []Object, err error) {
 			}
 		}
 		for _, document := range documents {
-			if event, unknown := hook.Read(document.Root).UnknownEvent(); unknown {
+			if event, unknown := hook.UnknownEvent(document.Root); unknown {
 				finding := j.Notes.Add(filters.Warning, report.RuleCharts, document.Root, fmt.Sprintf("the object is a hook for %q, which Helm does not know, so it is left out as Helm leaves it out", event), "")
 				finding.Position.File, finding.Fixed = file, true
 			} else {
