@@ -1,14 +1,9 @@
 package filters
 
 import (
-	"cmp"
-	"fmt"
-	"slices"
-
 	"k8s.io/apimachinery/pkg/api/validation"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/vendorize/vendorize/internal/kube/crd"
 	"github.com/vendorize/vendorize/internal/manifest/decode"
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
@@ -25,20 +20,31 @@ const (
 	StatusKeep     StatusMode = "keep"
 )
 
-// Status removes or relocates status.
+// Status is the rule "status" as a filter.
 type Status struct {
 	Context *Context
 	Mode    StatusMode
 }
 
-// Name implements [Rule].
-func (Status) Name() string { return "status" }
+// Filter implements [kio.Filter].
+func (f Status) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
+	return Named(topLevelStatus.name, f.Context, Settings{Status: f.Mode}).Filter(nodes)
+}
 
-// Reason implements [Rule].
-func (Status) Reason() string {
-	return "Deals with a top-level `status`, which `kubernetes_manifest` rejects. The rule strips a status that the server would ignore, one " +
+var topLevelStatus = rule{
+	name: "status",
+	reason: "Deals with a top-level `status`, which `kubernetes_manifest` rejects. The rule strips a status that the server would ignore, one " +
 		"that was exported from a cluster, and one in a claim template. An operator may need any other status, so YAML and JSON keep it, " +
-		"and Terraform formats set it after they create the object. `--status` changes this."
+		"and Terraform formats set it after they create the object. `--status` changes this.",
+	visit: func(s *subject) {
+		if s.run.Status != StatusKeep {
+			stripClaimStatus(s)
+		}
+		if status := tree.Get(s.root, "status"); status != nil {
+			settleStatus(s, status)
+		}
+		readRelocated(s)
+	},
 }
 
 var (
@@ -46,27 +52,12 @@ var (
 	forbiddenStatus = outcome{Rejected, `Forbidden attribute key in "manifest" value`}
 )
 
-// Filter implements [kio.Filter].
-func (f Status) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
-	mode := cmp.Or(f.Mode, StatusAuto)
-	if !slices.Contains([]StatusMode{StatusAuto, StatusStrip, StatusRelocate, StatusKeep}, mode) {
-		return nil, fmt.Errorf("unknown status mode %q", mode)
-	}
-	return f.Context.eachWithCRDs(f, nodes, func(s *subject, index crd.Index) {
-		version := index.VersionOf(s.id)
-		if mode != StatusKeep {
-			stripClaimStatus(s, version)
-		}
-		ignored := s.isBuiltIn() || version != nil && version.StatusSubresource
-		if status := tree.Get(s.root, "status"); status != nil {
-			settleStatus(s, status, mode, ignored, version != nil)
-		}
-		readRelocated(s, ignored)
-	})
+func serverIgnoresStatus(s *subject) bool {
+	return s.isBuiltIn() || s.version() != nil && s.version().StatusSubresource
 }
 
-// settleStatus is told whether the server ignores a status that comes with the object, and whether its CRD is at hand.
-func settleStatus(s *subject, status *tree.Node, mode StatusMode, ignored, known bool) {
+func settleStatus(s *subject, status *tree.Node) {
+	mode, known := s.run.Status, s.version() != nil
 	strip := func(why string) { s.remove(statusPath, problem{why, "remove it", forbiddenStatus}) }
 	stored := "the server stores this status, since its CRD has no status subresource"
 	if !known {
@@ -83,7 +74,7 @@ func settleStatus(s *subject, status *tree.Node, mode StatusMode, ignored, known
 		strip("the object has a status")
 	case mode == StatusRelocate:
 		relocate(s, status, Info, problem{"the object has a status", "set it after the object is created", forbiddenStatus})
-	case ignored:
+	case serverIgnoresStatus(s):
 		strip("the server ignores a status that comes with this object")
 	case !known && (isExport(s.root) || tree.Text(s.root, "metadata", "uid") != ""):
 		s.changed(statusPath, problem{
@@ -122,7 +113,7 @@ func relocate(s *subject, status *tree.Node, severity Severity, p problem) {
 }
 
 // readRelocated checks a status in the annotation, and returns it to the body where that stores it.
-func readRelocated(s *subject, ignored bool) {
+func readRelocated(s *subject) {
 	annotation := object.Annotation(s.root, object.StatusAnnotation)
 	if annotation == nil {
 		return
@@ -131,7 +122,7 @@ func readRelocated(s *subject, ignored bool) {
 	switch status, valid := decode.JSON(annotation.Value); {
 	case !valid:
 		s.report(Error, path, problem{message: "the relocated status is not valid JSON", remedy: "correct or remove the annotation"})
-	case s.forTerraform && !s.limits.RejectsStatus && !ignored:
+	case s.forTerraform && !s.limits.RejectsStatus && !serverIgnoresStatus(s):
 		s.fixed(path, problem{message: "its resource type can send this status with the object", remedy: "keep it in the body"})
 		object.RemoveAnnotation(s.root, object.StatusAnnotation)
 		tree.Set(s.root, "status", status)

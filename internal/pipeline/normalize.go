@@ -10,8 +10,8 @@ import (
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 	"github.com/vendorize/vendorize/internal/pipeline/edit"
 	"github.com/vendorize/vendorize/internal/pipeline/policy"
-	"github.com/vendorize/vendorize/internal/pipeline/render"
 	"github.com/vendorize/vendorize/internal/pipeline/report"
+	"github.com/vendorize/vendorize/internal/support/parallel"
 	"github.com/vendorize/vendorize/internal/terraform/facts"
 	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
@@ -37,27 +37,32 @@ var ErrNothingLeft = errors.New("no objects are left: the selectors, the patches
 // Normalize decodes and edits the input, and runs the rules for a target. With
 // ErrNothingLeft it returns a result too.
 func Normalize(in Input, target facts.Target) (*Normalized, error) {
+	return normalize(in, target, filters.All)
+}
+
+func normalize(in Input, target facts.Target, rules func(*filters.Context, filters.Settings) []filters.Rule) (*Normalized, error) {
 	n := &Normalized{notes: report.Notes{Files: map[*tree.Node]string{}}}
 	keepsVariables := target.Blocks && in.Spec.Target().Blocks
 	variables := edit.NewVariables(in.Spec, keepsVariables)
-	charts := &render.Charts{Spec: in.Spec, ValuesFiles: in.ValuesFiles, Variables: variables.ByName(), KeepsVariables: keepsVariables, Notes: &n.notes}
-	objects, references, err := read(in, charts, &n.notes)
+	given, err := read(in, variables.ByName(), keepsVariables, &n.notes)
 	if err != nil {
 		return nil, err
 	}
-	variables.ShareWithCharts(charts.UsedVariables(), charts.HoldsMarker)
-	edited, err := edit.Editor{Variables: variables, Spec: in.Spec, PatchFiles: in.PatchFiles, References: references, Notes: &n.notes}.Apply(objects)
+	edits := report.Notes{Files: n.notes.Files}
+	edited, err := edit.Editor{Variables: variables, Spec: in.Spec, PatchFiles: in.PatchFiles, References: given.references, Charts: given.charts, Notes: &edits}.Apply(given.objects)
 	if err != nil {
 		return nil, err
 	}
-	n.variables = variables.Declared()
-	charts.Constrain(n.variables)
+	n.notes.Findings, n.variables = append(n.notes.Findings, edits.Findings...), variables.Declared(given.charts)
 	n.ledger = facts.NewLedger(policy.New(in.Spec, target).Brief(in.Memory, n.variables))
-	charts.Resolve(n.ledger, edited)
-	shared := &filters.Context{Ledger: n.ledger}
-	shared.With = n.wrap(shared, references)
-	nodes := n.wrap(shared, edited)
-	for _, rule := range filters.All(shared, ruleSettings(in, target)) {
+	releases := given.charts.Resolve(edited, n.ledger.Brief, len(in.Spec.Include)+len(in.Spec.Exclude) > 0)
+	for _, release := range releases {
+		for _, root := range release.Roots {
+			n.ledger.Of(root).Release = release.Release
+		}
+	}
+	shared, nodes := &filters.Context{Ledger: n.ledger, With: n.wrap(given.references)}, n.wrap(edited)
+	for _, rule := range rules(shared, ruleSettings(in)) {
 		if slices.Contains(in.Spec.Skip, rule.Name()) {
 			continue
 		}
@@ -65,18 +70,21 @@ func Normalize(in Input, target facts.Target) (*Normalized, error) {
 			return nil, err
 		}
 	}
-	n.Objects, n.References = unwrap(nodes), unwrap(shared.With)
-	n.generated = charts.Finish(n.Objects)
+	n.Objects, n.References = parallel.Map(nodes, (*yaml.RNode).YNode), parallel.Map(shared.With, (*yaml.RNode).YNode)
+	for _, release := range releases {
+		release.Refuse(n.Objects, &n.notes)
+		n.generated = append(n.generated, release.Generated(n.Objects)...)
+	}
 	n.warnOfShrinking()
 	n.warnOfSkippedHooks(in)
 	n.Findings = append(unskipped(n.notes.Findings, in.Spec.Skip), shared.Findings()...)
-	if len(objects) > 0 && len(n.Objects) == 0 {
+	if len(given.objects) > 0 && len(n.Objects) == 0 {
 		return n, ErrNothingLeft
 	}
 	return n, nil
 }
 
-func ruleSettings(in Input, target facts.Target) filters.Settings {
+func ruleSettings(in Input) filters.Settings {
 	spec := in.Spec
 	return filters.Settings{
 		Include:           spec.Include,
@@ -87,7 +95,6 @@ func ruleSettings(in Input, target facts.Target) filters.Settings {
 		Schemaless:        filters.SchemalessMode(spec.Schemaless),
 		StripDescriptions: spec.StripDescriptions,
 		KeepBookkeeping:   in.Orchestrated,
-		Staged:            target.Staged,
 	}
 }
 
@@ -108,19 +115,10 @@ func unskipped(findings []filters.Finding, skip []string) []filters.Finding {
 }
 
 // wrap makes objects into what filters take, and tells the rules where each came from.
-func (n *Normalized) wrap(shared *filters.Context, roots []*tree.Node) []*yaml.RNode {
+func (n *Normalized) wrap(roots []*tree.Node) []*yaml.RNode {
 	nodes := make([]*yaml.RNode, len(roots))
 	for i, root := range roots {
-		nodes[i] = yaml.NewRNode(root)
-		shared.SetFile(nodes[i], n.notes.Files[root])
+		nodes[i], n.ledger.Of(root).File = yaml.NewRNode(root), n.notes.Files[root]
 	}
 	return nodes
-}
-
-func unwrap(nodes []*yaml.RNode) []*tree.Node {
-	roots := make([]*tree.Node, len(nodes))
-	for i, node := range nodes {
-		roots[i] = node.YNode()
-	}
-	return roots
 }
