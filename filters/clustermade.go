@@ -5,6 +5,7 @@ import (
 
 	"github.com/vendorize/vendorize/internal/kube/builtin"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/support/shell"
 )
 
 var clusterMade = rule{
@@ -20,12 +21,12 @@ var clusterMade = rule{
 			s.leftOut, s.disowned = true, true
 			reportLeftOut(s, made+", so it is left out")
 		case s.inBlock:
-			s.facts.Shared = true
 			s.fixed(nil, problem{message: made, remedy: "apply it, and never delete it"})
 		default:
 			s.report(Warning, nil, problem{message: made + ", and this output cannot keep Terraform from deleting it", remedy: "leave it out with --exclude, or use --format module"})
 		}
 	},
+	guard: func(s *subject) { s.facts.Shared = s.inBlock && !s.limits.OnlyCreates },
 }
 
 func reportLeftOut(s *subject, message string) {
@@ -33,7 +34,7 @@ func reportLeftOut(s *subject, message string) {
 	case len(settings) > 0:
 		s.changed(nil, problem{
 			message + ", and the cluster will not get what the vendor sets on it: " + strings.Join(settings, ", "),
-			"set that once, with `vendorize fetch SOURCE --include " + s.id.String() + " | kubectl apply -f -`, or use " + unlimitedTypeFlag,
+			"set that once, with `vendorize fetch SOURCE --include " + shell.Quote(s.id.String()) + " | kubectl apply -f -`, or use " + unlimitedTypeFlag,
 			alreadyExists,
 		})
 	case !s.inBlock:

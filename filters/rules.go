@@ -64,6 +64,8 @@ type rule struct {
 	visit func(*subject)
 	// check takes the place of run in [Checks], if the rule's change would hide a fault from the later rules.
 	check func(*run)
+	// guard visits after the rest, and even if the rule is skipped, since it keeps Terraform from losing something.
+	guard func(*subject)
 }
 
 // Rule is a filter that can explain itself.
@@ -106,6 +108,9 @@ func bind(c *Context, s Settings, checking bool) (bound []Rule) {
 	for _, r := range rules {
 		if checking && r.check != nil {
 			r.run = r.check
+		}
+		if slices.Contains(s.Skip, r.name) {
+			r.run, r.visit = nil, nil
 		}
 		bound = append(bound, boundRule{r, c, options, err})
 	}

@@ -43,8 +43,10 @@ func (b boundRule) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 	if b.run != nil {
 		b.run(r)
 	}
-	if b.visit != nil {
-		r.each(b.visit)
+	for _, visit := range []func(*subject){b.visit, b.guard} {
+		if visit != nil {
+			r.each(visit)
+		}
 	}
 	return r.finish(), nil
 }

@@ -19,6 +19,8 @@ type Settings struct {
 	Status            StatusMode
 	Schemaless        SchemalessMode
 	StripDescriptions bool
+	// Skip names the rules that change and report nothing, apart from their guards.
+	Skip []string
 	// KeepBookkeeping is for a pipeline whose reader or orchestrator needs its annotations back.
 	KeepBookkeeping bool
 }

@@ -14,27 +14,32 @@ var typeLimits = rule{
 	reason: "Refuses an object that does not fit its resource type: one that is too large for a Helm release, or a Secret with fields that " +
 		"`kubernetes_secret_v1` lacks. For `helm_release` it also removes the annotations that would make Helm treat the object as a hook.",
 	visit: func(s *subject) {
-		another := "give it another type with objects[].resourceType"
+		if !s.limits.Releases {
+			return
+		}
+		s.removeAnnotations(func(key string) bool { return key == hook.Annotation || strings.HasPrefix(key, hook.Annotation+"-") },
+			problem{message: "Helm would run the object as a hook, and never update or delete it", remedy: "remove the annotation"})
+		if s.facts.Hook != nil && s.is(hook.Pod) { // Helm waits for a Pod to end only if it is a hook
+			object.SetAnnotation(s.root, hook.Annotation, hook.PostInstall)
+		}
+		if owner := tree.Text(s.root, "metadata", "labels", managedBy); owner != "" && owner != "Helm" {
+			s.changed(tree.NewPath("metadata", "labels", managedBy), problem{message: "Helm sets this label to Helm", remedy: "if something selects by it, " + anotherType})
+		}
+	},
+	guard: func(s *subject) {
 		switch {
 		case s.limits.OnlySecrets && !s.is(object.Secret):
-			s.report(Error, nil, problem{message: "its resource type is for Secrets only", remedy: another})
+			s.report(Error, nil, problem{message: "its resource type is for Secrets only", remedy: anotherType})
 		case s.limits.OnlySecrets:
 			for _, path := range resource.NotInSecret(s.root) {
-				s.report(Error, path, problem{message: "its resource type cannot carry this field", remedy: "take it out with objects[].remove, or " + another})
+				s.report(Error, path, problem{message: "its resource type cannot carry this field", remedy: "take it out with objects[].remove, or " + anotherType})
 			}
 		case s.limits.Releases && !resource.FitsRelease(s.root):
-			s.report(Error, nil, problem{message: "the object is too large for a Helm release, which holds 1 MiB once it is compressed", remedy: "for a CRD use --strip-descriptions, or " + another})
-		case s.limits.Releases:
-			s.removeAnnotations(func(key string) bool { return key == hook.Annotation || strings.HasPrefix(key, hook.Annotation+"-") },
-				problem{message: "Helm would run the object as a hook, and never update or delete it", remedy: "remove the annotation"})
-			if s.facts.Hook != nil && s.is(hook.Pod) { // Helm waits for a Pod to end only if it is a hook
-				object.SetAnnotation(s.root, hook.Annotation, hook.PostInstall)
-			}
-			if owner := tree.Text(s.root, "metadata", "labels", managedBy); owner != "" && owner != "Helm" {
-				s.changed(tree.NewPath("metadata", "labels", managedBy), problem{message: "Helm sets this label to Helm", remedy: "if something selects by it, " + another})
-			}
+			s.report(Error, nil, problem{message: "the object is too large for a Helm release, which holds 1 MiB once it is compressed", remedy: "for a CRD use --strip-descriptions, or " + anotherType})
 		}
 	},
 }
+
+const anotherType = "give it another type with objects[].resourceType"
 
 const managedBy = "app.kubernetes.io/managed-by"

@@ -49,7 +49,7 @@ func normalize(in Input, target facts.Target, rules func(*filters.Context, filte
 		return nil, err
 	}
 	edits := report.Notes{Files: n.notes.Files}
-	edited, err := edit.Editor{Variables: variables, Spec: in.Spec, PatchFiles: in.PatchFiles, References: given.references, Charts: given.charts, Notes: &edits}.Apply(given.objects)
+	edited, err := edit.Editor{Variables: variables, Spec: in.Spec, PatchFiles: in.PatchFiles, References: append(usedCRDs(in, given.references, given.objects), given.references...), Charts: given.charts, Notes: &edits}.Apply(given.objects)
 	if err != nil {
 		return nil, err
 	}
@@ -61,11 +61,8 @@ func normalize(in Input, target facts.Target, rules func(*filters.Context, filte
 			n.ledger.Of(root).Release = release.Release
 		}
 	}
-	shared, nodes := &filters.Context{Ledger: n.ledger, With: n.wrap(given.references)}, n.wrap(edited)
+	shared, nodes := &filters.Context{Ledger: n.ledger, With: n.wrap(append(usedCRDs(in, given.references, edited), given.references...))}, n.wrap(edited)
 	for _, rule := range rules(shared, ruleSettings(in)) {
-		if slices.Contains(in.Spec.Skip, rule.Name()) {
-			continue
-		}
 		if nodes, err = rule.Filter(nodes); err != nil {
 			return nil, err
 		}
@@ -76,7 +73,6 @@ func normalize(in Input, target facts.Target, rules func(*filters.Context, filte
 		n.generated = append(n.generated, release.Generated(n.Objects)...)
 	}
 	n.warnOfShrinking()
-	n.warnOfSkippedHooks(in)
 	n.Findings = append(unskipped(n.notes.Findings, in.Spec.Skip), shared.Findings()...)
 	if len(given.objects) > 0 && len(n.Objects) == 0 {
 		return n, ErrNothingLeft
@@ -94,6 +90,7 @@ func ruleSettings(in Input) filters.Settings {
 		Status:            filters.StatusMode(spec.Status),
 		Schemaless:        filters.SchemalessMode(spec.Schemaless),
 		StripDescriptions: spec.StripDescriptions,
+		Skip:              spec.Skip,
 		KeepBookkeeping:   in.Orchestrated,
 	}
 }
@@ -121,4 +118,20 @@ func (n *Normalized) wrap(roots []*tree.Node) []*yaml.RNode {
 		nodes[i], n.ledger.Of(root).File = yaml.NewRNode(root), n.notes.Files[root]
 	}
 	return nodes
+}
+
+// usedCRDs returns copies of the learned CRDs whose kinds are among the objects or in the earlier output. Every rule reads each CRD
+// that it is given, so with all of them a chain of bundles would take quadratic time. They go first, so that a bundle's own CRD wins.
+func usedCRDs(in Input, references, objects []*tree.Node) []*tree.Node {
+	if len(in.Learned) == 0 {
+		return nil
+	}
+	used := map[string]bool{}
+	for _, root := range slices.Concat(references, objects) {
+		used[tree.Text(root, "kind")] = true
+	}
+	for _, o := range in.Memory.Objects {
+		used[o.ID.Kind] = true
+	}
+	return parallel.Map(slices.DeleteFunc(slices.Clone(in.Learned), func(root *tree.Node) bool { return !used[tree.Text(root, "spec", "names", "kind")] }), tree.Clone)
 }

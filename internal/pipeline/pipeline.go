@@ -38,6 +38,7 @@ func (n *Normalized) plan(in Input) (*plan.Plan, report.Report, error) {
 	if err != nil {
 		return nil, report.Report{}, err
 	}
+	n.warnOfSkippedHooks(in, p.Changes, &notes)
 	// The findings about the whole run stand together, before the rules'. No skipped rule takes a refusal away.
 	at := len(unskipped(n.notes.Findings, in.Spec.Skip))
 	findings := slices.Concat(n.Findings[:at], p.Refusals, unskipped(notes.Findings, in.Spec.Skip), n.Findings[at:])

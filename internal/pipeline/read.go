@@ -71,8 +71,7 @@ func read(in Input, variables map[string]resource.Variable, keepsVariables bool,
 	}
 	r.charts.WarnOfUnknownKeys(notes)
 	notes.Respell(r.charts.Readable)
-	// Of two CRDs for one kind the later counts, so one that the bundle names itself wins.
-	return contents{slices.Concat(in.Items, objects), append(parallel.Map(in.Learned, tree.Clone), references...), r.charts}, nil
+	return contents{slices.Concat(in.Items, objects), references, r.charts}, nil
 }
 
 func (r *reader) noObjects() error {

@@ -11,17 +11,19 @@ import (
 	"github.com/vendorize/vendorize/internal/kube/hook"
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/pipeline/change"
 	"github.com/vendorize/vendorize/internal/pipeline/render"
 	"github.com/vendorize/vendorize/internal/pipeline/report"
 	"github.com/vendorize/vendorize/internal/support/shell"
 	"github.com/vendorize/vendorize/internal/terraform/facts"
+	"github.com/vendorize/vendorize/internal/terraform/memory"
 )
 
 // warnOfSkippedHooks says, for each phase, how to run the hooks that Helm would run at this upgrade and the apply will not.
-func (n *Normalized) warnOfSkippedHooks(in Input) {
+func (n *Normalized) warnOfSkippedHooks(in Input, changes []*change.Change, notes *report.Notes) {
 	for _, phase := range [][2]string{{hook.PreUpgrade, "before you apply"}, {hook.PostUpgrade, "after you apply"}} {
 		skipped := slices.DeleteFunc(slices.Clone(n.ledger.UpgradeHooks), func(root *tree.Node) bool {
-			return !hook.Read(root).Has(phase[0]) || !n.isUpgraded(n.ledger.Of(root).Release)
+			return !hook.Read(root).Has(phase[0]) || !isUpgraded(n.ledger.Of(root).Release, in.Memory, changes)
 		})
 		if len(skipped) == 0 {
 			continue
@@ -30,25 +32,19 @@ func (n *Normalized) warnOfSkippedHooks(in Input) {
 			return cmp.Or(cmp.Compare(hook.Read(a).Weight, hook.Read(b).Weight), cmp.Compare(object.Identify(a).Name, object.Identify(b).Name))
 		})
 		command, advice := renderCommand(in, n.ledger.Of(skipped[0]).Release)
-		n.notes.Add(filters.Warning, report.RuleHooks, skipped[len(skipped)-1],
+		notes.Add(filters.Warning, report.RuleHooks, skipped[len(skipped)-1],
 			fmt.Sprintf("the release has changed, and the apply skips its %s, which Helm would run now", report.Count(len(skipped), phase[0]+" hook")),
 			fmt.Sprintf("%s, run `render() { %s \"$@\"; }; %s`%s", phase[1], command, strings.Join(hookCommands(skipped), " && "), advice))
 	}
 }
 
-// isUpgraded reports whether the earlier output held another rendering of a release.
-func (n *Normalized) isUpgraded(release *facts.Release) bool {
-	remembered := n.ledger.Brief.Memory
-	if digest, known := remembered.Releases[release.Name]; known {
+// isUpgraded reports whether the earlier output held another rendering of a release. Without a digest on record, the objects have to tell.
+func isUpgraded(release *facts.Release, earlier memory.Memory, changes []*change.Change) bool {
+	if digest, known := earlier.Releases[release.Name]; known {
 		return digest != release.Digest
 	}
-	// Without a digest on record, the objects have to tell.
-	return slices.ContainsFunc(n.Objects, func(root *tree.Node) bool {
-		if n.ledger.Of(root).Release != release {
-			return false
-		}
-		installed := remembered.Object(object.Identify(root)).Written().Manifest
-		return installed != nil && !tree.Equal(installed, root)
+	return slices.ContainsFunc(changes, func(c *change.Change) bool {
+		return c.Before != nil && c.After != nil && c.After.Facts.Release == release && !c.Unchanged()
 	})
 }
 

@@ -16,6 +16,7 @@ import (
 	"github.com/vendorize/vendorize/internal/project/review"
 	"github.com/vendorize/vendorize/internal/project/revision"
 	"github.com/vendorize/vendorize/internal/support/interrupt"
+	"github.com/vendorize/vendorize/internal/support/shell"
 )
 
 // ReviewBranch reviews what the working tree changes against a git revision, in the run's
@@ -150,7 +151,7 @@ func (p pair) generate(ctx context.Context, next *reader, committed *output.Dest
 		return err
 	}
 	if unpinned := next.unpinned[p.name()]; len(unpinned) > 0 {
-		reviewed.Notes = slices.Insert(reviewed.Notes, 0, "The lock does not pin "+strings.Join(unpinned, ", ")+" yet, so the review uses what that source serves now. Run `vendorize update "+p.name()+"` to pin it.")
+		reviewed.Notes = slices.Insert(reviewed.Notes, 0, "The lock does not pin "+strings.Join(unpinned, ", ")+" yet, so the review uses what that source serves now. Run `vendorize update "+shell.Quote(p.name())+"` to pin it.")
 	}
 	destination, err := openOutput(b.Spec, next.project.dir())
 	if err != nil {

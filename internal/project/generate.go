@@ -28,7 +28,6 @@ func Generate(in pipeline.Input, remembered memory.Memory, destination *output.D
 		return g, err
 	}
 	g.Input.Memory, g.destination = remembered, destination
-	g.Input.Learned = usedCRDs(g.Input)
 	if g.Plan, g.Findings, err = pipeline.Run(g.Input, in.Spec.Target()); err == nil {
 		g.pending, err = destination.Prepare(g.Plan)
 	}

@@ -5,16 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
-	"unicode"
 
 	"github.com/vendorize/vendorize/fetch"
-	"github.com/vendorize/vendorize/internal/manifest/decode"
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 	"github.com/vendorize/vendorize/internal/pipeline"
 	"github.com/vendorize/vendorize/internal/pipeline/config"
-	"github.com/vendorize/vendorize/internal/pipeline/render"
 	"github.com/vendorize/vendorize/internal/project/output"
 	"github.com/vendorize/vendorize/internal/support/shell"
 )
@@ -60,39 +56,6 @@ func (r *runner) lessonOf(ctx context.Context, b config.Bundle) lesson {
 	return lesson{crds: slices.Concat(learned, own)}
 }
 
-// usedCRDs returns the learned CRDs whose kinds are in the input or its earlier output. Every rule reads
-// each CRD that it is given, so with all of them a chain of bundles would take quadratic time.
-func usedCRDs(in pipeline.Input) []*tree.Node {
-	sources := slices.Concat(in.Sources, in.With)
-	if len(in.Learned) == 0 || slices.ContainsFunc(sources, render.IsChart) { // a chart may ask for any kind
-		return in.Learned
-	}
-	used := map[string]bool{}
-	for _, source := range sources {
-		for _, file := range source.Files {
-			documents, err := (&decode.Decoder{KeepStrings: file.Listed}).Objects(file.Name, file.Data)
-			if err != nil { // which the pipeline's own limits may not give
-				return in.Learned
-			}
-			for _, document := range documents {
-				used[tree.Text(document.Root, "kind")] = true
-			}
-		}
-	}
-	for _, o := range in.Memory.Objects {
-		used[o.ID.Kind] = true
-	}
-	for _, o := range in.Memory.Forgotten {
-		used[o.ID.Kind] = true
-	}
-	for _, patch := range in.Spec.Patches { // which can give an object another kind
-		for word := range strings.FieldsFuncSeq(patch.Patch+string(in.PatchFiles[patch.Path]), func(r rune) bool { return r != '-' && !unicode.In(r, unicode.Letter, unicode.Digit) }) {
-			used[word] = true
-		}
-	}
-	return slices.DeleteFunc(slices.Clone(in.Learned), func(root *tree.Node) bool { return !used[tree.Text(root, "spec", "names", "kind")] })
-}
-
 // installedCRDs returns a bundle's CRDs as its output has them, since that is what the cluster gets.
 // The bundle's findings are for its own run to report.
 func (r *runner) installedCRDs(ctx context.Context, b config.Bundle, learned []*tree.Node) ([]*tree.Node, error) {
@@ -108,7 +71,6 @@ func (r *runner) installedCRDs(ctx context.Context, b config.Bundle, learned []*
 		return nil, err
 	}
 	in.Memory, in.Learned = destination.Memory(), learned
-	in.Learned = usedCRDs(in)
 	normalized, err := pipeline.Normalize(in, b.Spec.Target())
 	if err != nil {
 		return nil, err

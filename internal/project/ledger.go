@@ -10,6 +10,7 @@ import (
 	"github.com/vendorize/vendorize/fetch"
 	"github.com/vendorize/vendorize/internal/pipeline/config"
 	"github.com/vendorize/vendorize/internal/project/lock"
+	"github.com/vendorize/vendorize/internal/support/shell"
 )
 
 // maxSiblingBytes keeps the search for other configuration files out of large manifests.
@@ -151,7 +152,7 @@ func (l *ledger) record(name string) lock.Record {
 func (l *ledger) pins(name string) (map[string]fetch.Pin, error) {
 	pins, err := lock.Pins(l.sources[name], l.record(name).Pins, l.spare)
 	if err != nil {
-		err = fmt.Errorf("%w; rename one bundle at a time, or run `vendorize update %s` to pin it afresh", err, name)
+		err = fmt.Errorf("%w; rename one bundle at a time, or run `vendorize update %s` to pin it afresh", err, shell.Quote(name))
 	}
 	return pins, err
 }

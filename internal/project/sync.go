@@ -16,6 +16,7 @@ import (
 	"github.com/vendorize/vendorize/internal/project/review"
 	"github.com/vendorize/vendorize/internal/project/turn"
 	"github.com/vendorize/vendorize/internal/support/interrupt"
+	"github.com/vendorize/vendorize/internal/support/shell"
 )
 
 // Mode is what a run does with pins and files.
@@ -171,7 +172,7 @@ func (r *runner) fetch(ctx context.Context, b config.Bundle) (*pipeline.Input, e
 	}
 	input, err := pipeline.Fetch(ctx, r.Client, b.Spec, pins)
 	if errors.Is(err, fetch.ErrChanged) {
-		err = fmt.Errorf("%w; if you expect the change, run `vendorize update %s`", err, name)
+		err = fmt.Errorf("%w; if you expect the change, run `vendorize update %s`", err, shell.Quote(name))
 		if r.Mode == Check { // an edited pin looks the same as changed bytes
 			r.stale(r.ledger.Path, err.Error())
 			return nil, nil

@@ -39,7 +39,7 @@ var escapes = strings.NewReplacer(
 
 // markdownProse keeps a message's commands as code. Whatever backquotes a vendor's text has, each part ends up either escaped or within code.
 func markdownProse(text string) string {
-	parts := strings.Split(shorten(text), "`")
+	parts := strings.Split(shorten(text), "`") // A command that is cut short loses its closing backquote, and so is no code to copy.
 	for i, part := range parts {
 		switch {
 		case i%2 == 1 && i < len(parts)-1 && part != "":
