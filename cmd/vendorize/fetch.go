@@ -46,9 +46,9 @@ A source is a file, a folder, a kustomization, a Helm chart, - for standard inpu
 		spec.Provider = strings.Trim(spec.Provider+","+alias, ",")
 		return nil
 	})
-	flags.BoolVar(&spec.Wait, "wait", false, "make Terraform wait for each workload to roll out before it goes on")
+	addSwitch(cmd, &spec.Wait, "wait", "wait for every workload to roll out, or with =false for none (default those that something else in the apply needs)")
 	flags.StringVar(&spec.FieldManager, "field-manager", "", "make Terraform apply objects as the field manager `NAME`")
-	flags.BoolVar(&spec.ForceConflicts, "force-conflicts", false, "let Terraform overwrite a field that another field manager owns")
+	addSwitch(cmd, &spec.ForceConflicts, "force-conflicts", "let Terraform overwrite a field that another field manager owns; =false turns that off (default true)")
 	flags.StringArrayVar(&spec.Computed, "computed", nil, "let something else, such as an operator, change the field at `SELECTOR:PATH` (repeatable)")
 	flags.BoolVar(&spec.PreventDestroy, "prevent-destroy", false, "make Terraform refuse to destroy the objects that hold data")
 	flags.VarPF(importFlag{&spec.Import}, "import", "", "adopt objects that are in the cluster already; for a child module, write --import=module.NAME").NoOptDefVal = "true"

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -70,6 +71,15 @@ func addChoice(cmd *cobra.Command, value *string, fieldName, usage string) {
 	}
 	cmd.Flags().StringVar(value, name, "", fmt.Sprintf("%s: %s (default %s)", usage, strings.Join(choices, ", "), fallback))
 	complete(cmd, name, choices)
+}
+
+// addSwitch adds a flag for which saying nothing differs from both true and false.
+func addSwitch(cmd *cobra.Command, value **bool, name, usage string) {
+	cmd.Flags().BoolFunc(name, usage, func(text string) error {
+		on, err := strconv.ParseBool(text)
+		*value = &on
+		return err
+	})
 }
 
 func complete(cmd *cobra.Command, flag string, choices []string) {

@@ -65,7 +65,7 @@ type Spec struct {
 
 	Provider           string              `json:"provider" doc:"The alias of the providers' configurations, or PROVIDER.ALIAS for each, with commas between."`
 	FieldManager       string              `json:"fieldManager" doc:"The field manager for server-side apply."`
-	ForceConflicts     bool                `json:"forceConflicts" doc:"Take over fields that another manager owns."`
+	ForceConflicts     *bool               `json:"forceConflicts" doc:"Take over fields that another manager owns. The default is true."`
 	Computed           []string            `json:"computed" doc:"SELECTOR:PATH of fields that something else may change."`
 	PreventDestroy     bool                `json:"preventDestroy" doc:"Guard the objects that hold data."`
 	Import             Scalar              `json:"import" doc:"true, or module.NAME for a child module: write import blocks."`
@@ -75,7 +75,7 @@ type Spec struct {
 	CRDType            string              `json:"crdType" oneOf:"resourceTypes" doc:"The resource type for CRDs."`
 	CustomResourceType string              `json:"customResourceType" oneOf:"resourceTypes" doc:"The resource type for custom resources."`
 	SecretType         string              `json:"secretType" oneOf:"allResourceTypes" doc:"The resource type for Secrets."`
-	Wait               bool                `json:"wait" doc:"Wait for workloads to roll out before what needs them is created."`
+	Wait               *bool               `json:"wait" doc:"Wait for every workload to roll out, or for none. The default is to wait for those that something else in the apply needs."`
 	Variables          map[string]Variable `json:"variables" doc:"The module's input variables."`
 	Objects            []Override          `json:"objects" doc:"Settings for selected objects."`
 

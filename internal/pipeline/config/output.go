@@ -61,7 +61,7 @@ func (s *Spec) CheckOutput() error {
 	perObject := slices.ContainsFunc(s.Overrides(), func(o Override) bool {
 		return o.Address != "" || o.FieldManager != "" || o.ForceConflicts != nil || len(o.Computed) > 0 || o.Wait != nil || o.Timeouts != Timeouts{}
 	})
-	forTerraform := perObject || adopts || s.Provider != "" || s.FieldManager != "" || s.ForceConflicts || s.PreventDestroy || s.ResourceType != "" || s.ChoosesTypes() || s.Wait
+	forTerraform := perObject || adopts || s.Provider != "" || s.FieldManager != "" || isOn(s.ForceConflicts) || s.PreventDestroy || s.ResourceType != "" || s.ChoosesTypes() || isOn(s.Wait)
 	switch {
 	case s.Split && !splits:
 		return fmt.Errorf("--split does not go with --format %s, which always writes one file", chosen.Name())
@@ -73,7 +73,7 @@ func (s *Spec) CheckOutput() error {
 		return fmt.Errorf("the output is a path, not a format; use --format %s, or write ./%[1]s for a file of that name", s.Output)
 	case forTerraform && !target.Terraform:
 		return fmt.Errorf("settings for Terraform, such as --provider and --computed, have no effect on %s; choose --format hcl or module", chosen.Name())
-	case !target.Blocks && (adopts || s.Provider != "" || s.PreventDestroy || s.Wait):
+	case !target.Blocks && (adopts || s.Provider != "" || s.PreventDestroy || isOn(s.Wait)):
 		return fmt.Errorf("--import, --moved-from, --provider, --wait and --prevent-destroy need --format hcl or module, since a %s has no blocks", chosen.Name())
 	case s.TakeOver && !adopts:
 		return errors.New("--take-over is for objects that are being adopted; add --import or --moved-from")
@@ -82,6 +82,8 @@ func (s *Spec) CheckOutput() error {
 	}
 	return nil
 }
+
+func isOn(setting *bool) bool { return setting != nil && *setting }
 
 // Resolve returns where a path in a spec is on disk, given the spec's folder.
 func Resolve(dir, path string) string {

@@ -84,9 +84,10 @@ type Options struct {
 	Target facts.Target
 	// ProviderAliases is keyed by each provider's name, or by "" for all the others.
 	ProviderAliases map[string]string
-	Wait            bool
-	PreventDestroy  bool
-	Import          bool
+	// Wait is true for every workload, false for none, and nil for those that something else in the apply needs.
+	Wait           *bool
+	PreventDestroy bool
+	Import         bool
 	// MovesIn is set if objects come from other addresses in the user's states.
 	MovesIn  bool
 	TakeOver bool

@@ -12,7 +12,7 @@ import (
 )
 
 func (p *Plan) waitForReadiness(notes *report.Notes) {
-	if p.waitForCRDs(); p.Wait {
+	if p.waitForCRDs(); p.Wait != nil && *p.Wait {
 		p.waitForWorkloads(notes)
 	}
 }

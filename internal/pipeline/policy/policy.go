@@ -65,7 +65,7 @@ func (p Policy) Entries(roots []*tree.Node, ledger *facts.Ledger, definitions cr
 	entries := make([]plan.Entry, len(roots))
 	for i, root := range roots {
 		entries[i] = plan.Entry{Root: root, ID: ids[i], Facts: ledger.Of(root), Type: p.TypeOf(ids[i])}
-		entries[i].Settings = resource.Settings{FieldManager: p.spec.FieldManager, ForceConflicts: p.spec.ForceConflicts}
+		entries[i].Settings = resource.Settings{FieldManager: p.spec.FieldManager, ForceConflicts: p.forces(entries[i])}
 	}
 	overrides := p.spec.Overrides()
 	if len(overrides) == 0 || !p.target.Terraform && !p.target.Folder {
@@ -86,4 +86,12 @@ func (p Policy) Entries(roots []*tree.Node, ledger *facts.Ledger, definitions cr
 		checkComputedIsNotSent(entry, notes)
 	}
 	return entries, p.checkTypes(entries, notes)
+}
+
+// forces reports whether an apply takes back a field that someone has changed, so that it repairs drift.
+func (p Policy) forces(entry plan.Entry) bool {
+	if p.spec.ForceConflicts != nil {
+		return *p.spec.ForceConflicts
+	}
+	return p.target.Settings && !entry.Facts.Contested
 }

@@ -69,6 +69,8 @@ type Object struct {
 	Replaceable bool
 	// AfterAdmission marks a resource that a webhook of the bundle must see when it is created.
 	AfterAdmission bool
+	// Contested marks an object whose resource type would send a value that a controller has since replaced. Its conflicts are not forced by default.
+	Contested bool
 	// Shared marks an object that the cluster makes for itself.
 	Shared    bool
 	OpenPaths []resource.OpenPath
