@@ -18,7 +18,7 @@ type staleFile struct {
 func (r *runner) stale(path, why string) { r.reportStale(staleFile{Path: path, Message: why}) }
 
 var editedTexts = map[output.Edited]string{
-	output.ByHand:    "; it was edited by hand, and that edit would be lost",
+	output.ByHand:    "; it was edited by hand, and `sync` would move that edit to a copy",
 	output.NotEdited: "; it is still as vendorize wrote it, so the cause is a change to the sources or the settings",
 	output.LineEnds:  "; its line ends were converted, as git may do on Windows",
 	output.Unknown:   "; it has no checksum that could show whether somebody has touched it",

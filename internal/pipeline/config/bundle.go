@@ -52,7 +52,7 @@ type Spec struct {
 	Include           []string `json:"include" doc:"Selectors of the objects to keep."`
 	Exclude           []string `json:"exclude" doc:"Selectors of the objects to leave out."`
 	AllowRemoval      []string `json:"allowRemoval" doc:"Selectors of the objects that a regeneration may drop although they hold data."`
-	Accept            []string `json:"accept" doc:"Selectors of the objects for which you have taken the steps that an error gave."`
+	Accept            []string `json:"accept" doc:"Selectors of the objects for which you have taken the steps that an error gave. Each answers one change."`
 	KeepHook          []string `json:"keepHook" doc:"Selectors of the hooks to keep although they do not run at an install."`
 	Status            string   `json:"status" enum:"auto,strip,relocate,keep" doc:"What to do with each object's status."`
 	Schemaless        string   `json:"schemaless" enum:"annotate,declare,ignore" doc:"What to do with the parts of CRDs that accept any key."`
