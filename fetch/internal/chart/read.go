@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
-	"slices"
 	"strings"
 
 	"helm.sh/helm/v4/pkg/ignore"
@@ -38,17 +37,12 @@ func (r *Reader) Folder(ctx context.Context, t filetree.Tree, folder string) (Fi
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", ignore.HelmIgnore, err)
 	}
-	w := walk{Reader: r, tree: t, rules: rules}
-	if r.Output != folder && filetree.Within(r.Output, folder) {
-		w.output = r.Output
-	}
-	return w.read(ctx, folder)
+	return r.read(ctx, t, folder, r.Output, rules)
 }
 
 // Package reads a chart as Helm reads an archive, which is whole.
 func (r *Reader) Package(ctx context.Context, t filetree.Tree, folder string) (Files, error) {
-	w := walk{Reader: r, tree: t, rules: ignore.Empty()}
-	return w.read(ctx, folder)
+	return r.read(ctx, t, folder, "", ignore.Empty())
 }
 
 func ignoreRules(t filetree.Tree, folder string) (*ignore.Rules, error) {
@@ -68,80 +62,30 @@ func ignoreRules(t filetree.Tree, folder string) (*ignore.Rules, error) {
 	return rules, nil
 }
 
-type walk struct {
-	*Reader
-	tree   filetree.Tree
-	rules  *ignore.Rules
-	output string
-	// above holds the folders on the way down. Two links may give one folder twice, but none may lead back to these.
-	above           []string
-	files, archives Files
-}
-
-func (w *walk) read(ctx context.Context, folder string) (Files, error) {
-	if err := w.enter(ctx, folder, "."); err != nil {
+func (r *Reader) read(ctx context.Context, t filetree.Tree, folder, output string, rules *ignore.Rules) (Files, error) {
+	found, err := filetree.Walk(ctx, t, folder, output, func(s filetree.Step) (bool, error) {
+		if r.entries++; r.entries > limit.MaxFiles {
+			return false, limit.ErrFiles
+		}
+		return !rules.Ignore(s.Name, entryInfo{folder: s.Kind == filetree.Folder || s.Kind == filetree.Submodule}), nil
+	})
+	if err != nil {
 		return nil, err
 	}
-	for _, archive := range w.archives {
-		if err := w.unpack(ctx, archive); err != nil {
+	var files, archives Files
+	for _, file := range found {
+		if isSubchartArchive(file.Name) {
+			archives = append(archives, file)
+		} else {
+			files = append(files, filetree.Content{Name: file.Name, Data: withoutMark(file.Data)})
+		}
+	}
+	for _, archive := range archives {
+		if files, err = r.withUnpacked(ctx, files, archive); err != nil {
 			return nil, fmt.Errorf("%s: %w", archive.Name, err)
 		}
 	}
-	return w.files, nil
-}
-
-func (w *walk) enter(ctx context.Context, folder, relative string) error {
-	if slices.Contains(w.above, folder) {
-		return fmt.Errorf("%s: the link leads to a folder that holds it", relative)
-	}
-	w.above = append(w.above, folder)
-	defer func() { w.above = w.above[:len(w.above)-1] }()
-	names, err := w.tree.List(folder)
-	if err != nil {
-		return fmt.Errorf("%s: %w", relative, err)
-	}
-	for _, name := range names {
-		if w.entries++; w.entries > limit.MaxFiles {
-			return limit.ErrFiles
-		}
-		if err := w.visit(ctx, path.Join(folder, name), path.Join(relative, name)); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (w *walk) visit(ctx context.Context, name, relative string) error {
-	if ctx.Err() != nil {
-		return context.Cause(ctx)
-	}
-	resolved, kind, err := w.tree.Resolve(name)
-	switch {
-	case w.rules.Ignore(relative, entryInfo{folder: kind == filetree.Folder || kind == filetree.Submodule}):
-		return nil
-	case err != nil:
-	case w.output != "" && filetree.Within(resolved, w.output):
-		return nil
-	case kind == filetree.Folder:
-		return w.enter(ctx, resolved, relative)
-	case kind != filetree.File:
-		err = filetree.Unreadable(kind)
-	default:
-		var data []byte
-		if data, err = w.tree.Read(resolved); err == nil {
-			w.add(relative, data)
-			return nil
-		}
-	}
-	return fmt.Errorf("%s: %w", relative, err)
-}
-
-func (w *walk) add(name string, data []byte) {
-	if isSubchartArchive(name) {
-		w.archives = append(w.archives, filetree.Content{Name: name, Data: data})
-	} else {
-		w.files = append(w.files, filetree.Content{Name: name, Data: withoutMark(data)})
-	}
+	return files, nil
 }
 
 // isSubchartArchive tells an archive that Helm loads from one that is only a file of the chart.
@@ -155,30 +99,29 @@ func isSubchartArchive(name string) bool {
 	return false
 }
 
-func (w *walk) unpack(ctx context.Context, archive filetree.Content) error {
-	if w.nesting++; w.nesting > maxNesting {
-		return fmt.Errorf("packaged charts are nested deeper than the limit of %d", maxNesting)
+func (r *Reader) withUnpacked(ctx context.Context, files Files, archive filetree.Content) (Files, error) {
+	if r.nesting++; r.nesting > maxNesting {
+		return nil, fmt.Errorf("packaged charts are nested deeper than the limit of %d", maxNesting)
 	}
-	defer func() { w.nesting-- }()
-	t, done, err := w.Unpack(ctx, archive.Data)
+	defer func() { r.nesting-- }()
+	t, done, err := r.Unpack(ctx, archive.Data)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer done()
 	top, ok := Packaged(t)
 	if !ok {
-		return ErrNotPackaged
+		return nil, ErrNotPackaged
 	}
-	subchart, err := w.Package(ctx, t, top)
+	subchart, err := r.Package(ctx, t, top)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	metadata, err := subchart.Metadata()
 	if err != nil {
-		return err
+		return nil, err
 	}
-	w.files = w.files.with(path.Dir(archive.Name), metadata.Name, subchart)
-	return nil
+	return files.with(path.Dir(archive.Name), metadata.Name, subchart), nil
 }
 
 // entryInfo answers the one question that Helm's rules ask about an entry.

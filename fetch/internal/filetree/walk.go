@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/vendorize/vendorize/fetch/internal/limit"
@@ -18,13 +19,45 @@ func Unreadable(kind Kind) error {
 	return errors.New("not a regular file")
 }
 
-// Manifests reads the YAML and JSON files below a resolved folder, depth first
-// in name order, and names them relative to it. It leaves out hidden entries,
-// and the resolved name ignore if that lies strictly inside the folder.
-func Manifests(ctx context.Context, t Tree, folder, ignore string) ([]Content, error) {
-	w := walker{tree: t, entered: map[string]bool{}}
-	if ignore != folder && Within(ignore, folder) {
-		w.ignore = ignore
+// Manifests reads the YAML and JSON files below a resolved folder, as [Walk] does. It leaves out hidden entries.
+func Manifests(ctx context.Context, t Tree, folder, output string) ([]Content, error) {
+	// Entering each folder once ends link loops, and loses no file.
+	entered, files := map[string]bool{folder: true}, 0
+	return Walk(ctx, t, folder, output, func(s Step) (bool, error) {
+		switch {
+		case strings.HasPrefix(path.Base(s.Name), "."):
+			return false, nil
+		case s.Err != nil:
+			// A broken link with no extension may have been meant as a folder.
+			return IsManifest(s.Name) || path.Ext(s.Name) == "", nil
+		case s.Kind == Folder && !entered[s.Resolved]:
+			entered[s.Resolved] = true
+		case s.Kind == Submodule || s.Kind != Folder && IsManifest(s.Name):
+			files++
+		default:
+			return false, nil
+		}
+		if files+len(entered) > limit.MaxFiles {
+			return false, limit.ErrFiles
+		}
+		return true, nil
+	})
+}
+
+// Step is an entry that a walk has come to, with what [Tree.Resolve] says of it.
+type Step struct {
+	// Name is relative to the folder at which the walk began.
+	Name, Resolved string
+	Kind           Kind
+	Err            error
+}
+
+// Walk reads the entries that takes accepts below a resolved folder, depth first in name order, and
+// names them relative to it. It leaves out the resolved name output if that lies strictly inside the folder.
+func Walk(ctx context.Context, t Tree, folder, output string, takes func(Step) (bool, error)) ([]Content, error) {
+	w := walker{tree: t, takes: takes}
+	if output != folder && Within(output, folder) {
+		w.output = output
 	}
 	err := w.enter(ctx, folder, ".")
 	return w.found, err
@@ -32,30 +65,26 @@ func Manifests(ctx context.Context, t Tree, folder, ignore string) ([]Content, e
 
 type walker struct {
 	tree   Tree
-	ignore string
-	// Entering each folder once ends link loops, and loses no file.
-	entered map[string]bool
-	found   []Content
+	output string
+	takes  func(Step) (bool, error)
+	// above holds the folders on the way down. Two links may give one folder twice, but none may lead back to these.
+	above []string
+	found []Content
 }
 
 func (w *walker) enter(ctx context.Context, folder, relative string) error {
-	if w.entered[folder] {
-		return nil
+	if slices.Contains(w.above, folder) {
+		return fmt.Errorf("%s: the link leads to a folder that holds it", relative)
 	}
-	w.entered[folder] = true
+	w.above = append(w.above, folder)
+	defer func() { w.above = w.above[:len(w.above)-1] }()
 	names, err := w.tree.List(folder)
 	if err != nil {
 		return fmt.Errorf("%s: %w", relative, err)
 	}
 	for _, name := range names {
-		if strings.HasPrefix(name, ".") {
-			continue
-		}
 		if err := w.visit(ctx, path.Join(folder, name), path.Join(relative, name)); err != nil {
 			return err
-		}
-		if len(w.found)+len(w.entered) > limit.MaxFiles {
-			return limit.ErrFiles
 		}
 	}
 	return nil
@@ -66,18 +95,15 @@ func (w *walker) visit(ctx context.Context, name, relative string) error {
 		return context.Cause(ctx)
 	}
 	resolved, kind, err := w.tree.Resolve(name)
+	if taken, err := w.takes(Step{relative, resolved, kind, err}); !taken {
+		return err
+	}
 	switch {
 	case err != nil:
-		// A broken link with no extension may have been meant as a folder.
-		if !IsManifest(name) && path.Ext(name) != "" {
-			return nil
-		}
-	case w.ignore != "" && Within(resolved, w.ignore):
+	case w.output != "" && Within(resolved, w.output):
 		return nil
 	case kind == Folder:
 		return w.enter(ctx, resolved, relative)
-	case kind != Submodule && !IsManifest(name):
-		return nil
 	case kind != File:
 		err = Unreadable(kind)
 	default:
