@@ -11,6 +11,9 @@ import (
 	"os"
 	"strings"
 
+	oras "oras.land/oras-go/v2/registry"
+	"oras.land/oras-go/v2/registry/remote/auth"
+
 	"github.com/vendorize/vendorize/fetch/internal/address"
 	"github.com/vendorize/vendorize/fetch/internal/filetree"
 	"github.com/vendorize/vendorize/fetch/internal/limit"
@@ -47,9 +50,9 @@ func (r *run) openOCI(ctx context.Context, work *workspace, a address.Address, p
 	}
 	transport := oci.NewTransport(
 		&http.Client{Transport: r.sharedTransport(), CheckRedirect: checkRedirect},
-		oci.Login{User: a.URL.User.Username(), Password: password}, oci.Login{User: entry.Login, Password: entry.Password},
+		auth.Credential{Username: a.URL.User.Username(), Password: password}, auth.Credential{Username: entry.Login, Password: entry.Password},
 	)
-	o, err := registry{remoteFiles{r, work, a, transport}, url.URL{Scheme: "https", Host: oci.Host(a.URL.Host), Path: "/v2" + a.URL.Path}}.open(ctx, pin)
+	o, err := registry{remoteFiles{r, work, a, transport}, url.URL{Scheme: "https", Host: oras.Reference{Registry: a.URL.Host}.Host(), Path: "/v2" + a.URL.Path}}.open(ctx, pin)
 	if isRefusal(err) {
 		advice := cmp.Or(transport.Unreadable, errors.New("check the path, or log in with `helm registry login` or `docker login`"))
 		err = fmt.Errorf("%w; %w", err, advice)

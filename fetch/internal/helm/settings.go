@@ -10,11 +10,10 @@ import (
 	"net/url"
 	"os"
 	"path"
-	"path/filepath"
-	"runtime"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+	"helm.sh/helm/v4/pkg/helmpath"
 )
 
 // Repository is what `helm repo add` stored. The zero value is a repository that Helm does not know.
@@ -34,23 +33,10 @@ type Repository struct {
 func RegistryConfig() string { return configFile("HELM_REGISTRY_CONFIG", "registry/config.json") }
 
 func configFile(variable, name string) string {
-	folder := os.Getenv("XDG_CONFIG_HOME")
-	switch home, err := os.UserHomeDir(); {
-	case os.Getenv(variable) != "":
-		return os.Getenv(variable)
-	case os.Getenv("HELM_CONFIG_HOME") != "":
-		return filepath.Join(os.Getenv("HELM_CONFIG_HOME"), name)
-	case folder != "":
-	case err != nil:
-		return ""
-	case runtime.GOOS == "windows":
-		folder = os.Getenv("APPDATA")
-	case runtime.GOOS == "darwin":
-		folder = filepath.Join(home, "Library", "Preferences")
-	default:
-		folder = filepath.Join(home, ".config")
+	if _, err := os.UserHomeDir(); err != nil && os.Getenv("HELM_CONFIG_HOME") == "" && os.Getenv("XDG_CONFIG_HOME") == "" {
+		return os.Getenv(variable) // Helm would look below the working folder.
 	}
-	return filepath.Join(folder, "helm", name)
+	return cmp.Or(os.Getenv(variable), helmpath.ConfigPath(name))
 }
 
 func repositories() ([]Repository, error) {

@@ -16,32 +16,21 @@ import (
 	"github.com/vendorize/vendorize/fetch/internal/helm"
 )
 
-// Login is a user's name and password.
-type Login struct{ User, Password string }
-
 // Transport answers a registry's demands for a login. It serves one request at a time.
 type Transport struct {
 	client auth.Client
 	// first wins over Helm's and Docker's logins, and last is used if they have none.
-	first, last Login
+	first, last auth.Credential
 	plain       bool
 	// Unreadable is set if the stored login could not be had. A public artifact needs none, so that is no error yet.
 	Unreadable error
 }
 
 // NewTransport returns a transport that sends its requests with client.
-func NewTransport(client *http.Client, first, last Login) *Transport {
+func NewTransport(client *http.Client, first, last auth.Credential) *Transport {
 	t := &Transport{first: first, last: last}
 	t.client = auth.Client{Client: client, Cache: auth.NewCache(), Credential: t.credential, Header: http.Header{"User-Agent": {"vendorize"}}}
 	return t
-}
-
-// Host returns the server for a registry's name.
-func Host(registry string) string {
-	if registry == "docker.io" {
-		return "registry-1.docker.io"
-	}
-	return registry
 }
 
 // RoundTrip gives a refused login as a bare status, since the server's own words may echo credentials.
@@ -76,7 +65,7 @@ func isLoopback(host string) bool {
 
 func (t *Transport) credential(ctx context.Context, host string) (auth.Credential, error) {
 	if t.first.Password != "" {
-		return auth.Credential{Username: t.first.User, Password: t.first.Password}, nil
+		return t.first, nil
 	}
 	options := credentials.StoreOptions{DetectDefaultNativeStore: true}
 	for _, owner := range []string{"Helm", "Docker"} {
@@ -97,5 +86,5 @@ func (t *Transport) credential(ctx context.Context, host string) (auth.Credentia
 			return found, nil
 		}
 	}
-	return auth.Credential{Username: t.last.User, Password: t.last.Password}, nil
+	return t.last, nil
 }

@@ -4,6 +4,8 @@ import (
 	"net/http"
 	"slices"
 	"testing"
+
+	"oras.land/oras-go/v2/registry/remote/auth"
 )
 
 // plainServer stands in for a server without TLS, and makes no connection.
@@ -23,7 +25,7 @@ func TestPlainHTTPIsOnlyForLoopback(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if response, err := NewTransport(&http.Client{Transport: server}, Login{}, Login{}).RoundTrip(request); err == nil {
+		if response, err := NewTransport(&http.Client{Transport: server}, auth.Credential{}, auth.Credential{}).RoundTrip(request); err == nil {
 			_ = response.Body.Close()
 		}
 		if slices.Contains(server.schemes, "http") != want {
