@@ -1,9 +1,6 @@
 package fetch
 
 import (
-	"bufio"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -40,14 +37,14 @@ func (c cache) load(digest string, maxBytes limit.Size) (snapshot, error) {
 	for _, single := range []bool{false, true} {
 		name := c.path(digest, single)
 		data, err := filetree.ReadFile(name, budget)
-		switch sum := sha256.Sum256(data); {
+		switch {
 		case errors.Is(err, fs.ErrNotExist):
 			continue
 		case errors.Is(err, limit.ErrSize):
 			return snapshot{}, maxBytes.Exceeded(budget.Subject)
 		case err != nil:
 			return snapshot{}, fmt.Errorf("its cache entry %s is unreadable: %w", name, err)
-		case digestPrefix+hex.EncodeToString(sum[:]) != digest:
+		case fileSnapshot(data).digest() != digest:
 			return snapshot{}, fmt.Errorf("its cache entry %s is corrupt", name)
 		case single:
 			return fileSnapshot(data), nil
@@ -72,8 +69,7 @@ func (c cache) store(digest string, s snapshot) error {
 		return err
 	}
 	defer func() { _ = os.Remove(file.Name()) }()
-	buffered := bufio.NewWriter(file)
-	if err := errors.Join(s.encode(buffered), buffered.Flush(), file.Close()); err != nil {
+	if err := errors.Join(s.encode(file), file.Close()); err != nil {
 		return err
 	}
 	return os.Rename(file.Name(), name)

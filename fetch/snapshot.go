@@ -1,6 +1,7 @@
 package fetch
 
 import (
+	"bufio"
 	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
@@ -58,31 +59,26 @@ func (s snapshot) digest() string {
 	return digestPrefix + hex.EncodeToString(hash.Sum(nil))
 }
 
-func (s snapshot) encode(w io.Writer) error {
+func (s snapshot) encode(to io.Writer) error {
 	if s.single {
-		_, err := w.Write(s.records[0].Data)
+		_, err := to.Write(s.records[0].Data)
 		return err
 	}
 	first := "start"
 	if s.chart {
 		first = "chart"
 	}
-	if _, err := fmt.Fprintf(w, "%s%s %d 0\n%s", setHeader, first, len(s.start), s.start); err != nil {
-		return err
-	}
+	w := bufio.NewWriter(to) // which keeps its first error for Flush
+	fmt.Fprintf(w, "%s%s %d 0\n%s", setHeader, first, len(s.start), s.start)
 	for _, record := range s.records {
 		kind := "file"
 		if record.Link {
 			kind = "link"
 		}
-		if _, err := fmt.Fprintf(w, "%s %d %d\n%s", kind, len(record.Name), len(record.Data), record.Name); err != nil {
-			return err
-		}
-		if _, err := w.Write(record.Data); err != nil {
-			return err
-		}
+		fmt.Fprintf(w, "%s %d %d\n%s", kind, len(record.Name), len(record.Data), record.Name)
+		_, _ = w.Write(record.Data)
 	}
-	return nil
+	return w.Flush()
 }
 
 func decodeSet(encoded []byte) (snapshot, error) {
