@@ -11,17 +11,10 @@ import (
 
 // Objects returns the Kubernetes objects in a file, with lists unwrapped.
 func (d *Decoder) Objects(file string, data []byte) ([]Document, error) {
-	objects, err := d.objects(newText(data))
-	if err != nil {
-		err.File = file
-		return nil, err
-	}
-	return objects, nil
-}
-
-func (d *Decoder) objects(source text) ([]Document, *Error) {
+	source := newText(data)
 	documents, err := d.documents(source)
 	if err != nil {
+		err.File = file
 		// A broken file may hide objects, unless nothing in it could be one.
 		err.NotManifest = err.NotManifest || source.check() == nil && !bytes.Contains(source.data, []byte("kind"))
 		return nil, err
@@ -30,6 +23,7 @@ func (d *Decoder) objects(source text) ([]Document, *Error) {
 	for _, document := range documents {
 		roots, err := unwrap(document.Root)
 		if err != nil {
+			err.File = file
 			err.NotManifest = !slices.ContainsFunc(documents, func(d Document) bool { return resemblesObject(d.Root) })
 			return nil, err
 		}

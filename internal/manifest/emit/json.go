@@ -4,7 +4,7 @@ import "github.com/vendorize/vendorize/internal/manifest/tree"
 
 // JSON returns a value as an indented file.
 func JSON(root *tree.Node) []byte {
-	return append(tree.AppendIndentedJSON(make([]byte, 0, SizeHint(root)), root, 0), '\n')
+	return append(tree.AppendJSON(make([]byte, 0, SizeHint(root)), root, 0), '\n')
 }
 
 // JSONList returns the objects as one Kubernetes List.

@@ -6,13 +6,10 @@ import (
 )
 
 // JSON returns n as compact JSON, in key order and with numbers exact.
-func JSON(n *Node) []byte { return appendJSON(nil, n, -1) }
+func JSON(n *Node) []byte { return AppendJSON(nil, n, -1) }
 
-// AppendIndentedJSON appends n as JSON that is indented for the given depth.
-func AppendIndentedJSON(out []byte, n *Node, depth int) []byte { return appendJSON(out, n, depth) }
-
-// appendJSON writes compactly when depth is negative.
-func appendJSON(out []byte, n *Node, depth int) []byte {
+// AppendJSON appends n as JSON that is indented for the given depth, or compact if that is negative.
+func AppendJSON(out []byte, n *Node, depth int) []byte {
 	switch {
 	case IsString(n):
 		return appendJSONString(out, n.Value)
@@ -40,7 +37,7 @@ func appendJSON(out []byte, n *Node, depth int) []byte {
 		if IsMap(n) {
 			out = append(appendJSONString(out, n.Content[i].Value), colon...)
 		}
-		out = appendJSON(out, n.Content[i+stride-1], inner)
+		out = AppendJSON(out, n.Content[i+stride-1], inner)
 	}
 	if len(n.Content) > 0 {
 		out = appendJSONLine(out, depth)
