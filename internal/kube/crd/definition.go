@@ -3,8 +3,6 @@
 package crd
 
 import (
-	"slices"
-
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 )
@@ -61,24 +59,19 @@ func Read(root *tree.Node) *Definition {
 
 // Version returns the named version, or nil.
 func (d *Definition) Version(name string) *Version {
-	if d == nil {
-		return nil
-	}
-	for i := range d.Versions {
-		if d.Versions[i].Name == name {
-			return &d.Versions[i]
-		}
-	}
-	return nil
+	return d.find(func(v *Version) bool { return v.Name == name })
 }
 
 // Storage returns the version in which resources are stored, or nil.
 func (d *Definition) Storage() *Version {
-	if d == nil {
-		return nil
-	}
-	if i := slices.IndexFunc(d.Versions, func(v Version) bool { return v.Storage }); i >= 0 {
-		return &d.Versions[i]
+	return d.find(func(v *Version) bool { return v.Storage })
+}
+
+func (d *Definition) find(wanted func(*Version) bool) *Version {
+	for i := 0; d != nil && i < len(d.Versions); i++ {
+		if wanted(&d.Versions[i]) {
+			return &d.Versions[i]
+		}
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package crd
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -26,10 +27,10 @@ func inferredType(schema, value *tree.Node) string {
 	}
 	var parts []string
 	for i, item := range tree.Items(value) {
-		parts = append(parts, fmt.Sprintf("%d(%s)", i, inferredType(below(schema, ""), item)))
+		parts = append(parts, fmt.Sprintf("%d(%s)", i, inferredType(cmp.Or(schemaAt(schema, ""), unseen), item)))
 	}
 	for key, child := range tree.Fields(value) {
-		if inferred := inferredType(below(schema, key), child); inferred != "" {
+		if inferred := inferredType(cmp.Or(schemaAt(schema, key), unseen), child); inferred != "" {
 			if valuesOf(schema) != nil {
 				key = ""
 			}
@@ -43,19 +44,8 @@ func inferredType(schema, value *tree.Node) string {
 	return strings.Join(slices.Compact(parts), "")
 }
 
-// below returns the schema that kubernetes_manifest uses for a key or an item.
-func below(schema *tree.Node, key string) *tree.Node {
-	switch {
-	case IsDynamic(schema):
-		return nil
-	case Elements(schema) != nil:
-		return Elements(schema)
-	}
-	if property := tree.Get(Properties(schema), key); property != nil {
-		return property
-	}
-	return tree.Texts(keyType, "string") // a key that it does not see adds nothing to the type
-}
+// unseen stands for the schema of a key that kubernetes_manifest does not see, which adds nothing to a type.
+var unseen = tree.Texts(keyType, "string")
 
 func hasDynamicPart(schema *tree.Node) bool {
 	found := false
