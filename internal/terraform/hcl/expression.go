@@ -16,25 +16,31 @@ import (
 )
 
 // Inline returns a value as the text of an expression on one line.
-func Inline(n *tree.Node) string {
-	var parts []string
+func Inline(n *tree.Node) string { return string(appendInline(nil, n)) }
+
+func appendInline(out []byte, n *tree.Node) []byte {
 	switch {
 	case tree.IsString(n):
-		return string(appendQuoted(nil, n.Value))
+		return appendQuoted(out, n.Value)
 	case tree.IsScalar(n):
-		return n.Value
+		return append(out, n.Value...)
 	case tree.IsList(n):
-		for _, item := range n.Content {
-			parts = append(parts, Inline(item))
+		out = append(out, '[')
+		for i, item := range n.Content {
+			if i > 0 {
+				out = append(out, ", "...)
+			}
+			out = appendInline(out, item)
 		}
-		return "[" + strings.Join(parts, ", ") + "]"
+		return append(out, ']')
 	case tree.Len(n) == 0:
-		return "{}"
+		return append(out, "{}"...)
 	}
+	var parts []string
 	for key, value := range tree.Fields(n) {
 		parts = append(parts, formatKey(key)+" = "+Inline(value))
 	}
-	return "{ " + strings.Join(parts, ", ") + " }"
+	return append(out, "{ "+strings.Join(parts, ", ")+" }"...)
 }
 
 // Expressionf returns an expression in which each %s stands for a value. The format must hold no user's text.

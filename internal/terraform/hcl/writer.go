@@ -131,19 +131,15 @@ func (w *Writer) spansLines(n *tree.Node) bool {
 
 func (w *Writer) value(n *tree.Node) {
 	switch {
-	case tree.IsString(n):
-		w.out = appendQuoted(w.out, n.Value)
-	case tree.IsScalar(n):
-		w.out = append(w.out, n.Value...)
-	case tree.IsMap(n) && len(n.Content) == 0:
-		w.out = append(w.out, "{}"...)
+	case !w.spansLines(n):
+		w.out = appendInline(w.out, n)
 	case tree.IsMap(n) && slices.Contains(w.Maps, n):
 		w.out = append(w.out, "tomap("...)
 		w.bracketed("{}", func() { w.Attributes(n) })
 		w.out = append(w.out, ')')
 	case tree.IsMap(n):
 		w.bracketed("{}", func() { w.Attributes(n) })
-	case w.spansLines(n):
+	default:
 		w.bracketed("[]", func() {
 			for _, item := range n.Content {
 				w.comment(item)
@@ -152,15 +148,6 @@ func (w *Writer) value(n *tree.Node) {
 				w.out = append(w.out, ",\n"...)
 			}
 		})
-	default:
-		w.out = append(w.out, '[')
-		for i, item := range n.Content {
-			if i > 0 {
-				w.out = append(w.out, ", "...)
-			}
-			w.value(item)
-		}
-		w.out = append(w.out, ']')
 	}
 }
 
