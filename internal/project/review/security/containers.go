@@ -15,45 +15,36 @@ type container struct {
 }
 
 // containers may add one with no name, for the container that an operator makes from a custom resource's own settings.
-func containers(pod *tree.Node, implied bool) (all []*container) {
+func containers(pod *tree.Node, implied bool) (all []container) {
 	for _, key := range containerLists {
 		for _, item := range items(pod, key) {
 			kind := strings.Replace(strings.TrimSuffix(key, "s"), "Container", " container", 1)
-			all = append(all, &container{item, pod, text(item, "name"), kind})
+			all = append(all, container{item, pod, text(item, "name"), kind})
 		}
 	}
 	if implied && pod != nil && get(pod, "containers") == nil {
-		all = append(all, &container{pod, pod, "", "container"})
+		all = append(all, container{pod, pod, "", "container"})
 	}
 	return all
 }
 
-func (c *container) describe(isNew bool) string {
+func (c container) describe(isNew bool) string {
 	if isNew {
 		return strings.TrimSpace("the new " + c.kind + " " + c.name)
 	}
 	return strings.TrimSpace("the " + c.kind + " " + c.name)
 }
 
-// own returns a setting of the container's security context. A nil container has none.
-func (c *container) own(keys ...string) string {
-	if c == nil {
-		return ""
-	}
+// own returns a setting of the container's security context.
+func (c container) own(keys ...string) string {
 	return text(get(c.node, "securityContext"), keys...)
 }
 
-func (c *container) inherited(keys ...string) string {
-	if c == nil {
-		return ""
-	}
+func (c container) inherited(keys ...string) string {
 	return cmp.Or(c.own(keys...), text(get(c.pod, "securityContext"), keys...))
 }
 
-func (c *container) capabilities(key string) (names []string) {
-	if c == nil {
-		return nil
-	}
+func (c container) capabilities(key string) (names []string) {
 	for _, name := range texts(c.node, "securityContext", "capabilities", key) {
 		if !isOpen(name) {
 			name = strings.TrimPrefix(strings.ToUpper(name), "CAP_")
@@ -63,10 +54,7 @@ func (c *container) capabilities(key string) (names []string) {
 	return names
 }
 
-func (c *container) hostPorts() (ports []string) {
-	if c == nil {
-		return nil
-	}
+func (c container) hostPorts() (ports []string) {
 	for _, port := range items(c.node, "ports") {
 		// On the host's network a container has every port already.
 		if number := text(port, "hostPort"); number != "" && number != "0" && text(c.pod, "hostNetwork") != "true" {
@@ -76,13 +64,13 @@ func (c *container) hostPorts() (ports []string) {
 	return ports
 }
 
-func (c *container) isNeverRoot() bool {
+func (c container) isNeverRoot() bool {
 	user := c.inherited("runAsUser")
 	return c.inherited("runAsNonRoot") == "true" || user != "" && user != "0" && !isOpen(user)
 }
 
-// gainsOver takes nil for a new container, of which it names only what the manifest asks for.
-func (c *container) gainsOver(old *container) (gains []string) {
+// gainsOver takes an empty container for a new one, of which it names only what the manifest asks for.
+func (c container) gainsOver(old container) (gains []string) {
 	if context := get(c.node, "securityContext"); tree.IsUnknown(context) {
 		if old.own() == text(context) {
 			return nil
@@ -108,7 +96,7 @@ func (c *container) gainsOver(old *container) (gains []string) {
 		return gains
 	}
 	before, after := old.own("allowPrivilegeEscalation"), c.own("allowPrivilegeEscalation")
-	if old != nil { // Kubernetes allows it unless told otherwise.
+	if old.node != nil { // Kubernetes allows it unless told otherwise.
 		before, after = cmp.Or(before, "true"), cmp.Or(after, "true")
 	}
 	check("can escalate its privileges", "true", before, after)

@@ -77,13 +77,13 @@ func podGains(old, next *tree.Node, custom bool) (messages []string) {
 			messages = append(messages, "the pods share the host's "+namespace[1]+doubt)
 		}
 	}
-	earlier := map[string]*container{}
+	earlier := map[string]container{}
 	for _, c := range containers(old, custom) {
 		earlier[c.name] = c
 	}
 	for _, c := range containers(next, custom) {
 		if gains := c.gainsOver(earlier[c.name]); len(gains) > 0 {
-			messages = append(messages, c.describe(earlier[c.name] == nil && old != nil)+" "+strings.Join(gains, ", and "))
+			messages = append(messages, c.describe(earlier[c.name].node == nil && old != nil)+" "+strings.Join(gains, ", and "))
 		}
 	}
 	return append(messages, hostPathGains(hostPaths(old), hostPaths(next))...)
