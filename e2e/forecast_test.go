@@ -9,7 +9,7 @@ import (
 	"github.com/vendorize/vendorize/e2e/internal/stack"
 )
 
-// The headline of update counts objects, so it is held against the resources that create objects in a real plan.
+// The headline of update counts objects, so it is held against one resource for each. For the Secret, that is the one with its values.
 func TestUpdateCountsWhatTerraformPlans(t *testing.T) {
 	t.Parallel()
 	root, dir := stack.NewCluster(t).NewWorkspace(), t.TempDir()
@@ -22,7 +22,7 @@ func TestUpdateCountsWhatTerraformPlans(t *testing.T) {
 	for _, step := range []struct{ name, old, next string }{
 		{"the install", "", ""},
 		{"nothing", "", ""},
-		{"a field manager", "variables:", "forceConflicts: true, fieldManager: me, variables:"},
+		{"a field manager", "variables:", "fieldManager: me, variables:"},
 		{"a wait", "variables:", "wait: true, variables:"},
 		{"a variable's default", "default: small", "default: large"},
 		{"an address", "variables:", "objects: [{select: Job, address: migration}], variables:"},
@@ -39,7 +39,7 @@ func TestUpdateCountsWhatTerraformPlans(t *testing.T) {
 		root.Init()
 		actions, counts := root.Apply().Actions, map[string]int{}
 		for address, action := range actions {
-			if strings.Contains(address, "kubernetes_manifest.") {
+			if strings.Contains(address, "kubernetes_manifest.") || strings.HasPrefix(address, "kubernetes_secret_v1_data.") {
 				counts[action]++
 			}
 		}

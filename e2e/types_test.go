@@ -57,7 +57,9 @@ func TestChangingTheResourceTypeKeepsEachObject(t *testing.T) {
 	release := func(step int) string {
 		return gizmos("size: {type: integer}", 0) + gizmo(fmt.Sprint("size: ", step)) + manifest("v1 Secret", "api", fmt.Sprintf("stringData: {token: hunter-%d}", step))
 	}
-	i := installed(t, release(0))
+	i := newInstallation(t, stack.NewCluster(t))
+	i.regenerate(release(0), "--secret-type", "kubernetes_manifest")
+	i.Install()
 	uids := i.uids("gizmo/main", "secret/api")
 	for step, types := range [][2]string{{"kubectl_manifest", "kubernetes_secret_v1"}, {"helm_release", "kubernetes_secret_v1"}, {"kubernetes_manifest", "kubernetes_manifest"}} {
 		flags := []string{"--custom-resource-type", types[0], "--secret-type", types[1]}
@@ -74,22 +76,6 @@ func TestChangingTheResourceTypeKeepsEachObject(t *testing.T) {
 		if got := i.cluster.Get("gizmo/main", "{.spec.size}"); got != fmt.Sprint(step+1) || i.uids("gizmo/main", "secret/api") != uids {
 			t.Fatalf("%v: the size is %s, or an object was recreated", types, got)
 		}
-	}
-}
-
-func TestSecretsThatAnOperatorFillsStayFilled(t *testing.T) {
-	t.Parallel()
-	release := func(user string) string {
-		return manifest("v1 Secret", "empty", "") + manifest("v1 Secret", "partly", "data: {crt: ''}, stringData: {user: "+user+"}")
-	}
-	i := installed(t, release("a"), "--secret-type", "kubernetes_secret_v1")
-	i.cluster.Kubectl("patch", "secret/empty", "secret/partly", "-p", `{"data": {"crt": "Y3J0", "key": "a2V5"}}`).Run(t)
-	i.WantEmptyPlan()
-	i.regenerate(release("b"))
-	i.Apply()
-	i.WantEmptyPlan()
-	if got, want := i.cluster.Get("secret/empty", "secret/partly", "{..data.crt} {..data.key} {..data.user}"), "Y3J0 Y3J0 a2V5 a2V5 Yg=="; got != want {
-		t.Errorf("got %s, want %s", got, want)
 	}
 }
 

@@ -8,13 +8,13 @@ import (
 
 var secretsInPlans = rule{
 	name:   "secret-in-plan",
-	reason: "Warns of a Secret that has data and uses `kubernetes_manifest` or `helm_release`, since those types print the data in plans.",
+	reason: "Warns of a Secret whose values a plan would print. That happens in a `map` and in the data source, which cannot give Secrets a type of their own, and where you choose such a type for them.",
 	only:   func(s *subject) bool { return s.limits.PrintsSecrets && s.is(object.Secret) },
 	visit: func(s *subject) {
 		if data := tree.Get(s.root, "data"); tree.Len(data) > 0 || tree.IsUnknown(data) {
 			s.report(Warning, tree.NewPath("data"), problem{
 				message: s.typeName + " prints a Secret's data in plans, and stores it in state",
-				remedy:  "use --secret-type " + resource.SecretType().Name() + ", or leave it out with --exclude Secret and manage it with a secrets operator",
+				remedy:  "use --format hcl or module, which hide them by default with " + resource.SecretType().Name() + "; or leave it out with --exclude Secret and manage it with a secrets operator",
 			})
 		}
 	},

@@ -50,7 +50,7 @@ func (u variableUse) settle() {
 		if u.variable(name).Sensitive && !hcl.IsDisclosed(u.node) && (!isSecretValue || u.limits.PrintsSecrets) {
 			u.report(Error, u.path, problem{
 				message: "the variable " + name + " is sensitive, and a plan would print it here",
-				remedy:  "put it in a Secret's stringData, and use --secret-type " + resource.SecretType().Name(),
+				remedy:  "put it in a Secret's stringData, and leave that Secret its default type, " + resource.SecretType().Name(),
 			})
 		}
 	}

@@ -69,6 +69,9 @@ func addChoice(cmd *cobra.Command, value *string, fieldName, usage string) {
 	if strings.HasSuffix(name, "-type") && name != "resource-type" {
 		fallback = "that of --resource-type"
 	}
+	if name == "secret-type" {
+		fallback = "one that hides their values in plans"
+	}
 	cmd.Flags().StringVar(value, name, "", fmt.Sprintf("%s: %s (default %s)", usage, strings.Join(choices, ", "), fallback))
 	complete(cmd, name, choices)
 }

@@ -4,11 +4,13 @@ import (
 	"github.com/vendorize/vendorize/filters"
 	"github.com/vendorize/vendorize/internal/pipeline/format"
 	"github.com/vendorize/vendorize/internal/pipeline/report"
+	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
 
 // Check says what the default resource type would do with the input as it is. It
 // runs the rules' checks for one file of blocks, and ranks each finding by its effect, mended or not.
 func Check(in Input) (report.Report, error) {
+	in.Spec.SecretType = resource.DefaultType().Name()
 	result, err := normalize(in, format.Named("hcl").Target(), filters.Checks)
 	if err != nil {
 		return report.Report{}, err

@@ -35,6 +35,7 @@ var gateHistory = map[string]struct{ usual, locked Release }{
 	"JobManagedBy":                 {32, 0},
 	"JobSuccessPolicy":             {31, 33},
 	"MatchLabelKeysInPodAffinity":  {31, 33},
+	"MaxUnavailableStatefulSet":    {37, 0},
 	"PodLevelResources":            {34, 0},
 	"PodLifecycleSleepAction":      {30, 34},
 	"ProcMountType":                {33, 0},

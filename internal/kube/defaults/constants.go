@@ -135,7 +135,7 @@ var since = map[typeField]builtin.Release{
 	{"LimitedPriorityLevelConfiguration", "lendablePercent"}:    26,
 	{"PriorityClass", "preemptionPolicy"}:                       19,
 	{"RollingUpdateDaemonSet", "maxSurge"}:                      22,
-	{"RollingUpdateStatefulSetStrategy", "maxUnavailable"}:      35,
+	{"RollingUpdateStatefulSetStrategy", "maxUnavailable"}:      37,
 	{"ServiceSpec", "allocateLoadBalancerNodePorts"}:            22,
 	{"ServiceSpec", "internalTrafficPolicy"}:                    22,
 	{"ServiceSpec", "ipFamilyPolicy"}:                           21,

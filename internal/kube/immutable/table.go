@@ -121,6 +121,7 @@ var table = map[string][]field{
 	"VolumeAttributesClass.storage.k8s.io": always("driverName", "parameters"),
 
 	"CustomResourceDefinition.apiextensions.k8s.io": always("spec.scope", "spec.names.kind"),
+	"ClusterTrustBundle.certificates.k8s.io":        always("spec.signerName"),
 	"PriorityClass.scheduling.k8s.io":               always("value", "preemptionPolicy"),
 	"ResourceClaim.resource.k8s.io":                 always("spec"),
 	"ResourceClaimTemplate.resource.k8s.io":         always("spec"),

@@ -174,6 +174,7 @@ func (c *Change) decide() {
 	}
 	c.findImmutable()
 	c.setTrigger()
+	c.followEntries()
 	switch o := c.After; {
 	case c.Action == HandOver:
 	case c.Before == nil && !c.PassedOver():
@@ -188,6 +189,19 @@ func (c *Change) decide() {
 		c.Action = Replace
 	default:
 		c.Action = Update
+	}
+}
+
+// followEntries has a Secret lose what the vendor has taken out of it, and keeps Terraform from creating an object before it has destroyed its namesake.
+func (c *Change) followEntries() {
+	o := c.After
+	if o.Limits().OnlySecrets {
+		if o.Forgets = resource.DefaultType().Name() + "." + o.Name; c.Before != nil {
+			o.Cleared = resource.ClearedEntries(c.Before.Written(), o.Root)
+		}
+	}
+	if o.GoesLast && o.Trigger != "" && (len(o.TriggerVariables) > 0 || c.triggered() || c.Before != nil && !c.Before.Written().GoesLast) {
+		o.GoesLast = false
 	}
 }
 

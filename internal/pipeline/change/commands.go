@@ -8,6 +8,7 @@ import (
 	"github.com/vendorize/vendorize/internal/kube/builtin"
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/support/parallel"
 	"github.com/vendorize/vendorize/internal/support/shell"
 	"github.com/vendorize/vendorize/internal/terraform/facts"
 	"github.com/vendorize/vendorize/internal/terraform/resource"
@@ -40,13 +41,19 @@ func (c *Change) address() string {
 	return c.After.FullAddress()
 }
 
-// InstalledAddress returns where Terraform has the object now.
-func (c *Change) InstalledAddress() string {
+// InstalledAddresses returns where Terraform has the object now, and then its helpers.
+func (c *Change) InstalledAddresses() []string {
 	if c.Before.Name == "" && c.After != nil {
-		return c.address()
+		return []string{c.address()}
 	}
-	resourceType := cmp.Or(c.Before.ResourceType, resource.DefaultType().Name())
-	return resource.InModule(ModuleOf(c.ID, c.output.Target), resourceType+"."+cmp.Or(c.Before.Name, resource.BaseName(c.ID)))
+	return parallel.Map(resource.InstalledAddresses(*c.Before, cmp.Or(c.Before.Name, resource.BaseName(c.ID))), func(address string) string {
+		return resource.InModule(ModuleOf(c.ID, c.output.Target), address)
+	})
+}
+
+// forgetCommand takes the object out of the state, and leaves it in the cluster.
+func (c *Change) forgetCommand() string {
+	return Command(append([]string{"terraform", "state", "rm"}, c.InstalledAddresses()...)...)
 }
 
 // FirstStageModule holds the Namespaces and CRDs of an output that has blocks and stages.

@@ -10,6 +10,7 @@ import (
 	"github.com/vendorize/vendorize/internal/pipeline/report"
 	"github.com/vendorize/vendorize/internal/support/parallel"
 	"github.com/vendorize/vendorize/internal/support/shell"
+	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
 
 // guardImmutable is for a change that the server lets no update make, so that the object has to be replaced.
@@ -42,6 +43,20 @@ func guardImmutable(c *Change) []Hazard {
 		}
 	}
 	return []Hazard{h}
+}
+
+// guardSealing refuses to make a Secret immutable in place, after which its helper could neither give it new values nor be destroyed.
+func guardSealing(c *Change) []Hazard {
+	installed := c.edited()
+	if installed == nil || !c.After.Limits().OnlySecrets || resource.IsSealed(installed) || !resource.IsSealed(c.After.Root) {
+		return nil
+	}
+	steps := c.recreationSteps()
+	return []Hazard{{
+		Kind: Kind{report.RuleImmutable, "immutable-field"}, Gate: NeedsAccept, Paths: []string{"immutable"},
+		Message: "the Secret becomes immutable, for which it has to be created anew, without any values that the cluster added to it",
+		Steps:   Steps{steps + "; then regenerate with ", ", and apply", "unless you have done so: " + steps},
+	}}
 }
 
 // replacementCost completes the sentence "replacing it ...", for an object that holds no data.

@@ -1,7 +1,6 @@
 package change
 
 import (
-	"github.com/vendorize/vendorize/internal/manifest/tree"
 	"github.com/vendorize/vendorize/internal/pipeline/report"
 	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
@@ -23,9 +22,6 @@ func guardImport(c *Change) []Hazard {
 	case o.ReplacedOnChange():
 		h.Message = "the resource is schemaless, so Terraform would destroy and recreate it on import"
 		h.Steps.First = "use --schemaless declare --force-conflicts with its CRD in the bundle, or --resource-type " + resource.UnlimitedType().Name()
-	case o.Limits().OnlySecrets && tree.IsTrue(tree.Get(o.Root, "immutable")): // the import puts its values in another argument
-		h.Message = o.Type.Name() + " would destroy and recreate an immutable Secret that it imports"
-		h.Steps.First = "give it another type with objects[].resourceType"
 	default:
 		return nil
 	}

@@ -23,7 +23,7 @@ func guardReimport(c *Change) []Hazard {
 	if c.blocker.path != "" {
 		h.Paths = []string{c.blocker.path}
 	}
-	h.Steps.First = "run " + Command("terraform", "state", "rm", c.InstalledAddress()) + "; regenerate with "
+	h.Steps.First = "run " + c.forgetCommand() + "; regenerate with "
 	steps := []string{""}
 	if t := c.formerType(); t != nil && t.Limits().Releases {
 		steps = append(steps, "run "+ForgetRelease(resource.Release(c.Before.ID)))

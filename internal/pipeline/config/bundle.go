@@ -74,7 +74,7 @@ type Spec struct {
 	ResourceType       string              `json:"resourceType" oneOf:"resourceTypes" doc:"The Terraform resource type."`
 	CRDType            string              `json:"crdType" oneOf:"resourceTypes" doc:"The resource type for CRDs."`
 	CustomResourceType string              `json:"customResourceType" oneOf:"resourceTypes" doc:"The resource type for custom resources."`
-	SecretType         string              `json:"secretType" oneOf:"allResourceTypes" doc:"The resource type for Secrets."`
+	SecretType         string              `json:"secretType" oneOf:"allResourceTypes" doc:"The resource type for Secrets. The default hides their values in plans."`
 	Wait               *bool               `json:"wait" doc:"Wait for every workload to roll out, or for none. The default is to wait for those that something else in the apply needs."`
 	Variables          map[string]Variable `json:"variables" doc:"The module's input variables."`
 	Objects            []Override          `json:"objects" doc:"Settings for selected objects."`

@@ -42,6 +42,7 @@ func hasResources(data []byte) bool {
 
 func readBlocks(file File) (Contents, error) {
 	blocks, err := hcl.Read(file.Path, file.Data)
+	resource.JoinHelpers(blocks)
 	contents := Contents{HasResources: hasResources(file.Data), Inputs: resource.ReadInputs(blocks), Releases: resource.Releases(blocks)}
 	triggers, movedFrom := resource.Triggers(blocks), map[string]string{}
 	for _, block := range blocks {
@@ -62,7 +63,9 @@ func readBlocks(file File) (Contents, error) {
 		}
 		var o memory.Object
 		if t := resource.TypeNamed(block.Labels[0]); t != nil {
-			o = memory.Of(t.ReadBack(block.Arguments))
+			written := t.ReadBack(block.Arguments)
+			written.GoesLast = tree.IsTrue(tree.Get(block.Arguments, "lifecycle", "create_before_destroy"))
+			o = memory.Of(written)
 		}
 		if o.ID.Kind == "" {
 			contents.Foreign = append(contents.Foreign, address)

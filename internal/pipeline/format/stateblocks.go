@@ -69,10 +69,7 @@ func removedBlocks(addresses []string) []byte {
 	var w hcl.Writer
 	w.Line("# These blocks take objects out of Terraform's state, and leave them in the cluster.")
 	for _, address := range addresses {
-		w.Block("removed", func() {
-			w.Attribute("from", hcl.Expression(address))
-			w.Block("lifecycle", func() { w.Attribute("destroy", tree.Bool(false)) })
-		})
+		resource.WriteRemoved(&w, address)
 	}
 	return w.Bytes()
 }

@@ -25,8 +25,9 @@ func (p *Plan) findLeftAddresses(in Input) (pending []memory.Forgotten) {
 	leave := func(before memory.Object) {
 		addresses := slices.Clone(byKey[before.ID.Key()].Addresses)
 		for _, name := range append(slices.Clone(before.FormerNames), before.Name) { // since a move may not have been applied
-			address := before.ResourceType + "." + name
-			addresses = append(addresses, address, resource.InModule(change.ModuleOf(before.ID, p.Target), address))
+			for _, address := range resource.InstalledAddresses(before, name) {
+				addresses = append(addresses, address, resource.InModule(change.ModuleOf(before.ID, p.Target), address))
+			}
 		}
 		byKey[before.ID.Key()] = memory.Forgotten{ID: before.ID, Addresses: addresses}
 	}
@@ -40,15 +41,18 @@ func (p *Plan) findLeftAddresses(in Input) (pending []memory.Forgotten) {
 			leave(memory.Object{ID: id, ResourceType: in.TypeOf(id).Name(), Name: resource.BaseName(id)})
 		}
 	}
-	inUse := map[string]bool{}
+	inUse, written := map[string]bool{}, map[string]bool{}
 	for _, move := range p.Moves {
 		inUse[move.From] = true
 	}
 	for _, o := range p.Objects {
-		inUse[o.FullAddress()] = true
+		for _, address := range o.Addresses(o.Name) {
+			inUse[resource.InModule(o.Module, address)] = true
+		}
+		written[o.Forgets] = true
 	}
 	for _, address := range in.Memory.Removed {
-		if t, name, _ := strings.Cut(address, "."); tree.IsIdentifier(t) && tree.IsIdentifier(name) && !inUse[address] {
+		if t, name, _ := strings.Cut(address, "."); tree.IsIdentifier(t) && tree.IsIdentifier(name) && !inUse[address] && !written[address] {
 			p.Removed, inUse[address] = append(p.Removed, address), true
 		}
 	}
@@ -76,6 +80,9 @@ func (p *Plan) awaitHandover(f memory.Forgotten, earlier memory.Memory) change.H
 		if !o.Limits().Adopts {
 			steps = "copy " + HandoverFile + " into each root module whose state has the object, apply, and delete the copy"
 		}
+		if o.Limits().OnlySecrets {
+			h.Steps.Then = "; OpenTofu prints all that it forgets, so with it first take the Secret's old address out of the state"
+		}
 	}
 	h.Steps.First = steps + "; then regenerate with "
 	return h
@@ -89,5 +96,14 @@ func (p *Plan) keepForgetting(f memory.Forgotten, v change.Verdict) {
 		// The provider replaces what it imports while the cluster's CRD is schemaless.
 		o.AwaitsImport = true
 		o.PreventDestroy = o.PreventDestroy || o.IsCustom() && o.Limits().Typed && (o.Schema == nil || o.Schema.RootWasDeclared())
+	}
+}
+
+// forgetOnce leaves to the list of removed blocks each address that a Secret would forget by itself.
+func (p *Plan) forgetOnce() {
+	for _, o := range p.Objects {
+		if o.Forgets != "" && (slices.Contains(p.Removed, o.Forgets) || slices.Contains(p.ForRoot.Removed, resource.InModule(p.ImportModule, o.Forgets))) {
+			o.Forgets = ""
+		}
 	}
 }

@@ -18,16 +18,22 @@ func (p *Plan) move() {
 				p.Moves, from = append(p.Moves, Move{from, to}), to
 			}
 		}
-		if o.Trigger != "" {
-			p.moveTrigger(o)
-		}
+		p.moveHelpers(o)
 	}
 }
 
-// moveTrigger keeps a renamed object's trigger in the state, where it must be to notice a change.
-func (p *Plan) moveTrigger(o *Object) {
+// moveHelpers keeps a renamed object's helpers in the state: a trigger must be there to notice a change, and a destroyed helper takes its entries along.
+func (p *Plan) moveHelpers(o *Object) {
 	names := append(slices.Clone(o.FormerNames), o.Name)
+	helpers := func(name string) []string {
+		if o.Trigger != "" {
+			return append(o.Addresses(name)[1:], resource.TriggerAddress(name))
+		}
+		return o.Addresses(name)[1:]
+	}
 	for i := range o.FormerNames {
-		p.Moves = append(p.Moves, Move{resource.TriggerAddress(names[i]), resource.TriggerAddress(names[i+1])})
+		for j, from := range helpers(names[i]) {
+			p.Moves = append(p.Moves, Move{from, helpers(names[i+1])[j]})
+		}
 	}
 }

@@ -55,7 +55,7 @@ func (p *Plan) addGates(objects []*Object, previous []string, always ...string) 
 }
 
 func addressesOf(objects []*Object) []string {
-	return slices.Sorted(slices.Values(parallel.Map(objects, func(o *Object) string { return o.Address() })))
+	return slices.Sorted(slices.Values(slices.Concat(parallel.Map(objects, func(o *Object) []string { return o.Addresses(o.Name) })...)))
 }
 
 // chain sets DependsOn for resources in apply order, with no gates.

@@ -171,6 +171,7 @@ func New(in Input, notes *report.Notes) (*Plan, error) {
 	p.judge(in.Memory, pending, notes)
 	if p.Target.Blocks {
 		p.leaveOldAddresses(in.States, released, notes)
+		p.forgetOnce()
 		p.noteOwnership(notes)
 		p.noteFixedVariables(notes)
 		p.assignAliases(notes)
@@ -193,12 +194,19 @@ func (in Input) newObject(entry Entry, file string) *Object {
 	o.PreventDestroy = in.PreventDestroy && (o.ReplacedOnChange() || builtin.LossOf(o.ID, o.Root).Destroyed != "")
 	if in.Target.Blocks {
 		o.Status, o.Frozen, o.Shared = entry.Facts.Status, entry.Facts.Frozen, entry.Facts.Shared
+		o.Remembered, o.GoesLast = in.Memory.Lasts, in.goesLast(entry)
 		o.Variables, o.Conditional, o.Imported = entry.Facts.Variables, entry.Facts.Conditional, in.Import && !in.MovesIn
 		if o.UsesGenerated = len(entry.Facts.Generated) > 0; o.HasExpressions() && o.Limits().ResendsValues {
 			o.Maps = resource.MapsOfUnknowns(o.Root, o.ID, o.Schema)
 		}
 	}
 	return o
+}
+
+// goesLast reports whether an object with a hashed name is to outlive the rollout that stops using it. Terraform then creates before it destroys
+// for all that the object depends on too, which would fail for a Job of another bundle, and for the object itself if it is ever replaced under its name.
+func (in Input) goesLast(entry Entry) bool {
+	return change.IsHashed(entry.ID) && len(in.DependsOn) == 0 && entry.Facts.Hook == nil
 }
 
 // Adopts reports whether the objects are in the cluster already, and are new to the output's addresses.

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/Masterminds/semver/v3"
+
 	"github.com/vendorize/vendorize/filters"
 	"github.com/vendorize/vendorize/internal/pipeline/report"
 	"github.com/vendorize/vendorize/internal/terraform/memory"
@@ -47,23 +49,52 @@ func (p *Plan) Providers() []resource.Provider {
 		if !slices.Contains(used, t) && !isLeaving || slices.ContainsFunc(providers, func(other resource.Provider) bool { return other.Name == provider.Name }) {
 			continue
 		}
-		if slices.ContainsFunc(p.Imports(), func(o *Object) bool { return o.Type == t && o.ImportIdentity() != nil }) {
-			provider.Version = resource.IdentityProviderVersion
-		}
+		provider.Version = p.constrain(provider)
 		providers = append(providers, provider)
 	}
 	return providers
 }
 
-// TerraformVersion returns the constraint for the oldest Terraform that understands the output.
-func (p *Plan) TerraformVersion() string {
-	switch {
-	case slices.ContainsFunc(p.Imports(), func(o *Object) bool { return o.ImportIdentity() != nil }):
-		return ">= 1.12"
-	case len(p.Removed) > 0:
-		return ">= 1.7"
+// eachNeed visits what the blocks of each object need.
+func (p *Plan) eachNeed(visit func(*Object, resource.Needs)) {
+	for _, o := range p.Objects {
+		visit(o, o.Needs())
 	}
-	return OldestTerraform
+	for _, o := range p.Imports() {
+		if o.ImportIdentity() != nil {
+			visit(o, resource.IdentityNeeds)
+		}
+	}
+}
+
+// constrain returns the versions of a provider that understand the output.
+func (p *Plan) constrain(provider resource.Provider) string {
+	constraint, excluded := provider.Version, ""
+	p.eachNeed(func(o *Object, needs resource.Needs) {
+		if o.Type.Provider().Name == provider.Name {
+			constraint, excluded = atLeast(constraint, needs.Provider), cmp.Or(excluded, needs.ButNot)
+		}
+	})
+	return strings.TrimSuffix(constraint+", != "+excluded, ", != ")
+}
+
+// atLeast raises a constraint such as ">= 1.5" to a version, which may be empty.
+func atLeast(constraint, version string) string {
+	if version == "" || !semver.MustParse(strings.TrimPrefix(constraint, ">= ")).LessThan(semver.MustParse(version)) {
+		return constraint
+	}
+	return ">= " + version
+}
+
+// TerraformVersion returns the constraint for the oldest Terraform or OpenTofu that understands the output.
+func (p *Plan) TerraformVersion() string {
+	constraint := OldestTerraform
+	p.eachNeed(func(o *Object, needs resource.Needs) {
+		if constraint = atLeast(constraint, needs.Terraform); o.Forgets != "" || len(p.Removed) > 0 {
+			constraint = atLeast(constraint, "1.10") // before which OpenTofu refuses the lifecycle of a removed block
+		}
+	})
+	return constraint
 }
 
 // OldestTerraform is the first that has import blocks.

@@ -24,7 +24,9 @@ func (p *Plan) remember(declared map[string][]string, inputs memory.Inputs) memo
 		remembered.FieldManager, remembered.Adopted = o.InheritedManager, o.Adopts && o.Limits().Releases
 		remembered.Marked = o.marked
 		remembered.Guarded = builtin.LossOf(o.ID, o.Root).Destroyed != ""
-		remembered.Read = func() memory.Written { return memory.Written{Manifest: o.Root, Computed: o.ComputedFields()} }
+		remembered.Read = func() memory.Written {
+			return memory.Written{Manifest: o.Root, Computed: o.ComputedFields(), Cleared: o.Cleared, GoesLast: o.GoesLast}
+		}
 		if o.Type != nil {
 			remembered.ResourceType = o.Type.Name()
 		}

@@ -12,7 +12,9 @@ import (
 type moment int
 
 const (
-	foundation moment = iota - 3
+	foundation moment = iota - 4
+	// hashed holds the objects that are destroyed last, which must depend on nothing that Terraform may replace.
+	hashed
 	// given holds the accounts and the configuration from outside the charts, such as the Secret that a migration reads.
 	given
 	early
@@ -31,13 +33,13 @@ type step struct {
 
 // sortSteps puts hooks around the other objects, which are in the order of their stages.
 func sortSteps(objects []*Object) {
-	if !slices.ContainsFunc(objects, func(o *Object) bool { return o.Facts.Hook != nil }) {
-		return
-	}
+	hasHooks := slices.ContainsFunc(objects, func(o *Object) bool { return o.Facts.Hook != nil })
 	for _, o := range objects {
 		switch {
 		case o.Stage.IsFirst():
 			o.step.moment = foundation
+		case o.GoesLast:
+			o.step.moment = hashed
 		case o.Facts.Hook != nil:
 			if o.step = (step{moment: late, weight: o.Facts.Hook.Weight}); o.Facts.Hook.IsEarly() {
 				o.step.moment = early
@@ -45,7 +47,7 @@ func sortSteps(objects []*Object) {
 			if o.Stage >= object.StageWorkloads {
 				o.step.turn = o.ID.Name + " " + o.ID.Key()
 			}
-		case o.Facts.Release == nil && (o.Stage == object.StageAccounts || o.Stage == object.StageConfig):
+		case hasHooks && o.Facts.Release == nil && (o.Stage == object.StageAccounts || o.Stage == object.StageConfig):
 			o.step.moment = given
 		}
 	}
@@ -55,7 +57,7 @@ func sortSteps(objects []*Object) {
 }
 
 var (
-	momentNames = map[moment]string{given: "own_", early: "early_", late: "late_"}
+	momentNames = map[moment]string{hashed: "hashed_", given: "own_", early: "early_", late: "late_"}
 	stageNames  = map[object.Stage]string{
 		object.StageAccounts: "accounts", object.StageBindings: "bindings", object.StageConfig: "configuration", object.StageWorkloads: "workloads",
 		object.StageCustom: "custom_resources", object.StageAdmission: "admission", object.StageAdmitted: "admitted_resources",

@@ -55,6 +55,9 @@ func (p Policy) TypeOf(id object.ID) resource.Type {
 		name = p.spec.CustomResourceType
 	}
 	last := typeChoice{chosen: cmp.Or(resource.TypeNamed(cmp.Or(name, p.spec.ResourceType)), resource.DefaultType()), position: -1}
+	if id.GroupKind() == object.Secret && name == "" && p.target.Blocks && last.chosen.Limits().PrintsSecrets {
+		last.chosen = resource.SecretType()
+	}
 	if len(p.typeChoices) > 0 {
 		located := selection.Scopes{Namespace: p.spec.Namespace}.Locate(id)
 		for _, choice := range slices.Concat(p.typeChoices[""], p.typeChoices[strings.ToLower(id.Name)]) {

@@ -55,7 +55,7 @@ func (c *comparison) address(ch *change.Change) string {
 	case !c.plan.Target.Blocks:
 		return ""
 	case ch.After == nil:
-		return resource.InModule(c.plan.ImportModule, ch.InstalledAddress())
+		return resource.InModule(c.plan.ImportModule, ch.InstalledAddresses()[0])
 	}
 	return resource.InModule(c.plan.ImportModule, ch.After.FullAddress())
 }

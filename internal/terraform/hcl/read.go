@@ -61,6 +61,9 @@ func toNode(expression hclsyntax.Expression, source []byte) *tree.Node {
 		}
 		return fields
 	case *hclsyntax.FunctionCallExpr:
+		if (expression.Name == "sensitive" || expression.Name == "toset") && len(expression.Args) == 1 {
+			return toNode(expression.Args[0], source)
+		}
 		if (strings.HasSuffix(expression.Name, "encode") || expression.Name == "tomap") && len(expression.Args) == 1 {
 			if encoded, isObject := expression.Args[0].(*hclsyntax.ObjectConsExpr); isObject {
 				return toNode(encoded, source)

@@ -124,6 +124,9 @@ type Takeover struct {
 type Written struct {
 	Manifest *tree.Node
 	Computed []string
+	// Cleared and GoesLast are as in its resource.
+	Cleared  map[string][]string
+	GoesLast bool
 }
 
 // Written reads the object back, which may read a file.

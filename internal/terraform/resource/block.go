@@ -23,6 +23,13 @@ func Blocks(resources ...*Resource) []byte {
 		if r.writeBlock(w); r.Trigger != "" {
 			r.writeTriggerBlock(w)
 		}
+		if r.Type.Limits().OnlySecrets {
+			r.writeSecretValues(w)
+			r.writeEntryHelpers(w)
+		}
+		if r.Forgets != "" {
+			WriteRemoved(w, r.Forgets, "A state that has the Secret at this address forgets it there, and never destroys it. Import it to keep managing it.")
+		}
 		if r.Status != nil {
 			r.writeStatusBlock(w)
 		}
@@ -38,9 +45,7 @@ func (r *Resource) writeBlock(w *hcl.Writer) {
 		if r.OnlyAt != nil {
 			r.writeCount(w)
 		}
-		if r.ProviderAlias != "" {
-			w.Attribute("provider", hcl.Expression(r.Type.Provider().Name+"."+r.ProviderAlias))
-		}
+		r.writeProvider(w)
 		r.Type.writeArguments(w, r)
 		dependsOn := slices.Clip(r.DependsOn)
 		if r.TakesOver {
@@ -55,15 +60,32 @@ func (r *Resource) writeBlock(w *hcl.Writer) {
 	})
 }
 
+func (r *Resource) writeProvider(w *hcl.Writer) {
+	if r.ProviderAlias != "" {
+		w.Attribute("provider", hcl.Expression(r.Type.Provider().Name+"."+r.ProviderAlias))
+	}
+}
+
+// WriteRemoved writes the block that takes an address out of the state, and leaves its object in the cluster.
+func WriteRemoved(w *hcl.Writer, address string, comments ...string) {
+	w.Block("removed", func() {
+		w.Attribute("from", hcl.Expression(address))
+		w.Block("lifecycle", func() { w.Attribute("destroy", tree.Bool(false)) })
+	}, comments...)
+}
+
 func (r *Resource) lifecycle() *tree.Node {
 	arguments := tree.Map()
+	if r.GoesLast {
+		tree.Append(arguments, "create_before_destroy", tree.Bool(true))
+	}
 	if r.PreventDestroy {
 		tree.Append(arguments, "prevent_destroy", tree.Bool(true))
 	}
 	switch {
 	case r.OnlyAt != nil:
 		tree.Append(arguments, "ignore_changes", hcl.Expressions(r.Type.contentArguments()))
-	case r.Type.Limits().OnlySecrets && len(r.ignoredInSecret()) > 0:
+	case r.Type.Limits().OnlySecrets:
 		tree.Append(arguments, "ignore_changes", hcl.Expressions(r.ignoredInSecret()))
 	case len(r.Frozen) > 0:
 		tree.Append(arguments, "ignore_changes", hcl.Expressions(appendNew(nil, r.Frozen, func(p tree.Path) string { return "manifest." + p.String() })))
@@ -123,6 +145,6 @@ func longest(durations ...string) string {
 
 // IsHelper reports whether a resource block is one that serves another.
 func IsHelper(resourceType, name string) bool {
-	return resourceType == "terraform_data" &&
-		slices.ContainsFunc([]string{triggerSuffix, statusSuffix, installSuffix, takeOverSuffix}, func(suffix string) bool { return strings.HasSuffix(name, suffix) })
+	return isEntryHelper(resourceType, name) || resourceType == "terraform_data" &&
+		slices.ContainsFunc([]string{triggerSuffix, statusSuffix, installSuffix, takeOverSuffix, valuesSuffix}, func(suffix string) bool { return strings.HasSuffix(name, suffix) })
 }

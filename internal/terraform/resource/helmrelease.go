@@ -30,6 +30,8 @@ func (helmRelease) Limits() Limits {
 
 func (helmRelease) ImportID(object.ID) string { return "" }
 
+func (helmRelease) needs(*Resource) Needs { return Needs{} }
+
 func (helmRelease) CanWaitFor(tree.Path) bool { return false }
 
 func (helmRelease) contentArguments() []string { return []string{"chart", "values", "take_ownership"} }

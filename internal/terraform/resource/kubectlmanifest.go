@@ -26,7 +26,15 @@ func (kubectlManifest) Provider() Provider {
 }
 
 func (kubectlManifest) Limits() Limits {
-	return Limits{FixedDeleteTimeout: true, Adopts: true, DefaultManager: "kubectl"}
+	return Limits{Adopts: true, DefaultManager: "kubectl"}
+}
+
+// Earlier releases know only the timeout of a creation, and use it for updates too.
+func (kubectlManifest) needs(r *Resource) Needs {
+	if r.Timeouts.Update+r.Timeouts.Delete != "" {
+		return Needs{Provider: "2.3.0"}
+	}
+	return Needs{}
 }
 
 // CanWaitFor is false for a key with a dot, at which the provider splits the path.
@@ -81,7 +89,7 @@ func (kubectlManifest) writeArguments(w *hcl.Writer, r *Resource) {
 	}
 	w.Gap()
 	w.Attributes(arguments)
-	Timeouts{Create: longest(r.Timeouts.Create, r.Timeouts.Update)}.write(w) // which also bounds an update
+	r.Timeouts.write(w)
 	if len(wait.Fields)+len(wait.Conditions) == 0 {
 		return
 	}

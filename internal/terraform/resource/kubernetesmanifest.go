@@ -33,10 +33,12 @@ func (kubernetesManifest) ImportID(id object.ID) string {
 	return fmt.Sprintf("apiVersion=%s,kind=%s,namespace=%s,name=%s", id.APIVersion, id.Kind, id.Namespace, id.Name)
 }
 
+func (kubernetesManifest) needs(*Resource) Needs { return Needs{} }
+
 func (kubernetesManifest) CanWaitFor(path tree.Path) bool { return path.IsTraversal() }
 
-// IdentityProviderVersion is the first provider that imports by identity.
-const IdentityProviderVersion = ">= 2.38.0"
+// IdentityNeeds are those of an import by identity.
+var IdentityNeeds = Needs{Terraform: "1.12", Provider: "2.38.0"}
 
 // ImportIdentity returns what names the object in an import block where no id can, and otherwise nil.
 func (r *Resource) ImportIdentity() *tree.Node {

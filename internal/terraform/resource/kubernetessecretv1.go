@@ -11,7 +11,8 @@ import (
 	"github.com/vendorize/vendorize/internal/terraform/memory"
 )
 
-// kubernetesSecretV1 is the official provider's type for Secrets, which keeps their values out of plans.
+// kubernetesSecretV1 is the official provider's type for Secrets, which keeps their values out of plans. An update
+// of it would rewrite the keys that others have added, so it only creates the Secret, and helpers keep the vendor's entries current.
 type kubernetesSecretV1 struct{}
 
 func (kubernetesSecretV1) Name() string { return "kubernetes_secret_v1" }
@@ -27,20 +28,27 @@ func (kubernetesSecretV1) ImportID(id object.ID) string { return id.Namespace + 
 func (kubernetesSecretV1) CanWaitFor(tree.Path) bool { return false }
 
 func (kubernetesSecretV1) contentArguments() []string {
-	return []string{"metadata", "type", "immutable", "binary_data"}
+	return []string{"metadata[0].annotations", "metadata[0].labels", "binary_data", "wait_for_service_account_token"}
+}
+
+func (kubernetesSecretV1) needs(r *Resource) Needs {
+	if r.rewritesSecret() { // with write-only arguments, for which 3.2.0 gives the resource no identity
+		return Needs{Terraform: "1.11", Provider: "2.36.0", ButNot: "3.2.0"}
+	}
+	return Needs{Provider: "2.34.0"} // which brought the helper for the values
 }
 
 func (kubernetesSecretV1) creationSignal() string { return "id" }
 
-// secretArguments pairs the paths that the type can carry with its arguments.
-var secretArguments = [][2]string{{"type", "type"}, {"immutable", "immutable"}, {"data", "binary_data"}}
+// secretFields are those beside data that the type can carry.
+var secretFields = []string{"type", "immutable"}
 
 var secretMetadata = []string{"name", "namespace", "labels", "annotations"}
 
 // NotInSecret returns the paths of a Secret for which the type has no argument.
 func NotInSecret(root *tree.Node) (paths []tree.Path) {
 	for _, key := range tree.Keys(root) {
-		if !crd.IsObjectKey(key) && !slices.ContainsFunc(secretArguments, func(pair [2]string) bool { return pair[0] == key }) {
+		if !crd.IsObjectKey(key) && key != "data" && !slices.Contains(secretFields, key) {
 			paths = append(paths, tree.NewPath(key))
 		}
 	}
@@ -55,51 +63,44 @@ func NotInSecret(root *tree.Node) (paths []tree.Path) {
 func (kubernetesSecretV1) ReadBack(arguments *tree.Node) memory.Written {
 	root := tree.Texts("apiVersion", "v1", "kind", "Secret")
 	tree.Append(root, "metadata", cmp.Or(tree.Get(arguments, "metadata"), tree.Map()))
-	for _, pair := range secretArguments {
-		if value := tree.Get(arguments, pair[1]); value != nil {
-			tree.Append(root, pair[0], value)
+	for _, key := range secretFields {
+		if value := tree.Get(arguments, key); value != nil {
+			tree.Append(root, key, value)
 		}
 	}
-	return memory.Written{Manifest: root}
+	if data := cmp.Or(tree.Get(arguments, valuesSuffix), tree.Get(arguments, "binary_data")); data != nil {
+		tree.Append(root, "data", data)
+	}
+	return memory.Written{Manifest: root, Cleared: readCleared(arguments)}
 }
 
 func (kubernetesSecretV1) writeArguments(w *hcl.Writer, r *Resource) {
 	w.Block("metadata", func() { w.Attributes(tree.Get(r.Root, "metadata")) })
-	// The keys that others add go to the argument data, which is left unset and so keeps them.
-	for _, pair := range secretArguments {
-		if value := tree.Get(r.Root, pair[0]); value != nil {
-			w.Attribute(pair[1], value)
+	arguments := tree.Map()
+	for _, key := range secretFields {
+		if value := tree.Get(r.Root, key); value != nil {
+			tree.Append(arguments, key, value)
 		}
+	}
+	if r.rewritesSecret() {
+		// Always unset, and unknown in the plan of a rewrite. Otherwise a binary key that the state holds as text would make that plan inconsistent.
+		tree.Append(arguments, "data", hcl.Expression(r.rewriteTrigger()+`.id == "" ? {} : null`))
+		tree.Append(arguments, "binary_data_wo", r.rewrittenValues())
+		tree.Append(arguments, "binary_data_wo_revision", hcl.Expression("parseint(substr("+r.rewriteTrigger()+".id, 0, 7), 16) + 1"))
+	} else if r.createsWhole() {
+		tree.Append(arguments, "binary_data", r.secretValues())
+	}
+	if tree.Len(arguments) > 0 {
+		w.Gap()
+		w.Attributes(arguments)
 	}
 	Timeouts{Create: r.Timeouts.Create}.write(w)
 }
 
-// ignoredInSecret returns the arguments that Terraform is to leave as it finds them: the user's computed
-// fields, the empty values that stand for an operator's, and the metadata of a Secret that has only those.
+// ignoredInSecret returns the arguments that count only when the Secret is created. A change of the revision, as after an import, would replace all its values.
 func (r *Resource) ignoredInSecret() []string {
-	var ignored []string
-	entry := func(key string) string { return "[" + hcl.Inline(tree.String(key)) + "]" }
-	data := tree.Get(r.Root, "data")
-	awaitsValues := !tree.IsUnknown(data)
-	for key, value := range tree.Fields(data) {
-		if awaitsValues = awaitsValues && value.Value == ""; value.Value == "" {
-			ignored = append(ignored, "binary_data"+entry(key))
-		}
+	if r.rewritesSecret() {
+		return r.Type.contentArguments()
 	}
-	for _, key := range []string{"annotations", "labels"} {
-		if awaitsValues && tree.Get(r.Root, "metadata", key) == nil {
-			ignored = append(ignored, "metadata[0]."+key)
-		}
-	}
-	for _, path := range r.Computed {
-		for _, pair := range [][2]string{{"data", "binary_data"}, {"metadata.labels", "metadata[0].labels"}, {"metadata.annotations", "metadata[0].annotations"}} {
-			switch prefix := tree.MustParsePath(pair[0]); {
-			case path.HasPrefix(prefix) && len(path) > len(prefix):
-				ignored = append(ignored, pair[1]+entry(path.Last()))
-			case path.HasPrefix(prefix):
-				ignored = append(ignored, pair[1])
-			}
-		}
-	}
-	return slices.Compact(slices.Sorted(slices.Values(ignored)))
+	return append(r.Type.contentArguments(), "binary_data_wo_revision")
 }

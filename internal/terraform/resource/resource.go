@@ -42,6 +42,14 @@ type Resource struct {
 	OnlyAt *Install
 	// Shared marks an object that the cluster needs, which Terraform must never delete.
 	Shared bool
+	// GoesLast marks one that, once it has left the output, is destroyed only after what used it has been updated.
+	GoesLast bool
+	// Remembered reports whether the next run will know of this one's output.
+	Remembered bool
+	// Cleared holds the entries that a Secret must lose; see [ClearedEntries].
+	Cleared map[string][]string
+	// Forgets is the address that a Secret would have with the default type.
+	Forgets string
 	Settings
 
 	OpenPaths []OpenPath

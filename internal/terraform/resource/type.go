@@ -23,6 +23,7 @@ type Type interface {
 	ReadBack(arguments *tree.Node) memory.Written
 
 	writeArguments(*hcl.Writer, *Resource)
+	needs(*Resource) Needs
 	// contentArguments are those that change with the object.
 	contentArguments() []string
 	// creationSignal is an attribute that is unknown exactly in the plans that create the object.
@@ -39,6 +40,12 @@ var types = []Type{
 
 // Provider is the plugin that has a Type.
 type Provider struct{ Name, Source, Version string }
+
+// Needs are the oldest versions that understand a resource, where those are newer than usual. ButNot is a provider's version that fails on it.
+type Needs struct{ Terraform, Provider, ButNot string }
+
+// Needs returns what the resource's blocks need.
+func (r *Resource) Needs() Needs { return r.Type.needs(r) }
 
 // Limits are what rules must allow for in a Type. One with none sends any object as it is.
 type Limits struct {
@@ -92,7 +99,7 @@ func TypeNamed(name string) Type {
 // UnlimitedType returns the type to advise for an object that another cannot handle.
 func UnlimitedType() Type { return kubectlManifest{} }
 
-// SecretType returns the type to advise for a Secret whose values must stay out of plans.
+// SecretType returns the type of a Secret whose values another type would print.
 func SecretType() Type { return kubernetesSecretV1{} }
 
 // OneApplyAdvice names the types with which a custom resource can be planned before its CRD exists.
