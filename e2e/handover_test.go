@@ -30,6 +30,7 @@ func TestNewAPIVersionsKeepTheObject(t *testing.T) {
 			i := newInstallation(t, stack.NewCluster(t))
 			root := *i.Workspace
 			if prefix != "" {
+				root.Program = "tofu" // so that each of the two programs makes one handover
 				stack.WriteFile(t, root.Path("main.tf"), `module "vendor" { source = "./vendor" }`)
 				i.Dir = root.Path("vendor")
 			}

@@ -11,11 +11,15 @@ var serverDefaults = rule{
 	name: "defaults",
 	reason: "In output for `kubernetes_manifest`, writes the server's defaults into each built-in object. At an update the provider fills unset " +
 		"fields from the live object and pairs list items by position, so an old default could land on the wrong item. The defaults are " +
-		"those of `--kube-version`, or else those that all versions from 1.29 share.",
-	only: func(s *subject) bool { return s.limits.ResendsValues && s.isBuiltIn() },
+		"those of `--kube-version`, or else those that all versions from 1.29 share. A `kubernetes_secret_v1` gets its default type.",
+	only: func(s *subject) bool { return (s.limits.ResendsValues || s.limits.OnlySecrets) && s.isBuiltIn() },
 	visit: func(s *subject) {
 		if defaults.Fill(s.root, cmp.Or(s.run.release, builtin.Baseline)) > 0 {
-			s.fixed(nil, problem{message: "the object relies on the server's defaults, and at an update the provider would send the old ones again", remedy: "write them out"})
+			effect := "at an update the provider would send the old ones again"
+			if !s.limits.ResendsValues {
+				effect = "a release that spells them out would look like a change"
+			}
+			s.fixed(nil, problem{message: "the object relies on the server's defaults, and " + effect, remedy: "write them out"})
 		}
 	},
 }

@@ -13,6 +13,7 @@ var rules = []rule{
 	removedAPIs,
 	namespace,
 	duplicateObjects,
+	heldByDependency,
 	hooks, // many of which have no name
 	names,
 	installedVersion,

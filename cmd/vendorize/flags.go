@@ -48,6 +48,7 @@ func addRewriteFlags(cmd *cobra.Command, spec *config.Spec) {
 	addChoice(cmd, &spec.CRDType, "CRDType", "resource `TYPE` for CRDs")
 	addChoice(cmd, &spec.CustomResourceType, "CustomResourceType", "resource `TYPE` for custom resources")
 	addChoice(cmd, &spec.SecretType, "SecretType", "resource `TYPE` for Secrets")
+	cmd.Flags().BoolVar(&spec.CreateNamespace, "create-namespace", false, "add the Namespace that --namespace names, unless a source has it")
 	cmd.Flags().BoolVar(&spec.StripDescriptions, "strip-descriptions", false, "remove the descriptions from CRDs, which makes plans faster")
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/vendorize/vendorize/fetch"
+	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 	"github.com/vendorize/vendorize/internal/pipeline/config"
 	"github.com/vendorize/vendorize/internal/terraform/memory"
@@ -19,6 +20,8 @@ type Input struct {
 	Sources, With []fetch.Source
 	// Learned holds the CRDs of the bundles that this one depends on. Runs share them, and change only copies.
 	Learned []*tree.Node
+	// Dependency names the one of those bundles that has an object, if any does. It may be nil.
+	Dependency func(object.ID) string
 	// PatchFiles holds the content of each file that a patch names.
 	PatchFiles map[string][]byte
 	// ValuesFiles holds the content of each file of values for a chart.

@@ -48,6 +48,7 @@ func normalize(in Input, target facts.Target, rules func(*filters.Context, filte
 	if err != nil {
 		return nil, err
 	}
+	given.objects = withNamespace(in, target, given.objects)
 	edits := report.Notes{Files: n.notes.Files}
 	edited, err := edit.Editor{Variables: variables, Spec: in.Spec, PatchFiles: in.PatchFiles, References: append(usedCRDs(in, given.references, given.objects), given.references...), Charts: given.charts, Notes: &edits}.Apply(given.objects)
 	if err != nil {
@@ -55,6 +56,7 @@ func normalize(in Input, target facts.Target, rules func(*filters.Context, filte
 	}
 	n.notes.Findings, n.variables = append(n.notes.Findings, edits.Findings...), variables.Declared(given.charts)
 	n.ledger = facts.NewLedger(policy.New(in.Spec, target).Brief(in.Memory, n.variables))
+	n.ledger.Brief.Dependency = in.Dependency
 	releases := given.charts.Resolve(edited, n.ledger.Brief, len(in.Spec.Include)+len(in.Spec.Exclude) > 0)
 	for _, release := range releases {
 		for _, root := range release.Roots {

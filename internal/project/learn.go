@@ -71,9 +71,13 @@ func (r *runner) installedCRDs(ctx context.Context, b config.Bundle, learned []*
 		return nil, err
 	}
 	in.Memory, in.Learned = destination.Memory(), learned
+	in.Dependency = r.dependencyOf(b)
 	normalized, err := pipeline.Normalize(in, b.Spec.Target())
 	if err != nil {
 		return nil, err
+	}
+	for _, root := range normalized.Objects {
+		r.teachers.add(b.Metadata.Name, object.Identify(root).Key())
 	}
 	return slices.DeleteFunc(normalized.Objects, func(root *tree.Node) bool { return object.Identify(root).GroupKind() != object.CRD }), nil
 }

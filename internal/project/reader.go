@@ -18,7 +18,7 @@ type reader struct {
 
 func (p *Project) newReader(run Run) (_ *reader, err error) {
 	run.Mode, run.Client.Dir = Sync, p.dir()
-	r := &reader{runner{Run: run, project: p, lessons: map[string]lesson{}}, map[string][]string{}}
+	r := &reader{p.newRunner(run), map[string][]string{}}
 	r.ledger, err = p.readLedger(run.Client)
 	return r, err
 }
@@ -29,6 +29,7 @@ func (r *reader) input(ctx context.Context, b config.Bundle) (pipeline.Input, er
 		return pipeline.Input{}, err
 	}
 	in.Learned, err = r.learn(ctx, b)
+	in.Dependency = r.dependencyOf(b)
 	return *in, err
 }
 

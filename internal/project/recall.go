@@ -18,7 +18,7 @@ func (r *runner) recall(b config.Bundle, destination *output.Destination) memory
 	if record.Output == lock.OutputOf(b.Spec) && hasLayout(b.Spec) && destination.IsGone() {
 		remembered.Lost = memory.Lost{Bundle: object.ID{APIVersion: config.APIVersion, Kind: "Bundle", Name: b.Metadata.Name}, Layout: record.Layout}
 	}
-	remembered.Accepted = maps.Clone(record.Accepted)
+	remembered.Accepted, remembered.HeldBy = maps.Clone(record.Accepted), r.neighboursOf(b)
 	for _, entry := range r.Accept { // a flag is typed for this run
 		delete(remembered.Accepted, entry)
 	}
@@ -28,7 +28,9 @@ func (r *runner) recall(b config.Bundle, destination *output.Destination) memory
 // generate is the one way to a bundle's output, for writing it and for reviewing it. The run's flags add to the bundle's consent.
 func (r *runner) generate(in pipeline.Input, remembered memory.Memory, destination *output.Destination) (Generation, error) {
 	in.Spec.AllowRemoval, in.Spec.Accept = slices.Concat(in.Spec.AllowRemoval, r.AllowRemoval), slices.Concat(in.Spec.Accept, r.Accept)
-	return Generate(in, remembered, destination)
+	g, err := Generate(in, remembered, destination)
+	r.notePlanned(in.Spec.BundleName, g.Plan)
+	return g, err
 }
 
 // recordOf returns what the lock is to say of a bundle once its output is written.

@@ -30,7 +30,7 @@ func (r *runner) update(ctx context.Context, b config.Bundle, in pipeline.Input,
 	switch {
 	case len(remembered.Objects) == 0:
 		if earlier, unreadable = r.fetchEarlier(ctx, b, destination); unreadable == nil {
-			earlier.With, earlier.Learned, earlier.Memory = in.With, in.Learned, destination.Memory()
+			earlier.With, earlier.Learned, earlier.Dependency, earlier.Memory = in.With, in.Learned, in.Dependency, destination.Memory()
 			standIn, _, unreadable = pipeline.Run(earlier, b.Spec.Target())
 		}
 	case anyPinned && review.HasEdits(b.Spec) && !lock.Equal(r.ledger.record(name).Pins, r.entries(b, &in)):
@@ -41,7 +41,7 @@ func (r *runner) update(ctx context.Context, b config.Bundle, in pipeline.Input,
 		}
 	}
 	if standIn != nil && standIn.Memory.Layout() == remembered.Lost.Layout { // it is the output that was lost
-		standIn.Memory.Accepted, standIn.Memory.Neighbours = remembered.Accepted, remembered.Neighbours
+		standIn.Memory.Accepted, standIn.Memory.Neighbours, standIn.Memory.HeldBy = remembered.Accepted, remembered.Neighbours, remembered.HeldBy
 		remembered, standIn = standIn.Memory, nil
 	}
 	g, err := r.generate(in, remembered, destination)

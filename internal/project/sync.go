@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"sync"
 
 	"github.com/vendorize/vendorize/fetch"
 	"github.com/vendorize/vendorize/internal/pipeline"
@@ -60,7 +61,7 @@ func (p *Project) Run(ctx context.Context, run Run) (failed bool, err error) {
 		return false, err
 	}
 	defer endTurn()
-	r := runner{Run: run, project: p, lessons: map[string]lesson{}}
+	r := p.newRunner(run)
 	if r.ledger, err = p.readLedger(run.Client); err != nil {
 		return false, err
 	}
@@ -76,14 +77,22 @@ type runner struct {
 	project *Project
 	ledger  *ledger
 	lessons map[string]lesson
-	reviews review.Set
-	failed  bool
-	errs    []error
+	// teachers has the objects of the bundles in lessons, planned those of the bundles in replanned, and written those of all outputs.
+	teachers, planned holders
+	replanned         map[string]bool
+	written           func() holders
+	reviews           review.Set
+	failed            bool
+	errs              []error
 	// queue holds the outputs that wait to be written, and wrote is set once one is.
 	queue []queued
 	wrote bool
 	// readable holds the locations of those in the queue that change, and that another bundle could read.
 	readable []string
+}
+
+func (p *Project) newRunner(run Run) runner {
+	return runner{Run: run, project: p, lessons: map[string]lesson{}, teachers: holders{}, planned: holders{}, replanned: map[string]bool{}, written: sync.OnceValue(p.readHolders)}
 }
 
 func (r *runner) bundles(ctx context.Context, bundles []config.Bundle) error {
@@ -122,6 +131,7 @@ func (r *runner) bundle(ctx context.Context, b config.Bundle) error {
 	if input.Learned, err = r.learn(ctx, b); err != nil {
 		return r.staleOrError(err)
 	}
+	input.Dependency = r.dependencyOf(b)
 	destination, err := openOutput(b.Spec, r.project.dir())
 	if err != nil {
 		return err

@@ -86,15 +86,72 @@ func TestGuardClaims(t *testing.T) {
 	})
 }
 
+func TestGuardAddresses(t *testing.T) {
+	service := func(name, spec string) string { return document("v1", "Service", name, "spec: {"+spec+"}") }
+	const port = "ports: [{port: 80, nodePort: 30080}]"
+	wantHazards(t, guardAddresses, []row{
+		{"a node port", world{old: service("a", port), next: service("b", port)}, "accept", "the node port 30080"},
+		{"to one that stays", world{old: service("a", port) + service("b", ""), next: service("b", port)}, "accept", "kubectl delete"},
+		{"an IP address", world{old: service("a", "clusterIP: 10.0.0.9"), next: service("b", "clusterIPs: [10.0.0.9]")}, "accept", "10.0.0.9"},
+		{"headless", world{old: service("a", "clusterIP: None"), next: service("b", "clusterIP: None")}, "", ""},
+		{"another port", world{old: service("a", port), next: service("b", "ports: [{port: 80, nodePort: 30081}]")}, "", ""},
+		{"in YAML", world{old: service("a", port), next: service("b", port), target: manifests}, "", ""},
+	})
+}
+
+func TestGuardHashed(t *testing.T) {
+	release := func(name string) string {
+		return document("v1", "ConfigMap", name, "") + document("apps/v1", "Deployment", "a", "spec: {template: {spec: {volumes: [{configMap: {name: "+name+"}}]}}}")
+	}
+	goesLast := func(m *memory.Memory, _ *Output) {
+		for key, o := range m.Objects {
+			written := o.Written()
+			written.GoesLast = true
+			o.Read = func() memory.Written { return written }
+			m.Objects[key] = o
+		}
+	}
+	wantHazards(t, guardHashed, []row{
+		{"the state does not know the order", world{old: release("a-1f2e3d"), next: release("a-4c5b6a")}, "warned", "-target=kubernetes_manifest.deployment_a"},
+		{"it does", world{old: release("a-1f2e3d"), next: release("a-4c5b6a"), adjust: goesLast}, "", ""},
+		{"no hash", world{old: release("a-one"), next: release("a-two")}, "", ""},
+	})
+}
+
+func TestGuardShared(t *testing.T) {
+	heldBy := func(kinds ...string) func(*memory.Memory, *Output) {
+		return func(m *memory.Memory, _ *Output) {
+			m.HeldBy = func(id object.ID) []string {
+				return map[bool][]string{true: {"other"}}[slices.Contains(kinds, id.Kind)]
+			}
+		}
+	}
+	both := definition("v1") + deployment("a")
+	wantHazards(t, guardShared, []row{
+		{"a CRD", world{next: both, adjust: heldBy(object.CRD.Kind)}, "accept", "add other to this Bundle's dependsOn"},
+		{"a copy for another cluster", world{next: both, adjust: heldBy(object.CRD.Kind, "Deployment")}, "", ""},
+		{"installed already", world{old: both, next: both, adjust: heldBy(object.CRD.Kind)}, "", ""},
+		{"a type that takes over", world{next: both, nextType: otherType, adjust: heldBy(object.CRD.Kind)}, "", ""},
+	})
+}
+
+func TestGuardSealing(t *testing.T) {
+	plain, sealed, hidden := document("v1", "Secret", "a", ""), document("v1", "Secret", "a", "immutable: true"), resource.SecretType().Name()
+	wantHazards(t, guardSealing, []row{
+		{"it becomes immutable", world{old: plain, next: sealed, formerType: hidden, nextType: hidden}, "accept immutable", "created anew"},
+		{"it was", world{old: sealed, next: sealed, formerType: hidden, nextType: hidden}, "", ""},
+		{"a type that updates it", world{old: plain, next: sealed}, "", ""},
+	})
+}
+
 func TestGuardImport(t *testing.T) {
 	imported := func(_ *memory.Memory, o *Output) { o.Objects[len(o.Objects)-1].Imported = true }
-	loose, sealed := definition("v1 "+open)+box("v1", "{}"), document("v1", "Secret", "a", "immutable: true")
+	loose := definition("v1 "+open) + box("v1", "{}")
 	wantHazards(t, guardImport, []row{
 		{"schemaless", world{next: loose, adjust: imported}, "barred", "on import"},
 		{"typed", world{next: definition("v1 "+sized) + box("v1", "{}"), adjust: imported}, "", ""},
 		{"a type that reads no schema", world{next: loose, nextType: otherType, adjust: imported}, "", ""},
 		{"handed over", world{old: loose, next: loose, formerType: otherType}, "barred", "first regenerate"},
-		{"a sealed Secret", world{next: sealed, nextType: resource.SecretType().Name(), adjust: imported}, "barred", "immutable Secret"},
 	})
 }
 

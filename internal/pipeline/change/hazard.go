@@ -13,6 +13,7 @@ var guards = []func(*Change) []Hazard{
 	guardClaims,
 	guardAddresses,
 	guardHashed,
+	guardShared,
 	guardImport,
 	guardReimport,
 	guardHandover,

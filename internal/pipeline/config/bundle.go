@@ -48,6 +48,7 @@ type Spec struct {
 	Split  bool   `json:"split" doc:"Write a file for each object."`
 
 	Namespace         string   `json:"namespace" doc:"For namespaced objects that name none."`
+	CreateNamespace   bool     `json:"createNamespace" doc:"Add that Namespace, unless a source or a Bundle in dependsOn has it."`
 	KubeVersion       Scalar   `json:"kubeVersion" doc:"The target cluster's version. Put it in quotes."`
 	Include           []string `json:"include" doc:"Selectors of the objects to keep."`
 	Exclude           []string `json:"exclude" doc:"Selectors of the objects to leave out."`

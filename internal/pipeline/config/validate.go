@@ -71,6 +71,7 @@ func (s *Spec) Validate() []Fault {
 	f.add("maxSize", err)
 	f.require("namespace", s.Namespace == "" || len(validation.IsDNS1123Label(s.Namespace)) == 0,
 		"%q is not a namespace name: use lower-case letters, digits and hyphens", s.Namespace)
+	f.require("createNamespace", !s.CreateNamespace || s.Namespace != "", "it needs a namespace to create")
 	f.require("provider", !slices.ContainsFunc(slices.Collect(maps.Values(s.ProviderAliases())), func(alias string) bool { return !tree.IsIdentifier(alias) }),
 		"%q is not a provider alias, such as prod or kubernetes.prod", s.Provider)
 	s.validateVariables(&f)

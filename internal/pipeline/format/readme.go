@@ -26,6 +26,9 @@ func readme(p *plan.Plan) []byte {
 	if len(p.Variables) > 0 {
 		paragraph("It takes these variables:\n\n%s", variableTable(p.Variables))
 	}
+	if missing := missingNamespaces(p); len(missing) > 0 {
+		paragraph("It does not create the namespaces that follow, so they must exist first. `--create-namespace` adds the one that `--namespace` names.\n\n    %s", strings.Join(missing, "\n    "))
+	}
 	const commands = "As %s:\n\n    terraform init\n    terraform apply -target=%s\n    terraform apply"
 	child := cmp.Or(p.ImportModule, "module.NAME")
 	paragraph(commands, "a root module", change.FirstStageModule)
@@ -54,6 +57,11 @@ func readme(p *plan.Plan) []byte {
 	if !p.Adopts() && len(p.Imports()) > 0 {
 		paragraph("Some objects have a new `apiVersion` or resource type, and so a new address. If your state has them, copy `%s`\n"+
 			"into the root module before you apply, and delete the copy afterwards. A new install needs no such step.", plan.HandoverFile)
+	}
+	if steps := passwordSteps(p); steps != "" {
+		paragraph("`terraform destroy` forgets the generated passwords, but some volume claims outlive it. A new install would make new passwords,\n"+
+			"which the old data does not accept. To keep them, read each one before you destroy, and import it before you apply again.\n"+
+			"In a child module, put `module.NAME.` in front of each address.\n%s", steps)
 	}
 	return b.Bytes()
 }

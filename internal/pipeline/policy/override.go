@@ -80,21 +80,26 @@ func nameable(path tree.Path, id object.ID, notes *report.Notes) tree.Path {
 	return whole
 }
 
-// checkComputedIsNotSent reports a computed field that the resource type only hides from plans, and sends at every update.
-func checkComputedIsNotSent(entry plan.Entry, notes *report.Notes) {
+// sentThoughComputed returns the computed fields that the resource type only hides from plans, and sends at every update.
+func sentThoughComputed(entry plan.Entry) (sent []tree.Match) {
 	if entry.Type == nil || entry.Type.Limits().ComparesResult || entry.Type.Limits().OnlySecrets {
-		return
+		return nil
 	}
 	for _, path := range entry.Settings.Computed {
-		for _, match := range tree.Find(entry.Root, path) {
-			severity, effect := filters.Error, "so the update fails once something else has changed the field"
-			if entry.Settings.ForceConflicts {
-				severity, effect = filters.Warning, "so the update undoes what something else has changed"
-			} else if tree.IsMap(match.Value) { // to which others may add
-				severity = filters.Warning
-			}
-			notes.Add(severity, report.RuleOverrides, entry.Root, entry.Type.Name()+" sends a computed field's value at every update, "+effect,
-				"take the field out with objects[].remove, let the vendor's value win with --force-conflicts, or use "+resource.DefaultType().Name()).Path = path.String()
+		sent = append(sent, tree.Find(entry.Root, path)...)
+	}
+	return sent
+}
+
+func checkComputedIsNotSent(entry plan.Entry, notes *report.Notes) {
+	for _, match := range sentThoughComputed(entry) {
+		severity, effect := filters.Error, "so the update fails once something else has changed the field"
+		if entry.Settings.ForceConflicts {
+			severity, effect = filters.Warning, "so the update undoes what something else has changed"
+		} else if tree.IsMap(match.Value) { // to which others may add
+			severity = filters.Warning
 		}
+		notes.Add(severity, report.RuleOverrides, entry.Root, entry.Type.Name()+" sends a computed field's value at every update, "+effect,
+			"take the field out with objects[].remove, let the vendor's value win with --force-conflicts, or use "+resource.DefaultType().Name()).Path = match.Path.String()
 	}
 }

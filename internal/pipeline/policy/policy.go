@@ -72,18 +72,23 @@ func (p Policy) Entries(roots []*tree.Node, ledger *facts.Ledger, definitions cr
 		return entries, p.checkTypes(entries, notes)
 	}
 	finder := selection.Scopes{Definitions: definitions, Namespace: p.spec.Namespace}.NewFinder(ids)
+	askedToForce := map[int]bool{}
 	for _, override := range overrides {
 		selector, _ := object.ParseSelector(override.Select)
 		var selected []*plan.Entry
 		for _, i := range finder.Find(selector) {
 			selected = append(selected, &entries[i])
+			askedToForce[i] = askedToForce[i] || override.ForceConflicts != nil
 		}
 		if err := applyOverride(override, selected, definitions, notes); err != nil {
 			return nil, err
 		}
 	}
-	for _, entry := range entries {
-		checkComputedIsNotSent(entry, notes)
+	for i := range entries {
+		if p.spec.ForceConflicts == nil && !askedToForce[i] && len(sentThoughComputed(entries[i])) > 0 {
+			entries[i].Settings.ForceConflicts = false
+		}
+		checkComputedIsNotSent(entries[i], notes)
 	}
 	return entries, p.checkTypes(entries, notes)
 }

@@ -2,6 +2,7 @@ package testkit
 
 import (
 	"bytes"
+	"strings"
 	"testing"
 
 	"github.com/hashicorp/hcl/v2"
@@ -24,15 +25,47 @@ func Manifests(t testing.TB, text []byte) []*tree.Node {
 		t.Fatalf("terraform fmt changes\n%.2000s\ninto\n%.2000s", text, formatted)
 	}
 	var manifests []*tree.Node
-	for _, block := range file.Body.(*hclsyntax.Body).Blocks {
+	blocks := file.Body.(*hclsyntax.Body).Blocks
+	for _, block := range blocks {
 		if attribute := block.Body.Attributes["manifest"]; attribute != nil {
-			value, diagnostics := attribute.Expr.Value(nil)
-			data, err := ctyjson.Marshal(value, value.Type())
-			if diagnostics.HasErrors() || err != nil {
-				t.Fatalf("%v %v\n%.2000s", diagnostics, err, text)
-			}
-			manifests = append(manifests, Parse(t, string(data))...)
+			manifests = append(manifests, Parse(t, evaluate(t, attribute))...)
+		} else if block.Type == "resource" && block.Labels[0] == "kubernetes_secret_v1" {
+			manifests = append(manifests, secretOf(t, block, blocks))
 		}
 	}
 	return manifests
+}
+
+func evaluate(t testing.TB, attribute *hclsyntax.Attribute) string {
+	t.Helper()
+	expression := attribute.Expr
+	if call, isCall := expression.(*hclsyntax.FunctionCallExpr); isCall && call.Name == "sensitive" {
+		expression = call.Args[0]
+	}
+	value, diagnostics := expression.Value(nil)
+	data, err := ctyjson.Marshal(value, value.Type())
+	if diagnostics.HasErrors() || err != nil {
+		t.Fatalf("%s: %v %v", attribute.Name, diagnostics, err)
+	}
+	return string(data)
+}
+
+// secretOf joins a Secret's block and the local that has its values.
+func secretOf(t testing.TB, secret *hclsyntax.Block, blocks hclsyntax.Blocks) *tree.Node {
+	var metadata []string
+	for name, attribute := range secret.Body.Blocks[0].Body.Attributes {
+		metadata = append(metadata, name+": "+evaluate(t, attribute))
+	}
+	fields := "apiVersion: v1, kind: Secret, metadata: {" + strings.Join(metadata, ", ") + "}"
+	for _, name := range []string{"type", "immutable"} {
+		if attribute := secret.Body.Attributes[name]; attribute != nil {
+			fields += ", " + name + ": " + evaluate(t, attribute)
+		}
+	}
+	for _, block := range blocks {
+		if attribute := block.Body.Attributes[secret.Labels[1]+"_values"]; attribute != nil {
+			fields += ", data: " + evaluate(t, attribute)
+		}
+	}
+	return Parse(t, "{"+fields+"}")[0]
 }

@@ -32,6 +32,8 @@ type Brief struct {
 	TypeOf func(object.ID) resource.Type
 	// Memory is what the last run wrote.
 	Memory memory.Memory
+	// Dependency names the bundle that has an object and that this one depends on, if there is one. It may be nil.
+	Dependency func(object.ID) string
 	// Importing reports whether the objects exist already, in a form that is not known.
 	Importing bool
 	// Variables are the output's, by name.

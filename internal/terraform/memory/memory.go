@@ -38,6 +38,8 @@ type Memory struct {
 	Unprepared bool   `json:"-"`
 	Inputs     Inputs `json:"-"`
 
+	// HeldBy names the project's other bundles that have an object and seem to be for the same cluster. It may be nil.
+	HeldBy func(object.ID) []string `json:"-"`
 	// Accepted and Lost are from the lock. Accepted holds the entries of accept that are spent.
 	Accepted map[string][]string `json:"-"`
 	Lost     Lost                `json:"-"`

@@ -1,6 +1,7 @@
 package resource
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -19,10 +20,12 @@ func TestEachTypeReadsBackItsBlock(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := each.ReadBack(blocks[0].Arguments).Manifest; !tree.Equal(got, root) || strings.Join(blocks[0].Labels, ".") != r.Address() {
-			t.Errorf("%s: %v has %s", each.Name(), blocks[0].Labels, tree.JSON(got))
+		JoinHelpers(blocks)
+		own := blocks[slices.IndexFunc(blocks, func(b hcl.Block) bool { return strings.Join(b.Labels, ".") == r.Address() })]
+		if got := each.ReadBack(own.Arguments).Manifest; !tree.Equal(got, root) {
+			t.Errorf("%s: %v has %s", each.Name(), own.Labels, tree.JSON(got))
 		}
-		if got := tree.Text(blocks[0].Arguments, "provider"); got != each.Provider().Name+".prod" {
+		if got := tree.Text(own.Arguments, "provider"); got != each.Provider().Name+".prod" {
 			t.Errorf("%s: the provider is %s", each.Name(), got)
 		}
 	}

@@ -1,0 +1,29 @@
+package filters
+
+import "github.com/vendorize/vendorize/internal/kube/builtin"
+
+var heldByDependency = rule{
+	name: "dependency",
+	reason: "In Terraform formats, finds the objects that a Bundle in `dependsOn` has too, since only one module can create an object. " +
+		"It leaves out such a CRD or Namespace, and refuses any other object.",
+	only: func(s *subject) bool { return s.forTerraform && s.run.Ledger.Brief.Dependency != nil },
+	visit: func(s *subject) {
+		owner := s.run.Ledger.Brief.Dependency(s.id)
+		if owner == "" {
+			return
+		}
+		p := problem{"the Bundle " + owner + ", on which this one depends, has this object too", "leave it out of one of them with exclude", alreadyExists}
+		if !builtin.Stage(s.id).IsFirst() {
+			if _, installed := s.run.Ledger.Brief.Memory.Objects[s.id.Key()]; s.limits.OnlyCreates && !installed && !s.run.Ledger.Brief.Importing {
+				s.report(Error, nil, p)
+			}
+			return
+		}
+		s.leftOut, s.disowned = true, true
+		if p.message += ", so it is left out here, and that Bundle's definition counts"; len(vendorSettings(s.root)) == 0 {
+			s.fixed(nil, p)
+		} else {
+			s.changed(nil, p)
+		}
+	},
+}
