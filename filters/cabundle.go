@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vendorize/vendorize/internal/kube/admission"
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 )
@@ -17,20 +18,14 @@ var caBundle = rule{
 		"cluster that the object was exported from. Terraform would otherwise overwrite the certificate that an injector writes. A real " +
 		"certificate from the vendor stays.",
 	visit: func(s *subject) {
-		for _, path := range caBundlePaths[s.id.GroupKind().Group] {
-			for _, match := range tree.Find(s.root, tree.MustParsePath(path)) {
+		for _, client := range admission.Clients(s.root) {
+			for _, match := range tree.Find(s.root, client.Path.Key("caBundle")) {
 				if !tree.IsUnknown(match.Value) && !keepsBundle(s, match) {
 					match.Remove()
 				}
 			}
 		}
 	},
-}
-
-var caBundlePaths = map[string][]string{
-	"apiextensions.k8s.io":         {"spec.conversion.webhook.clientConfig.caBundle", "spec.conversion.webhookClientConfig.caBundle"},
-	"apiregistration.k8s.io":       {"spec.caBundle"},
-	"admissionregistration.k8s.io": {"webhooks[*].clientConfig.caBundle"},
 }
 
 // keepsBundle reports what is wrong with a caBundle, and whether it stays.
@@ -67,13 +62,9 @@ func keepsBundle(s *subject, match tree.Match) bool {
 
 // wasInjected reports whether an exported object shows that its bundle was not part of what was applied.
 func wasInjected(root *tree.Node, bundle string) bool {
-	for key, value := range tree.Fields(tree.Get(root, "metadata", "annotations")) {
-		// Such as cert-manager.io/inject-ca-from and service.beta.openshift.io/inject-cabundle.
-		_, name, _ := strings.Cut(key, "/")
-		asksForIt := (strings.HasPrefix(name, "inject-ca") || name == "inject-apiserver-ca") && value.Value != "false"
-		if asksForIt || key == kubectlLastApplied && !strings.Contains(value.Value, bundle) {
-			return true
-		}
+	applied := object.Annotation(root, kubectlLastApplied)
+	if _, asksForIt := admission.Injection(root); asksForIt || applied != nil && !strings.Contains(applied.Value, bundle) {
+		return true
 	}
 	// An injector owns the bundle, and not the service beside it.
 	return slices.ContainsFunc(tree.Items(tree.Get(root, "metadata", "managedFields")), func(manager *tree.Node) bool {

@@ -3,7 +3,6 @@ package filters
 import (
 	"slices"
 
-	"github.com/vendorize/vendorize/internal/kube/admission"
 	"github.com/vendorize/vendorize/internal/kube/crd"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 	"github.com/vendorize/vendorize/internal/terraform/resource"
@@ -11,44 +10,16 @@ import (
 
 var respelling = rule{
 	name: "respelling",
-	reason: "In output for `kubernetes_manifest`, finds the custom resources that a mutating webhook in the sources or in `--with` matches. It " +
+	reason: "In output for `kubernetes_manifest`, finds the custom resources that a mutating webhook in the sources, in `--with` or in a dependency matches. It " +
 		"marks as computed each value that the webhook could write back in another form: `24h` may become `24h0m0s`, `2000` may become " +
 		"`2k`, and `false` may vanish.",
 	only: func(s *subject) bool { return s.limits.ComparesResult && !s.isBuiltIn() },
-	run: func(r *run) {
-		webhooks := append(admission.MutatingWebhooks(unwrap(r.With), false), admission.MutatingWebhooks(r.roots(), true)...)
-		r.each(func(s *subject) {
-			matching := slices.DeleteFunc(slices.Clone(webhooks), func(w admission.Webhook) bool { return !w.Matches(s.root, s.definition()) })
-			if len(matching) == 0 {
-				return
-			}
-			paths := respellable(s)
-			for _, path := range paths {
-				s.facts.Computed = append(s.facts.Computed, path)
-				s.reportComputed(path, "the webhook "+matching[0].Name+" may rewrite or drop this value")
-			}
-			if len(paths) > 0 {
-				orderAfter(s, matching)
-			}
-		})
-	},
-}
-
-// orderAfter lets a webhook of this bundle see the resource when it is created. The provider expects a computed value
-// that did not change to stay as it is, so a webhook that first respells it at an update makes that update fail.
-func orderAfter(s *subject, webhooks []admission.Webhook) {
-	for _, webhook := range webhooks {
-		switch {
-		case !webhook.Emitted:
-		case !webhook.InCluster:
-			s.facts.AfterAdmission = true
-		default:
-			s.report(Info, nil, problem{
-				message: "the webhook " + webhook.Name + " is installed after this resource, since its pods must run first; the first update may therefore fail once as inconsistent",
-				remedy:  "apply again",
-			})
+	run: eachMutated(func(s *subject, webhook string) {
+		for _, path := range respellable(s) {
+			s.facts.Computed = append(s.facts.Computed, path)
+			s.reportComputed(path, "the webhook "+webhook+" may rewrite or drop this value")
 		}
-	}
+	}),
 }
 
 // respellable returns the paths to make computed.

@@ -46,6 +46,9 @@ var rules = []rule{
 	replicas,
 	sharedFields,
 	serverDefaults,
+	webhookAdditions, // these two after the defaults, which webhooks and operators change too
+	operatorFields,
+	sharedConfig,
 	allocated,
 	featureGates,
 	replacement,

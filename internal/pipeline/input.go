@@ -17,7 +17,7 @@ import (
 type Input struct {
 	Spec          config.Spec
 	Sources, With []fetch.Source
-	// Learned holds the CRDs of the bundles that this one depends on. Runs share them, and change only copies.
+	// Learned holds the CRDs and mutating webhooks of the bundles that this one depends on. Runs share them, and change only copies.
 	Learned []*tree.Node
 	// PatchFiles holds the content of each file that a patch names.
 	PatchFiles map[string][]byte

@@ -7,6 +7,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/vendorize/vendorize/filters"
+	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 	"github.com/vendorize/vendorize/internal/pipeline/edit"
 	"github.com/vendorize/vendorize/internal/pipeline/policy"
@@ -49,7 +50,7 @@ func normalize(in Input, target facts.Target, rules func(*filters.Context, filte
 		return nil, err
 	}
 	edits := report.Notes{Files: n.notes.Files}
-	edited, err := edit.Editor{Variables: variables, Spec: in.Spec, PatchFiles: in.PatchFiles, References: append(usedCRDs(in, given.references, given.objects), given.references...), Charts: given.charts, Notes: &edits}.Apply(given.objects)
+	edited, err := edit.Editor{Variables: variables, Spec: in.Spec, PatchFiles: in.PatchFiles, References: append(usedLessons(in, given.references, given.objects), given.references...), Charts: given.charts, Notes: &edits}.Apply(given.objects)
 	if err != nil {
 		return nil, err
 	}
@@ -61,7 +62,7 @@ func normalize(in Input, target facts.Target, rules func(*filters.Context, filte
 			n.ledger.Of(root).Release = release.Release
 		}
 	}
-	shared, nodes := &filters.Context{Ledger: n.ledger, With: n.wrap(append(usedCRDs(in, given.references, edited), given.references...))}, n.wrap(edited)
+	shared, nodes := &filters.Context{Ledger: n.ledger, With: n.wrap(append(usedLessons(in, given.references, edited), given.references...))}, n.wrap(edited)
 	for _, rule := range rules(shared, ruleSettings(in)) {
 		if nodes, err = rule.Filter(nodes); err != nil {
 			return nil, err
@@ -120,9 +121,9 @@ func (n *Normalized) wrap(roots []*tree.Node) []*yaml.RNode {
 	return nodes
 }
 
-// usedCRDs returns copies of the learned CRDs whose kinds are among the objects or in the earlier output. Every rule reads each CRD
+// usedLessons returns copies of the learned webhooks, and of the CRDs whose kinds are among the objects or in the earlier output. Every rule reads each CRD
 // that it is given, so with all of them a chain of bundles would take quadratic time. They go first, so that a bundle's own CRD wins.
-func usedCRDs(in Input, references, objects []*tree.Node) []*tree.Node {
+func usedLessons(in Input, references, objects []*tree.Node) []*tree.Node {
 	if len(in.Learned) == 0 {
 		return nil
 	}
@@ -133,5 +134,7 @@ func usedCRDs(in Input, references, objects []*tree.Node) []*tree.Node {
 	for _, o := range in.Memory.Objects {
 		used[o.ID.Kind] = true
 	}
-	return parallel.Map(slices.DeleteFunc(slices.Clone(in.Learned), func(root *tree.Node) bool { return !used[tree.Text(root, "spec", "names", "kind")] }), tree.Clone)
+	return parallel.Map(slices.DeleteFunc(slices.Clone(in.Learned), func(root *tree.Node) bool {
+		return tree.Text(root, "kind") == object.CRD.Kind && !used[tree.Text(root, "spec", "names", "kind")]
+	}), tree.Clone)
 }

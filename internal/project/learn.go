@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/vendorize/vendorize/fetch"
+	"github.com/vendorize/vendorize/internal/kube/admission"
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 	"github.com/vendorize/vendorize/internal/pipeline"
@@ -17,15 +18,15 @@ import (
 
 var errUnpinned = errors.New("the lock does not pin it")
 
-// lesson is the CRDs that a bundle installs, after those that it has learned. It is worked out once in a
+// lesson is the CRDs and mutating webhooks that a bundle installs, after those that it has learned. It is worked out once in a
 // run, when the first dependent asks, by which time the bundle has had its turn and its pins are final.
 type lesson struct {
-	crds []*tree.Node
-	err  error
+	objects []*tree.Node
+	err     error
 }
 
-// learn returns the CRDs of all that a bundle depends on, directly or not, each after those of its own dependencies.
-func (r *runner) learn(ctx context.Context, b config.Bundle) (crds []*tree.Node, err error) {
+// learn returns the lessons of all that a bundle depends on, directly or not, each after those of its own dependencies.
+func (r *runner) learn(ctx context.Context, b config.Bundle) (objects []*tree.Node, err error) {
 	for _, name := range b.Spec.DependsOn {
 		l, known := r.lessons[name]
 		if !known {
@@ -35,13 +36,13 @@ func (r *runner) learn(ctx context.Context, b config.Bundle) (crds []*tree.Node,
 		if l.err != nil {
 			return nil, l.err
 		}
-		seen := make(map[*tree.Node]bool, len(crds))
-		for _, root := range crds {
+		seen := make(map[*tree.Node]bool, len(objects))
+		for _, root := range objects {
 			seen[root] = true
 		}
-		crds = append(crds, slices.DeleteFunc(slices.Clone(l.crds), func(root *tree.Node) bool { return seen[root] })...)
+		objects = append(objects, slices.DeleteFunc(slices.Clone(l.objects), func(root *tree.Node) bool { return seen[root] })...)
 	}
-	return crds, nil
+	return objects, nil
 }
 
 func (r *runner) lessonOf(ctx context.Context, b config.Bundle) lesson {
@@ -49,16 +50,16 @@ func (r *runner) lessonOf(ctx context.Context, b config.Bundle) lesson {
 	if err != nil {
 		return lesson{err: err}
 	}
-	own, err := r.installedCRDs(ctx, b, learned)
+	own, err := r.ownLesson(ctx, b, learned)
 	if err != nil {
 		return lesson{err: fmt.Errorf("it depends on %s, whose CRDs cannot be read: %w", b.Metadata.Name, err)}
 	}
-	return lesson{crds: slices.Concat(learned, own)}
+	return lesson{objects: slices.Concat(learned, own)}
 }
 
-// installedCRDs returns a bundle's CRDs as its output has them, since that is what the cluster gets.
+// ownLesson returns a bundle's CRDs and mutating webhooks as its output has them, since that is what the cluster gets.
 // The bundle's findings are for its own run to report.
-func (r *runner) installedCRDs(ctx context.Context, b config.Bundle, learned []*tree.Node) ([]*tree.Node, error) {
+func (r *runner) ownLesson(ctx context.Context, b config.Bundle, learned []*tree.Node) ([]*tree.Node, error) {
 	in, err := r.fetchPinned(ctx, b)
 	if err != nil {
 		return nil, err
@@ -75,7 +76,10 @@ func (r *runner) installedCRDs(ctx context.Context, b config.Bundle, learned []*
 	if err != nil {
 		return nil, err
 	}
-	return slices.DeleteFunc(normalized.Objects, func(root *tree.Node) bool { return object.Identify(root).GroupKind() != object.CRD }), nil
+	return slices.DeleteFunc(normalized.Objects, func(root *tree.Node) bool {
+		kind := object.Identify(root).GroupKind()
+		return kind != object.CRD && kind != admission.Mutating
+	}), nil
 }
 
 // fetchPinned reads no remote source without a pin, since the lock could then not say what the dependent was made from.

@@ -1,74 +1,98 @@
-// Package admission tells which webhooks the server calls for an object.
+// Package admission tells which services the server calls, and for which objects.
 package admission
 
 import (
 	"cmp"
-	"encoding/json"
 	"slices"
 
-	admissionv1 "k8s.io/api/admissionregistration/v1"
-	"k8s.io/apimachinery/pkg/api/meta"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
+	"github.com/vendorize/vendorize/internal/kube/builtin"
 	"github.com/vendorize/vendorize/internal/kube/crd"
+	"github.com/vendorize/vendorize/internal/kube/label"
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 )
 
-// Webhook is one mutating webhook.
-type Webhook struct {
-	Name string
-	// Emitted marks one that is in the output, and InCluster one that pods of the cluster serve.
-	Emitted, InCluster bool
+// The kinds that configure webhooks.
+var (
+	Mutating   = object.GroupKind{Group: "admissionregistration.k8s.io", Kind: "MutatingWebhookConfiguration"}
+	Validating = object.GroupKind{Group: "admissionregistration.k8s.io", Kind: "ValidatingWebhookConfiguration"}
+)
 
-	spec admissionv1.MutatingWebhook
+// IsConfiguration reports whether an object configures webhooks.
+func IsConfiguration(id object.ID) bool {
+	return id.GroupKind() == Mutating || id.GroupKind() == Validating
 }
 
-// MutatingWebhooks returns the webhooks that the objects configure. One that cannot be read matches nothing.
-func MutatingWebhooks(objects []*tree.Node, emitted bool) []Webhook {
-	var webhooks []Webhook
-	for _, root := range objects {
-		if tree.Text(root, "kind") != "MutatingWebhookConfiguration" {
-			continue
-		}
-		for _, item := range tree.Items(tree.Get(root, "webhooks")) {
-			w := Webhook{Name: tree.Text(item, "name"), Emitted: emitted, InCluster: tree.Get(item, "clientConfig", "service") != nil}
-			item = tree.Clone(item)
-			tree.Delete(item, "clientConfig") // whose caBundle may be a placeholder
-			if json.Unmarshal(tree.JSON(item), &w.spec) == nil {
-				webhooks = append(webhooks, w)
-			}
-		}
+// Webhook is one admission webhook.
+type Webhook struct {
+	Name string
+	// FailsClosed marks one without whose answer the server refuses a request.
+	FailsClosed bool
+
+	spec                *tree.Node
+	objects, namespaces labels.Selector
+}
+
+// Webhooks returns those of a configuration, in order.
+func Webhooks(configuration *tree.Node) (webhooks []Webhook) {
+	for _, item := range tree.Items(tree.Get(configuration, "webhooks")) {
+		webhooks = append(webhooks, Webhook{
+			Name: tree.Text(item, "name"), FailsClosed: tree.Text(item, "failurePolicy") != "Ignore", spec: item,
+			objects: label.Selector(tree.Get(item, "objectSelector")), namespaces: label.Selector(tree.Get(item, "namespaceSelector")),
+		})
 	}
 	return webhooks
 }
 
-// Matches reports whether the server may call the webhook when a custom resource is applied.
-// The definition may be nil. A namespace's labels and match conditions are taken to match.
-func (w Webhook) Matches(root *tree.Node, definition *crd.Definition) bool {
+// Cluster is what is known of the place where webhooks are called.
+type Cluster struct {
+	definitions crd.Index
+	namespaces  map[string]labels.Set
+}
+
+// NewCluster learns the labels of the Namespaces among some objects.
+func NewCluster(objects []*tree.Node, definitions crd.Index) Cluster {
+	c := Cluster{definitions, map[string]labels.Set{}}
+	for _, root := range objects {
+		if id := object.Identify(root); id.GroupKind() == object.Namespace {
+			c.namespaces[id.Name] = label.Of(root)
+		}
+	}
+	return c
+}
+
+// Calls reports whether the server may call a webhook when an object is applied. Match conditions are taken to match.
+func (c Cluster) Calls(w Webhook, root *tree.Node) bool {
 	id := object.Identify(root)
-	guessed, _ := meta.UnsafeGuessKindToResource(id.GroupKind().WithVersion(id.Version()))
-	plural := guessed.Resource
-	if definition != nil {
+	return c.hasRuleFor(w, id) && w.objects.Matches(label.Of(root)) && c.maySelect(w.namespaces, id.Namespace)
+}
+
+func (c Cluster) hasRuleFor(w Webhook, id object.ID) bool {
+	rules := tree.Items(tree.Get(w.spec, "rules"))
+	if len(rules) == 0 { // which its operator writes once it runs, for its custom resources
+		return !builtin.Is(id.GroupKind())
+	}
+	plural := builtin.Plural(id)
+	if definition := c.definitions[id.GroupKind()]; definition != nil {
 		plural = cmp.Or(tree.Text(definition.Root, "spec", "names", "plural"), plural)
 	}
-	anyVersion := w.spec.MatchPolicy == nil || *w.spec.MatchPolicy != admissionv1.Exact
-	return w.selects(root) && slices.ContainsFunc(w.spec.Rules, func(rule admissionv1.RuleWithOperations) bool {
-		return lists(rule.Operations, admissionv1.Create, admissionv1.Update) && lists(rule.APIGroups, guessed.Group) &&
-			(anyVersion || lists(rule.APIVersions, id.Version())) && lists(rule.Resources, plural, plural+"/*", "*/*")
+	anyVersion := tree.Text(w.spec, "matchPolicy") != "Exact"
+	return slices.ContainsFunc(rules, func(rule *tree.Node) bool {
+		return lists(rule, "apiGroups", id.GroupKind().Group) && lists(rule, "operations", "CREATE", "UPDATE") &&
+			(anyVersion || lists(rule, "apiVersions", id.Version())) && lists(rule, "resources", plural, plural+"/*", "*/*")
 	})
 }
 
-func (w Webhook) selects(root *tree.Node) bool {
-	selector, err := metav1.LabelSelectorAsSelector(cmp.Or(w.spec.ObjectSelector, &metav1.LabelSelector{}))
-	own := labels.Set{}
-	for key, value := range tree.Fields(tree.Get(root, "metadata", "labels")) {
-		own[key] = value.Value
-	}
-	return err == nil && selector.Matches(own)
+// maySelect goes by the labels that are known, since anyone may add others to a namespace.
+func (c Cluster) maySelect(selector labels.Selector, namespace string) bool {
+	known := labels.Merge(c.namespaces[namespace], labels.Set{corev1.LabelMetadataName: namespace})
+	requirements, _ := selector.Requirements()
+	return namespace == "" || !slices.ContainsFunc(requirements, func(r labels.Requirement) bool { return known.Has(r.Key()) && !r.Matches(known) })
 }
 
-func lists[T ~string](list []T, wanted ...T) bool {
-	return slices.ContainsFunc(list, func(item T) bool { return item == "*" || slices.Contains(wanted, item) })
+func lists(rule *tree.Node, key string, wanted ...string) bool {
+	return slices.ContainsFunc(tree.Items(tree.Get(rule, key)), func(item *tree.Node) bool { return item.Value == "*" || slices.Contains(wanted, item.Value) })
 }

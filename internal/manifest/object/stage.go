@@ -12,6 +12,7 @@ const (
 	StageConfig    // all else that a pod mounts or calls
 	StageWorkloads // the controllers
 	StageCustom    // what the controllers act on
+	StageDependent // the controllers that cannot start before some of that exists
 	StageAdmission // late, since one whose pods are not up yet would block the rest
 	StageAdmitted  // what a webhook must see from the start
 )

@@ -16,7 +16,7 @@ const mostDirect = 8
 func sortByStage(objects []*Object) {
 	stages := map[object.Stage][]*Object{}
 	for _, o := range objects {
-		stages[o.Stage] = append(stages[o.Stage], o)
+		stages[o.appliedIn()] = append(stages[o.appliedIn()], o)
 	}
 	objects = objects[:0]
 	for _, stage := range slices.Sorted(maps.Keys(stages)) {
@@ -55,7 +55,7 @@ func (p *Plan) addGates(objects []*Object, previous []string, always ...string) 
 }
 
 func addressesOf(objects []*Object) []string {
-	return slices.Sorted(slices.Values(parallel.Map(objects, func(o *Object) string { return o.Address() })))
+	return slices.Sorted(slices.Values(slices.Concat(parallel.Map(objects, func(o *Object) []string { return append(o.PlaceholderAddresses(), o.Address()) })...)))
 }
 
 // chain sets DependsOn for resources in apply order, with no gates.
@@ -83,7 +83,7 @@ func chain(resources []*Object) {
 func splitStages(resources []*Object) [][]*Object {
 	var stages [][]*Object
 	for i, r := range resources {
-		if i == 0 || r.step != resources[i-1].step || r.Stage != resources[i-1].Stage && r.Stage != object.StageCRDs {
+		if i == 0 || r.step != resources[i-1].step || r.appliedIn() != resources[i-1].appliedIn() && r.Stage != object.StageCRDs {
 			stages = append(stages, nil)
 		}
 		stages[len(stages)-1] = append(stages[len(stages)-1], r)

@@ -74,6 +74,10 @@ type Object struct {
 	// needsSettings reports whether it fails without its settings, which a precaution alone does not make it.
 	needsSettings bool
 	step          step
+	// movedTo is the stage in which it is applied, where webhooks call for another than its kind's.
+	movedTo object.Stage
+	// awaited is what something else in the apply needs of it.
+	awaited *resource.Wait
 }
 
 // Move is a change of address.
@@ -136,6 +140,9 @@ func New(in Input, notes *report.Notes) (*Plan, error) {
 		o := in.newObject(entry, notes.Files[entry.Root])
 		p.Objects, p.byKey[o.ID.Key()] = append(p.Objects, o), o
 	}
+	if p.Target.Blocks {
+		p.placeAroundServices(notes)
+	}
 	sortByStage(p.Objects)
 	sortSteps(p.Objects)
 	if p.Target.Terraform || p.Target.Folder {
@@ -185,14 +192,13 @@ func (in Input) newObject(entry Entry, file string) *Object {
 		Root: entry.Root, ID: entry.ID, Type: entry.Type, Stage: builtin.Stage(entry.ID), Module: change.ModuleOf(entry.ID, in.Target),
 		Name: entry.Name, Settings: entry.Settings, OpenPaths: entry.Facts.OpenPaths,
 	}}}
-	if entry.Facts.AfterAdmission {
-		o.Stage = object.StageAdmitted
-	}
 	o.needsSettings = len(entry.Facts.Computed) > 0 || !entry.Settings.IsZero()
 	o.Computed = slices.Concat(entry.Facts.Computed, entry.Facts.Tolerated, entry.Settings.Computed)
 	o.PreventDestroy = in.PreventDestroy && (o.ReplacedOnChange() || builtin.LossOf(o.ID, o.Root).Destroyed != "")
 	if in.Target.Blocks {
 		o.Status, o.Frozen, o.Shared = entry.Facts.Status, entry.Facts.Frozen, entry.Facts.Shared
+		o.SentAlone, o.SharesKeys = entry.Facts.SentAlone, entry.Facts.SharesKeys
+		o.WatchesKeys = o.SharesKeys && entry.Settings.ForceConflicts && !slices.ContainsFunc(entry.Settings.Computed, func(p tree.Path) bool { return p.Last() == "data" })
 		o.Variables, o.Conditional, o.Imported = entry.Facts.Variables, entry.Facts.Conditional, in.Import && !in.MovesIn
 		if o.UsesGenerated = len(entry.Facts.Generated) > 0; o.HasExpressions() && o.Limits().ResendsValues {
 			o.Maps = resource.MapsOfUnknowns(o.Root, o.ID, o.Schema)

@@ -45,7 +45,7 @@ func sortSteps(objects []*Object) {
 			if o.Stage >= object.StageWorkloads {
 				o.step.turn = o.ID.Name + " " + o.ID.Key()
 			}
-		case o.Facts.Release == nil && (o.Stage == object.StageAccounts || o.Stage == object.StageConfig):
+		case o.Facts.Release == nil && (o.Stage == object.StageAccounts || o.appliedIn() == object.StageConfig):
 			o.step.moment = given
 		}
 	}
@@ -58,7 +58,8 @@ var (
 	momentNames = map[moment]string{given: "own_", early: "early_", late: "late_"}
 	stageNames  = map[object.Stage]string{
 		object.StageAccounts: "accounts", object.StageBindings: "bindings", object.StageConfig: "configuration", object.StageWorkloads: "workloads",
-		object.StageCustom: "custom_resources", object.StageAdmission: "admission", object.StageAdmitted: "admitted_resources",
+		object.StageCustom: "custom_resources", object.StageDependent: "dependent_workloads",
+		object.StageAdmission: "admission", object.StageAdmitted: "admitted_resources",
 	}
 )
 
@@ -70,5 +71,5 @@ func (o *Object) stepName() string {
 	case o.Facts.Hook != nil:
 		return fmt.Sprintf("%shook_%s_of_weight_%d", momentNames[o.step.moment], stageNames[o.Stage], o.step.weight)
 	}
-	return momentNames[o.step.moment] + stageNames[o.Stage]
+	return momentNames[o.step.moment] + stageNames[o.appliedIn()]
 }

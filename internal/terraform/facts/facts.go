@@ -67,8 +67,10 @@ type Object struct {
 	Digest string
 	// Replaceable marks an object that holds no data, which Terraform may replace when an immutable field changes.
 	Replaceable bool
-	// AfterAdmission marks a resource that a webhook of the bundle must see when it is created.
-	AfterAdmission bool
+	// SentAlone holds the tolerated maps of which an update must send only the manifest's entries.
+	SentAlone []tree.Path
+	// SharesKeys marks a ConfigMap that a controller also writes.
+	SharesKeys bool
 	// Contested marks an object whose resource type would send a value that a controller has since replaced. Its conflicts are not forced by default.
 	Contested bool
 	// Shared marks an object that the cluster makes for itself.

@@ -23,6 +23,7 @@ func Blocks(resources ...*Resource) []byte {
 		if r.writeBlock(w); r.Trigger != "" {
 			r.writeTriggerBlock(w)
 		}
+		r.writeKeyBlocks(w)
 		if r.Status != nil {
 			r.writeStatusBlock(w)
 		}
@@ -123,6 +124,6 @@ func longest(durations ...string) string {
 
 // IsHelper reports whether a resource block is one that serves another.
 func IsHelper(resourceType, name string) bool {
-	return resourceType == "terraform_data" &&
+	return isKeyHelper(resourceType, name) || resourceType == "terraform_data" &&
 		slices.ContainsFunc([]string{triggerSuffix, statusSuffix, installSuffix, takeOverSuffix}, func(suffix string) bool { return strings.HasSuffix(name, suffix) })
 }

@@ -51,7 +51,7 @@ func (r *Resource) ImportIdentity() *tree.Node {
 }
 
 func (kubernetesManifest) ReadBack(arguments *tree.Node) memory.Written {
-	written := memory.Written{Manifest: tree.Get(arguments, "manifest")}
+	written := memory.Written{Manifest: unmark(tree.Get(arguments, "manifest"))}
 	for _, field := range tree.Items(tree.Get(arguments, "computed_fields")) {
 		written.Computed = append(written.Computed, field.Value)
 	}
@@ -81,7 +81,7 @@ func (r *Resource) ComputedFields() []string {
 
 func (kubernetesManifest) writeArguments(w *hcl.Writer, r *Resource) {
 	w.Comments, w.Maps = openPathComments(r), r.Maps
-	w.Attribute("manifest", r.Root)
+	w.Attribute("manifest", r.markedManifest())
 	if fields := r.ComputedFields(); fields != nil {
 		list := tree.Strings(fields...)
 		// The provider passes over an item that is unknown, whereas an unknown list would lose the others.

@@ -38,6 +38,10 @@ type Resource struct {
 	TakesOver bool
 	// Frozen holds paths whose first value Terraform keeps, whatever later manifests say.
 	Frozen []tree.Path
+	// SentAlone holds the computed maps of which an update sends only the manifest's entries.
+	SentAlone []tree.Path
+	// SharesKeys marks a ConfigMap that a controller also writes, and WatchesKeys one in whose other keys drift must show.
+	SharesKeys, WatchesKeys bool
 	// OnlyAt is set for a hook that runs at that install, and never again.
 	OnlyAt *Install
 	// Shared marks an object that the cluster needs, which Terraform must never delete.
