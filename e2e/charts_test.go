@@ -56,7 +56,7 @@ func judgeChart(t *testing.T, result *chartRow, chart, values string) {
 	if result.repeats = maps.Equal(moduleFiles(t, args), moduleFiles(t, args)); !result.repeats {
 		t.Error("two runs give different files")
 	}
-	cluster := stack.NewCluster(t)
+	cluster := stack.NewClusterWithReadyPods(t)
 	workspace := cluster.NewWorkspace()
 	findings := workspace.Generate(args...)
 	render := func() []stack.Object {

@@ -89,7 +89,7 @@ func install(t *testing.T, b bundle, result *row) {
 		args = append(args, "--schemaless", "declare")
 	}
 	result.objects = len(objects)
-	cluster := stack.NewCluster(t)
+	cluster := stack.NewClusterWithReadyPods(t)
 	cluster.CreateNamespaces(undefinedNamespaces(objects)...)
 	workspace := cluster.NewWorkspace()
 	findings := workspace.Generate(args...)

@@ -12,6 +12,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
+	stack.RunIfSandbox()
 	if err := stack.CheckTools(); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)

@@ -39,7 +39,7 @@ func judgeUpgrades(t *testing.T, quick []string, flags ...string) {
 			result := &upgradeRow{name: b.Name, objects: len(next.Objects)}
 			rows = append(rows, result) // while the subtests still take turns
 			t.Parallel()
-			cluster := stack.NewCluster(t)
+			cluster := stack.NewClusterWithReadyPods(t)
 			cluster.CreateNamespaces(slices.Compact(slices.Sorted(slices.Values(
 				slices.Concat(undefinedNamespaces(old.Objects), undefinedNamespaces(next.Objects)))))...)
 			result.verdict = new(cluster.JudgeUpgrade(stack.Upgrade{Old: old, New: next, Namespace: "vendor", Flags: append(b.flags(), flags...), OneApply: len(flags) > 0}))

@@ -5,6 +5,7 @@ import (
 	"crypto/tls"
 	"crypto/x509"
 	"encoding/json"
+	"fmt"
 	"io"
 	"net/http"
 	"path"
@@ -49,9 +50,17 @@ func (a Answer) OK() bool { return a.Code < http.StatusMultipleChoices }
 // Do sends a request. A PATCH is a server-side apply.
 func (a *API) Do(method, url, body string) Answer {
 	a.t.Helper()
-	request, err := http.NewRequestWithContext(a.t.Context(), method, a.server+url, strings.NewReader(body))
+	answer, err := a.try(method, url, body)
 	if err != nil {
 		a.t.Fatal(err)
+	}
+	return answer
+}
+
+func (a *API) try(method, url, body string) (Answer, error) {
+	request, err := http.NewRequestWithContext(a.t.Context(), method, a.server+url, strings.NewReader(body))
+	if err != nil {
+		return Answer{}, err
 	}
 	request.Header.Set("Authorization", "Bearer "+a.token)
 	if method == http.MethodPatch {
@@ -59,20 +68,28 @@ func (a *API) Do(method, url, body string) Answer {
 	}
 	response, err := a.client.Do(request)
 	if err != nil {
-		a.t.Fatal(err)
+		return Answer{}, err
 	}
 	data, err := io.ReadAll(response.Body)
-	if err = cmp.Or(err, response.Body.Close()); err != nil {
-		a.t.Fatal(err)
+	return Answer{response.StatusCode, data}, cmp.Or(err, response.Body.Close())
+}
+
+// call decodes the answer into a pointer, and fails no test.
+func (a *API) call(method, url, body string, into Value) error {
+	answer, err := a.try(method, url, body)
+	if err == nil && !answer.OK() {
+		err = fmt.Errorf("%.500s", answer.Body)
 	}
-	return Answer{response.StatusCode, data}
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(answer.Body, into)
 }
 
 func get[T any](a *API, url string) (value T) {
 	a.t.Helper()
-	answer := a.Do(http.MethodGet, url, "")
-	if err := json.Unmarshal(answer.Body, &value); err != nil || !answer.OK() {
-		a.t.Fatalf("%s: %v: %.500s", url, err, answer.Body)
+	if err := a.call(http.MethodGet, url, "", &value); err != nil {
+		a.t.Fatalf("%s: %v", url, err)
 	}
 	return value
 }

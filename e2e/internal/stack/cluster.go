@@ -69,11 +69,11 @@ func startServer(t testing.TB, program string, serverFlags []string) *Cluster {
 	c.start(Tool("etcd"), "--unsafe-no-fsync", progressFlag, "--data-dir", c.path("etcd"), "--listen-client-urls", client, "--advertise-client-urls", client,
 		"--listen-peer-urls", peer, "--initial-advertise-peer-urls", peer, "--initial-cluster", "default="+peer)
 	token, key := rand.Text(), WriteFile(t, c.path("key.pem"), signingKey(t))
-	c.start(program, append(serverFlags, "--etcd-servers", client, "--cert-dir", c.dir, "--secure-port", port,
+	c.start(program, append([]string{"--etcd-servers", client, "--cert-dir", c.dir, "--secure-port", port,
 		"--bind-address", "127.0.0.1", "--advertise-address", "127.0.0.1", "--service-cluster-ip-range", "127.100.0.0/16",
 		"--endpoint-reconciler-type", "none", "--enable-aggregator-routing", "--allow-privileged", "--authorization-mode", "RBAC",
 		"--token-auth-file", WriteFile(t, c.path("tokens"), token+",admin,admin,system:masters\n"),
-		"--service-account-key-file", key, "--service-account-signing-key-file", key, "--service-account-issuer", "https://127.0.0.1")...)
+		"--service-account-key-file", key, "--service-account-signing-key-file", key, "--service-account-issuer", "https://127.0.0.1"}, serverFlags...)...)
 	c.Kubeconfig = WriteFile(t, c.path("kubeconfig"), fmt.Sprintf(`apiVersion: v1
 kind: Config
 clusters: [{name: e2e, cluster: {server: "https://127.0.0.1:%s", certificate-authority: %q}}]
