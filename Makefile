@@ -8,11 +8,12 @@ TAGS      := kustomize_disable_go_plugin_support,grpcnotrace
 STACK := $(CURDIR)/.tools/stack
 OLDEST := $(CURDIR)/.tools/oldest
 LEGACY := $(CURDIR)/.tools/legacy
+OPERATORS := $(CURDIR)/.tools/operators
 LINT  := $(CURDIR)/.tools/lint
 FUZZ  := -fuzztime $(FUZZTIME) -fuzzminimizetime 5s
-E2E   := cd e2e && VENDORIZE_STACK=$(STACK) VENDORIZE_OLDEST_STACK=$(OLDEST) VENDORIZE_LEGACY_STACK=$(LEGACY) VENDORIZE=$(CURDIR)/bin/vendorize
+E2E   := cd e2e && VENDORIZE_STACK=$(STACK) VENDORIZE_OLDEST_STACK=$(OLDEST) VENDORIZE_LEGACY_STACK=$(LEGACY) VENDORIZE_OPERATORS=$(OPERATORS) VENDORIZE=$(CURDIR)/bin/vendorize
 
-.PHONY: build install test race lint e2e e2e-corpus e2e-upgrades e2e-charts e2e-random e2e-image bench bench-plans fuzz generate dist clean
+.PHONY: build install test race lint e2e e2e-corpus e2e-upgrades e2e-charts e2e-operators e2e-random e2e-image bench bench-plans fuzz generate dist clean
 
 build:
 	go build -tags $(TAGS) -ldflags '$(LDFLAGS)' -o bin/ ./cmd/vendorize
@@ -31,7 +32,7 @@ lint: $(LINT)/installed
 	cd e2e && $(LINT)/bin/golangci-lint run ./...
 
 # -short leaves most of the long tables to their own targets.
-e2e: build $(STACK)/installed $(OLDEST)/installed $(LEGACY)/installed
+e2e: build $(STACK)/installed $(OLDEST)/installed $(LEGACY)/installed $(OPERATORS)/cert-manager/installed
 	$(E2E) go test -count=1 -short -parallel 2 -timeout 30m -v $(E2EFLAGS) .
 
 e2e-corpus: build $(STACK)/installed
@@ -43,6 +44,9 @@ e2e-upgrades: build $(STACK)/installed
 e2e-charts: build $(STACK)/installed
 	@test -d '$(CHARTS)' || { echo 'Name a folder with a subfolder for each chart: make e2e-charts CHARTS=FOLDER' >&2; exit 2; }
 	$(E2E) VENDORIZE_CHARTS='$(abspath $(CHARTS))' go test -count=1 -parallel 2 -timeout 40m -v -run '^TestVendorCharts$$' $(E2EFLAGS) .
+
+e2e-operators: build $(STACK)/installed $(OPERATORS)/cert-manager/installed $(OPERATORS)/kueue/installed
+	$(E2E) go test -count=1 -parallel 2 -timeout 40m -v -run '^TestOperators$$' $(E2EFLAGS) .
 
 e2e-random: build $(STACK)/installed
 	$(E2E) go test -count=1 -parallel 2 -timeout 60m -v -run '^TestRandom' $(E2EFLAGS) .
@@ -89,3 +93,6 @@ $(OLDEST)/installed: Makefile
 # A kubectl that still converts the APIs that kubectl-convert has forgotten.
 $(LEGACY)/installed: Makefile
 	scripts/install-tools.sh $(LEGACY) kubernetes-client=1.18
+
+$(OPERATORS)/%/installed: scripts/build-operator.sh e2e/testdata/operators/cert-manager/main.go
+	scripts/build-operator.sh $* $(@D)
