@@ -18,7 +18,7 @@ import (
 type Input struct {
 	Spec          config.Spec
 	Sources, With []fetch.Source
-	// Learned holds the CRDs of the bundles that this one depends on. Runs share them, and change only copies.
+	// Learned holds the CRDs and mutating webhooks of the bundles that this one depends on. Runs share them, and change only copies.
 	Learned []*tree.Node
 	// Dependency names the one of those bundles that has an object, if any does. It may be nil.
 	Dependency func(object.ID) string

@@ -30,6 +30,7 @@ func Blocks(resources ...*Resource) []byte {
 		if r.Forgets != "" {
 			WriteRemoved(w, r.Forgets, "A state that has the Secret at this address forgets it there, and never destroys it. Import it to keep managing it.")
 		}
+		r.writeKeyBlocks(w)
 		if r.Status != nil {
 			r.writeStatusBlock(w)
 		}
@@ -145,6 +146,6 @@ func longest(durations ...string) string {
 
 // IsHelper reports whether a resource block is one that serves another.
 func IsHelper(resourceType, name string) bool {
-	return isEntryHelper(resourceType, name) || resourceType == "terraform_data" &&
+	return isEntryHelper(resourceType, name) || isKeyHelper(resourceType, name) || resourceType == "terraform_data" &&
 		slices.ContainsFunc([]string{triggerSuffix, statusSuffix, installSuffix, takeOverSuffix, valuesSuffix}, func(suffix string) bool { return strings.HasSuffix(name, suffix) })
 }
