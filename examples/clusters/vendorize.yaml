@@ -9,7 +9,6 @@ spec:
   output: modules/widgets
   kubeVersion: "1.34"
   customResourceType: helm_release
-  secretType: kubernetes_secret_v1
   registries: {example.com: "${var.registry}"}
   variables:
     registry: {default: example.com, description: Where the cluster pulls images from.}
