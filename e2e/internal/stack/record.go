@@ -27,7 +27,7 @@ func (w *Workspace) recordedObjects() map[string]Reference {
 
 // manifestName returns the name in the address of an object's resource, and nothing for a helper's.
 func manifestName(address string) string {
-	_, name, _ := strings.Cut(strings.Replace(address, "helm_release.", "kubernetes_manifest.", 1), "kubernetes_manifest.")
+	_, name, _ := strings.Cut(strings.NewReplacer("helm_release.", "kubernetes_manifest.", "kubernetes_secret_v1.", "kubernetes_manifest.").Replace(address), "kubernetes_manifest.")
 	return name
 }
 
