@@ -81,8 +81,8 @@ func (c Cluster) hasRuleFor(w Webhook, id object.ID) bool {
 	}
 	anyVersion := tree.Text(w.spec, "matchPolicy") != "Exact"
 	return slices.ContainsFunc(rules, func(rule *tree.Node) bool {
-		return lists(rule, "apiGroups", id.GroupKind().Group) && lists(rule, "operations", "CREATE", "UPDATE") &&
-			(anyVersion || lists(rule, "apiVersions", id.Version())) && lists(rule, "resources", plural, plural+"/*", "*/*")
+		return builtin.RuleLists(rule, "apiGroups", id.GroupKind().Group) && builtin.RuleLists(rule, "operations", "CREATE", "UPDATE") &&
+			(anyVersion || builtin.RuleLists(rule, "apiVersions", id.Version())) && builtin.RuleLists(rule, "resources", plural, plural+"/*", "*/*")
 	})
 }
 
@@ -91,8 +91,4 @@ func (c Cluster) maySelect(selector labels.Selector, namespace string) bool {
 	known := labels.Merge(c.namespaces[namespace], labels.Set{corev1.LabelMetadataName: namespace})
 	requirements, _ := selector.Requirements()
 	return namespace == "" || !slices.ContainsFunc(requirements, func(r labels.Requirement) bool { return known.Has(r.Key()) && !r.Matches(known) })
-}
-
-func lists(rule *tree.Node, key string, wanted ...string) bool {
-	return slices.ContainsFunc(tree.Items(tree.Get(rule, key)), func(item *tree.Node) bool { return item.Value == "*" || slices.Contains(wanted, item.Value) })
 }

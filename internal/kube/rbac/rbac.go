@@ -72,7 +72,7 @@ func (grants Grants) holders(id object.ID, verbs ...string) (accounts []Account)
 	apiGroup, resource := id.GroupKind().Group, builtin.Plural(id)
 	allows := func(rule *tree.Node) bool {
 		names := tree.Items(tree.Get(rule, "resourceNames"))
-		return lists(rule, "resources", resource) && lists(rule, "apiGroups", apiGroup) && lists(rule, "verbs", verbs...) &&
+		return builtin.RuleLists(rule, "resources", resource) && builtin.RuleLists(rule, "apiGroups", apiGroup) && builtin.RuleLists(rule, "verbs", verbs...) &&
 			(len(names) == 0 || slices.ContainsFunc(names, func(name *tree.Node) bool { return name.Value == id.Name }))
 	}
 	for _, g := range grants {
@@ -81,10 +81,6 @@ func (grants Grants) holders(id object.ID, verbs ...string) (accounts []Account)
 		}
 	}
 	return accounts
-}
-
-func lists(rule *tree.Node, key string, wanted ...string) bool {
-	return slices.ContainsFunc(tree.Items(tree.Get(rule, key)), func(item *tree.Node) bool { return item.Value == "*" || slices.Contains(wanted, item.Value) })
 }
 
 type roles map[object.ID]*tree.Node
