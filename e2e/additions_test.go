@@ -45,6 +45,22 @@ func (s *databaseSpec) complete() {
 	}
 }
 
+func TestAWebhookMayComeAfterItsResource(t *testing.T) {
+	t.Parallel()
+	const database = customKind("Database")
+	release := database.release(databaseSchema, "size: 1, parameters: {cache: small}, containers: [{image: db}]")
+	i := newInstallation(t, stack.NewClusterWithWebhooks(t))
+	i.regenerate(release)
+	i.Install()
+	// An earlier release's order had the same effect: the server first calls the webhook at an update.
+	webhook := mutatingWebhook(t, "databases", (*databaseSpec).complete)
+	i.regenerate(webhook + release)
+	i.Apply()
+	wantEqual(t, "what the webhook filled in", i.cluster.Get(database.main(), "{.spec.timeout}"), "30")
+	i.regenerate(webhook + release)
+	i.WantEmptyPlan()
+}
+
 func TestAWebhookMayAddAndFillIn(t *testing.T) {
 	t.Parallel()
 	const database = customKind("Database")

@@ -107,11 +107,15 @@ func TestImport(t *testing.T) {
 	kubectl.Generate(operator, widget, "--import", "--resource-type", "kubectl_manifest")
 	adopt(kubectl, "module.crds")
 
+	byHand := cluster.NewWorkspace()
+	byHand.Generate(operator, widget)
+	stack.WriteFile(t, byHand.Path("own.tf"), "import {\nto = kubernetes_manifest.widget_widgets_main\nid = \"apiVersion=example.com/v1,kind=Widget,namespace=widgets,name=main\"\n}")
+	byHand.Init()
+	wantEqual(t, "importing a schemaless resource", byHand.Plan().Actions["kubernetes_manifest.widget_widgets_main"], "replace")
+
 	root := cluster.NewWorkspace()
-	root.Generate(operator, widget, "--import", "--skip", "import")
+	root.Generate(operator, widget, "--import", "--schemaless", "declare")
 	root.Init()
-	wantEqual(t, "importing a schemaless resource", root.Plan().Actions["kubernetes_manifest.widget_widgets_main"], "replace")
-	root.Generate(operator, widget, "--import", "--schemaless", "declare", "--force-conflicts")
 	wantEqual(t, "importing it ahead of its CRD is stopped", root.Try("plan").Says("prevent_destroy"), true)
 	adopt(root, "module.crds")
 

@@ -36,7 +36,7 @@ spec:
   sources: [`+settings+`]
   output: `+workspace.Path("settings.tf")+`
   resourceType: kubectl_manifest
-  objects: [{select: ConfigMap, timeouts: {create: 30m, update: 1h}}]
+  objects: [{select: ConfigMap, timeouts: {create: 30m}}]
 `)
 	stack.Vendorize("sync", "--file", config).Run(t)
 	workspace.Init()

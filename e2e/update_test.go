@@ -170,10 +170,10 @@ func TestFieldThatAnOperatorRewrites(t *testing.T) {
 	workspace.Install()
 	before := cluster.Get("search/main", "{.metadata.uid}")
 	rewrite(1)
-	generate(2)
-	wantEqual(t, "a conflict without the remedy", workspace.Try("apply").Says("field manager conflict"), true)
+	generate(2, "--force-conflicts=false")
+	wantEqual(t, "a conflict that is not forced", workspace.Try("apply").Says("field manager conflict"), true)
 
-	remedy := []string{"--force-conflicts", "--field-manager", "platform", "--computed", "Search:spec.nodeSets"}
+	remedy := []string{"--field-manager", "platform", "--computed", "Search:spec.nodeSets"}
 	generate(3, remedy...)
 	workspace.Apply()
 	wantEqual(t, "the count", cluster.Get("search/main", "{.spec.nodeSets[0].count}"), "3")
@@ -181,6 +181,6 @@ func TestFieldThatAnOperatorRewrites(t *testing.T) {
 	wantEqual(t, "a missing-schema warning", workspace.WantEmptyPlan().Says("OpenAPI schema"), false)
 	wantEqual(t, "the UID", cluster.Get("search/main", "{.metadata.uid}"), before)
 
-	generate(3, remedy[:3]...)
+	generate(3, remedy[:2]...)
 	wantEqual(t, "the plan without --computed", workspace.Plan().Actions["kubernetes_manifest.search_main"], "update")
 }

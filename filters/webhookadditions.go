@@ -53,8 +53,13 @@ func eachMutated(visit func(s *subject, webhook string)) func(*run) {
 	}
 }
 
+// ownersPath is computed in every custom resource that a webhook matches, so it also tells the next run that one did.
+var ownersPath = tree.NewPath("metadata", "ownerReferences")
+
 func allowForAdditions(s *subject, webhook string) {
 	installed := s.installed()
+	unseen := installed != nil && !s.wasComputed(ownersPath) && s.run.installsWebhook(webhook)
+	s.facts.Tolerated = append(s.facts.Tolerated, ownersPath)
 	crd.WalkResource(s.root, s.schema(), func(use crd.Use) bool {
 		path := resource.Nameable(use.Path)
 		switch {
@@ -67,13 +72,32 @@ func allowForAdditions(s *subject, webhook string) {
 			} else {
 				s.tolerate(path, why)
 			}
-		case !s.run.isRemembered() || installed != nil && invitesFilling(s, installed, use):
+		case unseen || !s.run.isRemembered() || installed != nil && invitesFilling(s, installed, use):
 			s.tolerate(path, "after a change here, the webhook "+webhook+" may fill in fields that are not set")
+			if key := firstUnset(use); key != "" && len(use.Path) == 1 {
+				s.facts.SpeltAsNull = append(s.facts.SpeltAsNull, tree.NewPath(use.Path.Last(), key))
+			}
 		default:
 			return true
 		}
 		return false
 	})
+}
+
+func (r *run) installsWebhook(name string) bool {
+	return slices.ContainsFunc(r.subjects, func(s *subject) bool {
+		return s.is(admission.Mutating) && slices.ContainsFunc(admission.Webhooks(s.root), func(w admission.Webhook) bool { return w.Name == name })
+	})
+}
+
+// firstUnset returns a typed field that a value could have, or "".
+func firstUnset(use crd.Use) string {
+	for key, schema := range tree.Fields(crd.Properties(use.Schema)) {
+		if tree.Get(use.Value, key) == nil && !crd.IsDynamic(schema) {
+			return key
+		}
+	}
+	return ""
 }
 
 // canGrow is false for a list or a map with an untyped part. Its length is then part of its type, which being computed does not loosen.

@@ -21,7 +21,7 @@ func guardImport(c *Change) []Hazard {
 		h.Steps.First = "first regenerate with --schemaless declare and the old type, and apply that"
 	case o.ReplacedOnChange():
 		h.Message = "the resource is schemaless, so Terraform would destroy and recreate it on import"
-		h.Steps.First = "use --schemaless declare --force-conflicts with its CRD in the bundle, or --resource-type " + resource.UnlimitedType().Name()
+		h.Steps.First = "use --schemaless declare with its CRD in the bundle, or --resource-type " + resource.UnlimitedType().Name()
 	default:
 		return nil
 	}

@@ -38,7 +38,7 @@ func (o *State) Limits() resource.Limits {
 
 // IsCustom reports whether a CRD defines the object's kind.
 func (o *State) IsCustom() bool {
-	return o.Stage == object.StageCustom || o.Stage == object.StageAdmitted
+	return o.Stage == object.StageCustom
 }
 
 // ReplacedOnChange reports whether any change makes Terraform replace the object.

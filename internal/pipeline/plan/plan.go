@@ -199,7 +199,7 @@ func (in Input) newObject(entry Entry, file string) *Object {
 	if in.Target.Blocks {
 		o.Status, o.Frozen, o.Shared = entry.Facts.Status, entry.Facts.Frozen, entry.Facts.Shared
 		o.Remembered, o.GoesLast = in.Memory.Lasts, in.goesLast(entry)
-		o.SentAlone, o.SharesKeys = entry.Facts.SentAlone, entry.Facts.SharesKeys
+		o.SentAlone, o.SpeltAsNull, o.SharesKeys = entry.Facts.SentAlone, entry.Facts.SpeltAsNull, entry.Facts.SharesKeys
 		o.WatchesKeys = o.SharesKeys && entry.Settings.ForceConflicts && !slices.ContainsFunc(entry.Settings.Computed, func(p tree.Path) bool { return p.Last() == "data" })
 		o.Variables, o.Conditional, o.Imported = entry.Facts.Variables, entry.Facts.Conditional, in.Import && !in.MovesIn
 		if o.UsesGenerated = len(entry.Facts.Generated) > 0; o.HasExpressions() && o.Limits().ResendsValues {

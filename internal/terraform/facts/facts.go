@@ -71,6 +71,8 @@ type Object struct {
 	Replaceable bool
 	// SentAlone holds the tolerated maps of which an update must send only the manifest's entries.
 	SentAlone []tree.Path
+	// SpeltAsNull holds unset fields that the manifest names, so that their tolerated parent differs from one that was not tolerated.
+	SpeltAsNull []tree.Path
 	// SharesKeys marks a ConfigMap that a controller also writes.
 	SharesKeys bool
 	// Contested marks an object whose resource type would send a value that a controller has since replaced. Its conflicts are not forced by default.

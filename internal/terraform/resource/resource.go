@@ -40,6 +40,8 @@ type Resource struct {
 	Frozen []tree.Path
 	// SentAlone holds the computed maps of which an update sends only the manifest's entries.
 	SentAlone []tree.Path
+	// SpeltAsNull holds unset fields that are written as null. The provider takes a computed parent as it comes only when that has changed.
+	SpeltAsNull []tree.Path
 	// SharesKeys marks a ConfigMap that a controller also writes, and WatchesKeys one in whose other keys drift must show.
 	SharesKeys, WatchesKeys bool
 	// OnlyAt is set for a hook that runs at that install, and never again.

@@ -11,12 +11,16 @@ import (
 // The provider would otherwise send the map as it was at the plan, with the entries of others, and expect it back as it was.
 const markerPrefix = "vendorize.dev/unsent-"
 
-// markedManifest returns the manifest with a marker in each map that is sent alone, and with a null for each placeholder.
+// markedManifest returns the manifest with a marker in each map that is sent alone, and with a null for each placeholder and each field in SpeltAsNull.
 func (r *Resource) markedManifest() *tree.Node {
-	if len(r.SentAlone) == 0 {
-		return r.Root
+	root := r.Root
+	for _, path := range r.SpeltAsNull {
+		root = withCopyOf(root, path, func(value *tree.Node) { tree.Replace(value, tree.Null()) })
 	}
-	root, marker := r.Root, markerPrefix+tree.Digest(r.Root)[:8]
+	if len(r.SentAlone) == 0 {
+		return root
+	}
+	marker := markerPrefix + tree.Digest(r.Root)[:8]
 	for _, path := range r.SentAlone {
 		root = withCopyOf(root, path, func(m *tree.Node) { tree.Append(m, marker, tree.Null()) })
 	}
@@ -45,9 +49,10 @@ func withCopyOf(n *tree.Node, path tree.Path, edit func(*tree.Node)) *tree.Node 
 func unmark(root *tree.Node) *tree.Node {
 	data := tree.Get(root, "data")
 	entries := tree.Len(data)
-	tree.Walk(root, func(_ tree.Path, n *tree.Node) bool {
+	inGroup := strings.Contains(tree.Text(root, "apiVersion"), ".")
+	tree.Walk(root, func(path tree.Path, n *tree.Node) bool {
 		tree.DeleteFunc(n, func(key string, value *tree.Node) bool {
-			return tree.IsNull(value) && strings.HasPrefix(key, markerPrefix)
+			return tree.IsNull(value) && (strings.HasPrefix(key, markerPrefix) || inGroup && len(path) == 1)
 		})
 		return true
 	})
