@@ -58,8 +58,8 @@ func (r *celReader) group(variables map[string][]int) (depths []int) {
 		r.tokens = nil
 	}
 	defer func() { r.nesting-- }()
-	for token := r.next(); !strings.Contains(")]}", token); token = r.next() {
-		if strings.Contains("([{", token) {
+	for token := r.next(); !slices.Contains([]string{"", ")", "]", "}"}, token); token = r.next() {
+		if slices.Contains([]string{"(", "[", "{"}, token) {
 			depths = union(depths, r.steps(r.group(variables), variables))
 		} else if tree.IsIdentifier(token) && token != "in" {
 			depths = union(depths, r.steps(variables[token], variables))
