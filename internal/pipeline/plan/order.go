@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/vendorize/vendorize/internal/manifest/object"
+	"github.com/vendorize/vendorize/internal/manifest/tree"
 	"github.com/vendorize/vendorize/internal/pipeline/change"
 	"github.com/vendorize/vendorize/internal/support/parallel"
 )
@@ -106,4 +107,14 @@ func leaderOf(stage []*Object) *Object {
 func LastStage(objects []*Object) []string {
 	stages := splitStages(objects)
 	return addressesOf(stages[len(stages)-1])
+}
+
+// placeAggregatedRoles has an uninstall remove each before the roles that feed it. The controller would otherwise
+// answer their removal with an apply, which can bring the role back and leave Terraform waiting for it to go.
+func (p *Plan) placeAggregatedRoles() {
+	for _, o := range p.Objects {
+		if o.Stage == object.StageAccounts && tree.IsMap(tree.Get(o.Root, "aggregationRule")) {
+			o.movedTo = object.StageBindings
+		}
+	}
 }

@@ -74,7 +74,7 @@ type Object struct {
 	// needsSettings reports whether it fails without its settings, which a precaution alone does not make it.
 	needsSettings bool
 	step          step
-	// movedTo is the stage in which it is applied, where webhooks call for another than its kind's.
+	// movedTo is the stage in which it is applied, where that is another than its kind's.
 	movedTo object.Stage
 	// awaited is what something else in the apply needs of it.
 	awaited *resource.Wait
@@ -141,6 +141,7 @@ func New(in Input, notes *report.Notes) (*Plan, error) {
 		p.Objects, p.byKey[o.ID.Key()] = append(p.Objects, o), o
 	}
 	if p.Target.Blocks {
+		p.placeAggregatedRoles()
 		p.placeAroundServices(notes)
 	}
 	sortByStage(p.Objects)

@@ -88,3 +88,14 @@ func TestServicesAnswerBeforeTheyAreNeeded(t *testing.T) {
 		}
 	}
 }
+
+func TestAnAggregatedRoleFollowsThoseThatFeedIt(t *testing.T) {
+	const role = "rbac.authorization.k8s.io/v1 ClusterRole"
+	in := Input{Options: Options{Target: facts.Target{Terraform: true, Settings: true, Blocks: true}}}
+	for _, root := range testkit.Parse(t, document(role, "name: all", "aggregationRule: {clusterRoleSelectors: [{}]}")+document(role, "name: part", "")) {
+		in.Entries = append(in.Entries, Entry{Root: root, ID: object.Identify(root), Facts: &facts.Object{}, Type: resource.DefaultType()})
+	}
+	if last := planned(t, in).Objects[1]; fmt.Sprint(last.ID.Name, last.DependsOn) != "all[kubernetes_manifest.clusterrole_part]" {
+		t.Errorf("%s depends on %v", last.ID, last.DependsOn)
+	}
+}

@@ -47,7 +47,7 @@ func sortSteps(objects []*Object) {
 			if o.Stage >= object.StageWorkloads {
 				o.step.turn = o.ID.Name + " " + o.ID.Key()
 			}
-		case hasHooks && o.Facts.Release == nil && (o.Stage == object.StageAccounts || o.appliedIn() == object.StageConfig):
+		case hasHooks && o.Facts.Release == nil && (o.appliedIn() == object.StageAccounts || o.appliedIn() == object.StageConfig):
 			o.step.moment = given
 		}
 	}
