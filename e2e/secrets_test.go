@@ -191,3 +191,28 @@ func TestStandardOutputNeverDestroysAnInstalledSecret(t *testing.T) {
 	w.WantEmptyPlan()
 	wantEqual(t, "the Secret", cluster.Get("secret/api", "{.metadata.uid} {.data}"), before)
 }
+
+func TestValuesThatAreLeftToAController(t *testing.T) {
+	t.Parallel()
+	const rbac = "rbac.authorization.k8s.io/v1 "
+	release := func(token, key string) string {
+		return manifest("v1 Secret", "api, labels: {tier: "+key+"}", "stringData: {token: '"+token+"', user: "+key+"}") + manifest("v1 Secret", "rotated", "stringData: {key: "+key+"}") +
+			manifest(rbac+"Role", "a", "rules: [{apiGroups: [''], resources: [secrets], resourceNames: [rotated], verbs: [update]}]") +
+			manifest(rbac+"RoleBinding", "a", "roleRef: {kind: Role, name: a}, subjects: [{kind: ServiceAccount, name: default}]")
+	}
+	i := installed(t, release("first", "one"))
+	i.upgrade(release("second", "two")) // after which the helpers alone own the values
+	ceding := []string{"--computed", "Secret/api:data.token", "--computed", "Secret/api:metadata.labels"}
+	i.regenerate(release("second", "two"), ceding...)
+	i.Apply()
+	wantSecrets(t, i.cluster, ".data.key", map[string]string{"rotated": toBase64("two")})
+	wantSecrets(t, i.cluster, ".data.token}{.metadata.labels.tier", map[string]string{"api": toBase64("second") + "two"})
+
+	i.cluster.Kubectl("patch", "secret/api", "secret/rotated", "--field-manager=operator", "-p", `{"stringData": {"token": "theirs", "key": "theirs"}}`).Run(t)
+	i.WantEmptyPlan()
+	i.regenerate(release("", "three"), ceding...)
+	i.Apply()
+	i.WantEmptyPlan()
+	wantSecrets(t, i.cluster, ".data.token}{.data.user", map[string]string{"api": toBase64("theirs") + toBase64("three")})
+	wantSecrets(t, i.cluster, ".data.key", map[string]string{"rotated": toBase64("three")})
+}

@@ -12,11 +12,13 @@ var operatorFields = rule{
 	name: "operator-fields",
 	reason: "In Terraform formats, marks as computed a vendor's `caBundle` in a webhook configuration, a CRD or an APIService, since a " +
 		"controller may replace it. Where the sources' own roles let a service account write such an object, it also marks each webhook's " +
-		"settings and the service that the server calls. A vendor's change to any of them is still sent.",
-	only: func(s *subject) bool { return s.limits.DefaultManager != "" },
+		"settings and the service that the server calls. Where a role names a workload or a Secret, it leaves the containers' " +
+		"`resources` or the Secret's values to the operator. A vendor's change to any of them is still sent.",
+	only: func(s *subject) bool { return s.limits.DefaultManager != "" || s.limits.OnlySecrets },
 	run: func(r *run) {
 		grants := rbac.Read(r.roots())
 		r.each(func(s *subject) {
+			leaveToNamedWriter(s, grants)
 			clients := admission.Clients(s.root)
 			for _, client := range clients {
 				s.leaveToController(client, "a controller may replace this certificate", "caBundle")
@@ -34,6 +36,22 @@ var operatorFields = rule{
 			}
 		})
 	},
+}
+
+var containersPath = tree.MustParsePath("spec.template.spec.containers[*]")
+
+// leaveToNamedWriter is for an operator that rotates its own certificate, or resizes its own pods.
+func leaveToNamedWriter(s *subject, grants rbac.Grants) {
+	const why = "a role in the sources lets an operator rewrite this object by name"
+	switch containers := tree.Find(s.root, containersPath); {
+	case s.limits.OnlySecrets && tree.Len(tree.Get(s.root, "data")) > 0 && grants.SinglesOut(s.id):
+		s.facts.Contested = true
+		s.fixed(dataPath, problem{message: why + ", so drift in its values does not show", remedy: "send them only when they change"})
+	case len(containers) > 0 && s.isBuiltIn() && grants.SinglesOut(s.id):
+		for _, container := range containers {
+			s.leaveToController(container, why, "resources")
+		}
+	}
 }
 
 // leaveToController tolerates those of a map's keys that the manifest sets.

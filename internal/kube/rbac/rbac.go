@@ -63,17 +63,24 @@ func (grants Grants) Binds(account Account) bool {
 }
 
 // Writers returns the accounts that may change a built-in object.
-func (grants Grants) Writers(id object.ID) []Account { return grants.holders(id, "update", "patch") }
+func (grants Grants) Writers(id object.ID) []Account {
+	return grants.holders(id, true, "update", "patch")
+}
+
+// SinglesOut reports whether a role lets an account change a built-in object by its name, which shows that it is meant to.
+func (grants Grants) SinglesOut(id object.ID) bool {
+	return len(grants.holders(id, false, "update", "patch")) > 0
+}
 
 // Creators returns the accounts that may create a built-in object.
-func (grants Grants) Creators(id object.ID) []Account { return grants.holders(id, "create") }
+func (grants Grants) Creators(id object.ID) []Account { return grants.holders(id, true, "create") }
 
-func (grants Grants) holders(id object.ID, verbs ...string) (accounts []Account) {
+func (grants Grants) holders(id object.ID, orAnyName bool, verbs ...string) (accounts []Account) {
 	apiGroup, resource := id.GroupKind().Group, builtin.Plural(id)
 	allows := func(rule *tree.Node) bool {
 		names := tree.Items(tree.Get(rule, "resourceNames"))
 		return builtin.RuleLists(rule, "resources", resource) && builtin.RuleLists(rule, "apiGroups", apiGroup) && builtin.RuleLists(rule, "verbs", verbs...) &&
-			(len(names) == 0 || slices.ContainsFunc(names, func(name *tree.Node) bool { return name.Value == id.Name }))
+			(len(names) == 0 && orAnyName || slices.ContainsFunc(names, func(name *tree.Node) bool { return name.Value == id.Name }))
 	}
 	for _, g := range grants {
 		if (g.namespace == "" || g.namespace == id.Namespace) && slices.ContainsFunc(g.rules, allows) {

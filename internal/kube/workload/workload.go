@@ -70,3 +70,8 @@ func (p Pod) RequiredSecrets() (secrets []object.ID) {
 	}
 	return secrets
 }
+
+var driverVolumes = tree.MustParsePath("spec.volumes[*].csi")
+
+// HasDriverVolume reports whether a storage driver fills one of its volumes, for which the driver may need a resource.
+func (p Pod) HasDriverVolume() bool { return len(tree.Find(p.Root, driverVolumes)) > 0 }

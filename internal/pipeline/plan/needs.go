@@ -22,6 +22,24 @@ type needs struct {
 	pods      map[*Object]workload.Pod
 	// makers holds the custom resources by the NAMESPACE/NAME of each Secret that they may make.
 	makers map[string]*Object
+	// foreign holds the custom resources of operators that the plan does not install.
+	foreign []*Object
+}
+
+var webhookGroups = tree.MustParsePath("webhooks[*].rules[*].apiGroups[*]")
+
+// ownGroups returns the API groups that the plan's CRDs and webhooks name.
+func (p *Plan) ownGroups() map[string]bool {
+	groups := map[string]bool{}
+	for _, o := range p.Objects {
+		if o.Stage == object.StageCRDs {
+			groups[tree.Text(o.Root, "spec", "group")] = true
+		}
+		for _, group := range tree.Find(o.Root, webhookGroups) {
+			groups[group.Value.Value] = true
+		}
+	}
+	return groups
 }
 
 func (p *Plan) readNeeds() needs {
@@ -30,12 +48,18 @@ func (p *Plan) readNeeds() needs {
 		Cluster: admission.NewCluster(slices.Concat(p.References, roots), p.Definitions), byKey: p.byKey, grants: rbac.Read(roots),
 		pods: map[*Object]workload.Pod{}, makers: map[string]*Object{},
 	}
+	own := p.ownGroups()
 	for _, o := range p.Objects {
 		if pod := workload.PodOf(o.Root); pod.Root != nil {
 			n.workloads, n.pods[o] = append(n.workloads, o), pod
 		}
 		if !o.IsCustom() || o.Facts.Hook != nil && o.Facts.Hook.IsEarly() {
 			continue
+		}
+		if !own[o.ID.GroupKind().Group] {
+			n.foreign = append(n.foreign, o)
+		} else if !strings.HasSuffix(o.ID.Kind, "Certificate") && !strings.HasSuffix(o.ID.Kind, "Secret") {
+			continue // such a resource names a Secret in order to read it
 		}
 		// A certificate names its Secret, and a sealed or an external secret may leave it at its own name.
 		if named := cmp.Or(tree.Text(o.Root, "spec", "secretName"), tree.Text(o.Root, "spec", "target", "name")); named != "" {
@@ -63,7 +87,10 @@ func (n needs) servers(client tree.Match) (servers []*Object) {
 // lateMakers returns the custom resources and the late hooks that make a Secret without which a workload cannot start.
 func (n needs) lateMakers(o *Object) (makers []*Object) {
 	for _, secret := range n.pods[o].RequiredSecrets() {
-		if n.byKey[secret.Key()] != nil {
+		if given := n.byKey[secret.Key()]; given != nil {
+			if given.isLateHook() {
+				makers = append(makers, given)
+			}
 			continue
 		}
 		if maker := n.makers[secret.Namespace+"/"+secret.Name]; maker != nil {
@@ -77,6 +104,17 @@ func (n needs) lateMakers(o *Object) (makers []*Object) {
 		}
 	}
 	return makers
+}
+
+// possibleMakers returns other operators' resources in a workload's namespace, if it needs something that nothing is known to make.
+func (n needs) possibleMakers(o *Object) []*Object {
+	isUnmade := func(secret object.ID) bool {
+		return n.byKey[secret.Key()] == nil && n.makers[secret.Namespace+"/"+secret.Name] == nil
+	}
+	if !n.pods[o].HasDriverVolume() && !slices.ContainsFunc(n.pods[o].RequiredSecrets(), isUnmade) {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(n.foreign), func(other *Object) bool { return other.ID.Namespace != o.ID.Namespace || other.Facts.Hook != nil })
 }
 
 // injectedFrom returns the custom resource whose certificate an injector is to write into an object, or nil.
@@ -106,7 +144,7 @@ func (n needs) admits(webhook admission.Webhook, o *Object) bool {
 func (n needs) mayBeNeededBy(servers []*Object, o *Object) bool {
 	pod, isWorkload := n.pods[o]
 	return o.awaited != nil || isWorkload && n.grants.Binds(pod.Account()) ||
-		o.runsForGood() && slices.ContainsFunc(servers, func(server *Object) bool { return server.ID.Namespace == o.ID.Namespace })
+		isWorkload && slices.ContainsFunc(servers, func(server *Object) bool { return server.ID.Namespace == o.ID.Namespace })
 }
 
 func (o *Object) isLateHook() bool { return o.Facts.Hook != nil && !o.Facts.Hook.IsEarly() }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"sort"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/vendorize/vendorize/filters"
 	"github.com/vendorize/vendorize/internal/kube/builtin"
 	"github.com/vendorize/vendorize/internal/kube/crd"
@@ -199,7 +201,7 @@ func (in Input) newObject(entry Entry, file string) *Object {
 	o.PreventDestroy = in.PreventDestroy && (o.ReplacedOnChange() || builtin.LossOf(o.ID, o.Root).Destroyed != "")
 	if in.Target.Blocks {
 		o.Status, o.Frozen, o.Shared = entry.Facts.Status, entry.Facts.Frozen, entry.Facts.Shared
-		o.Remembered, o.GoesLast = in.Memory.Lasts, in.goesLast(entry)
+		o.Remembered, o.GoesLast, o.Contested = in.Memory.Lasts, in.goesLast(entry), entry.Facts.Contested
 		o.SentAlone, o.SpeltAsNull, o.SharesKeys = entry.Facts.SentAlone, entry.Facts.SpeltAsNull, entry.Facts.SharesKeys
 		o.WatchesKeys = o.SharesKeys && entry.Settings.ForceConflicts && !slices.ContainsFunc(entry.Settings.Computed, func(p tree.Path) bool { return p.Last() == "data" })
 		o.Variables, o.Conditional, o.Imported = entry.Facts.Variables, entry.Facts.Conditional, in.Import && !in.MovesIn
@@ -213,7 +215,8 @@ func (in Input) newObject(entry Entry, file string) *Object {
 // goesLast reports whether an object with a hashed name is to outlive the rollout that stops using it. Terraform then creates before it destroys
 // for all that the object depends on too, which would fail for a Job of another bundle, and for the object itself if it is ever replaced under its name.
 func (in Input) goesLast(entry Entry) bool {
-	return change.IsHashed(entry.ID) && len(in.DependsOn) == 0 && entry.Facts.Hook == nil
+	isToken := tree.Text(entry.Root, "type") == string(corev1.SecretTypeServiceAccountToken) // which is deleted unless its account exists
+	return change.IsHashed(entry.ID) && len(in.DependsOn) == 0 && entry.Facts.Hook == nil && !isToken
 }
 
 // Adopts reports whether the objects are in the cluster already, and are new to the output's addresses.

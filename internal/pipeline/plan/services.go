@@ -49,7 +49,7 @@ func (p *Plan) placeAroundServices(notes *report.Notes) {
 func (p placement) awaitServers(caller *Object) {
 	for _, client := range admission.Clients(caller.Root) {
 		for _, server := range p.needs.servers(client) {
-			makers := p.needs.lateMakers(server)
+			makers := append(p.needs.lateMakers(server), p.needs.possibleMakers(server)...)
 			if source := p.needs.injectedFrom(caller); source != nil {
 				makers = append(makers, source)
 			}

@@ -60,6 +60,8 @@ func TestServicesAnswerBeforeTheyAreNeeded(t *testing.T) {
 	const notOwn = "namespaceSelector: {matchExpressions: [{key: kubernetes.io/metadata.name, operator: NotIn, values: [own]}]}"
 	plain, injects := operator(""), mayDo("operator", "update", "validatingwebhookconfigurations")
 	certificate := document("certs.io/v1 Certificate", "name: cert, namespace: own", "spec: {secretName: tls}") + document("certs.io/v1 Issuer", "name: issuer, namespace: own", "")
+	foreign, migration := document("other.io/v1 Store", "name: store, namespace: own", ""), document("batch/v1 Job", "name: migration, namespace: own", "spec: {template: {spec: {}}}")
+	reader := document("apiextensions.k8s.io/v1 CustomResourceDefinition", "name: crd", "spec: {group: example.com}") + document("example.com/v1 Widget", "name: reader, namespace: own", "spec: {secretName: tls}")
 	lateJob := document("batch/v1 Job", "name: job, namespace: own, annotations: {helm.sh/hook: post-install}", "spec: {template: {spec: {serviceAccountName: job}}}")
 	for _, row := range []struct {
 		name, objects string
@@ -80,6 +82,11 @@ func TestServicesAnswerBeforeTheyAreNeeded(t *testing.T) {
 		{"a certificate", operator(mounts) + certificate + hooks("certs.io/inject-ca-from: own/cert", service, "widgets", ""), nil, "app, cert issuer, server* hooks*, widget"},
 		{"a certificate that is not mounted", plain + certificate + hooks("certs.io/inject-ca-from: own/cert", service, "widgets", ""), nil, "app, cert issuer, server* hooks*, widget"},
 		{"a Secret from a late hook", operator(mounts) + lateJob + mayDo("job", "create", "secrets") + hooks("", bundled, "widgets", ""), nil, "server app, widget, hooks, job*"},
+		{"a Secret that is a late hook", operator(mounts) + document("v1 Secret", "name: tls, namespace: own, annotations: {helm.sh/hook: post-install}", "") + hooks("", bundled, "widgets", ""), nil, "server app, widget, hooks"},
+		{"a Secret from an unknown maker", operator(mounts) + foreign + hooks("", bundled, "widgets", ""), nil, "app, store, server* hooks, widget"},
+		{"a driver's volume", operator("volumes: [{csi: {driver: a}}]") + foreign + hooks("", bundled, "widgets", ""), nil, "app, store, server* hooks, widget"},
+		{"its own resource reads the Secret", operator(mounts) + reader + hooks("", bundled, "widgets", ""), nil, "server* app hooks, widget reader"},
+		{"a migration", plain + migration + hooks("", bundled, "pods", "failurePolicy: Ignore"), nil, "server* migration hooks, widget, app"},
 		{"an API", plain + document("apiregistration.k8s.io/v1 APIService", "name: api", "spec: {"+service+"}"), nil, "server* app, widget, api"},
 		{"a conversion", plain + document("apiextensions.k8s.io/v1 CustomResourceDefinition", "name: crd", "spec: {conversion: {webhook: {clientConfig: {"+service+"}}}}"), nil, "server* app, widget"},
 	} {

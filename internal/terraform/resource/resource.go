@@ -44,6 +44,8 @@ type Resource struct {
 	SpeltAsNull []tree.Path
 	// SharesKeys marks a ConfigMap that a controller also writes, and WatchesKeys one in whose other keys drift must show.
 	SharesKeys, WatchesKeys bool
+	// Contested marks a Secret whose values a controller may replace. They are sent when they change, and drift in them stays.
+	Contested bool
 	// OnlyAt is set for a hook that runs at that install, and never again.
 	OnlyAt *Install
 	// Shared marks an object that the cluster needs, which Terraform must never delete.

@@ -70,16 +70,32 @@ func (r *Resource) ownEntries(m secretMap) *tree.Node {
 	}
 	entries := tree.Clone(tree.Get(r.Root, m.path...))
 	tree.DeleteFunc(entries, func(key string, _ *tree.Node) bool { return r.leavesToOthers(append(slices.Clip(m.path), key)...) })
-	if tree.Len(entries) == 0 && (!tree.IsUnknown(entries) || r.leavesToOthers(m.path...)) {
+	if tree.IsUnknown(entries) && r.leavesToOthers(m.path...) {
+		return tree.Map()
+	} else if !tree.IsUnknown(entries) && tree.Len(tree.Get(r.Root, m.path...)) == 0 {
 		return nil
 	}
 	return entries
 }
 
+// ownManager changes with the entries that are left to others. The old one would delete those that it stops sending.
+func (r *Resource) ownManager(m secretMap) string {
+	ceded := slices.DeleteFunc(tree.Keys(tree.Get(r.Root, m.path...)), func(key string) bool { return !r.leavesToOthers(append(slices.Clip(m.path), key)...) })
+	if m.name() == "data" {
+		ceded = r.secretKeys().ceded
+	} else if r.leavesToOthers(m.path...) {
+		ceded = []string{"*"}
+	}
+	if len(ceded) == 0 {
+		return "vendorize-" + m.name()
+	}
+	return "vendorize-" + m.name() + "-" + tree.Digest(tree.Strings(slices.Sorted(slices.Values(ceded))...))[:8]
+}
+
 func (r *Resource) writeEntryHelpers(w *hcl.Writer) {
 	helpers := r.entryHelpers()
 	for i, h := range helpers {
-		manager := tree.String("vendorize-" + h.name())
+		manager := tree.String(r.ownManager(h.secretMap))
 		comment := "Keeps the vendor's " + h.name() + " current, and leaves alone what others add."
 		if h.each != nil {
 			manager = hcl.Expression(`"vendorize-clear-` + h.name() + `-${substr(sha256(each.key), 0, 8)}"`)
@@ -113,20 +129,22 @@ func (r *Resource) writeEntryHelpers(w *hcl.Writer) {
 
 // ClearedEntries returns, by the name of their map, the keys that a Secret has lost or emptied in this release or an earlier one.
 // A state that skips releases needs them all.
-func ClearedEntries(earlier memory.Written, next *tree.Node) map[string][]string {
+func (r *Resource) ClearedEntries(earlier memory.Written) map[string][]string {
 	cleared := map[string][]string{}
 	for _, m := range secretMaps {
-		entries, isData := tree.Get(next, m.path...), m.name() == "data"
-		if tree.IsUnknown(entries) || isData && IsSealed(next) {
+		entries, isData := tree.Get(r.Root, m.path...), m.name() == "data"
+		if tree.IsUnknown(entries) || isData && IsSealed(r.Root) {
 			continue
 		}
 		keys, has := slices.Clone(earlier.Cleared[m.name()]), tree.Lookup(entries)
 		for key, value := range tree.Fields(tree.Get(earlier.Manifest, m.path...)) {
-			if !isData || value.Value != "" { // a placeholder is not the vendor's to take away
+			if !isData || !isPlaceholder(value) { // a placeholder is not the vendor's to take away
 				keys = append(keys, key)
 			}
 		}
-		keys = slices.DeleteFunc(keys, func(key string) bool { return has(key) != nil && (!isData || has(key).Value != "") })
+		keys = slices.DeleteFunc(keys, func(key string) bool {
+			return has(key) != nil && (!isData || !isPlaceholder(has(key))) || r.leavesToOthers(append(slices.Clip(m.path), key)...)
+		})
 		cleared[m.name()] = slices.Compact(slices.Sorted(slices.Values(keys)))
 	}
 	return cleared

@@ -27,6 +27,8 @@ type secretKeys struct {
 	placeholders []string
 	// rewritten need a rewrite of the whole Secret, since server-side apply takes only text, and would remove a key that the type requires when its helper is destroyed.
 	rewritten []string
+	// ceded are those of both lists that have a value, and that others may change for good.
+	ceded []string
 	// text and unsure are applied. Whether an unsure one is text shows only in Terraform.
 	text, unsure bool
 }
@@ -34,10 +36,14 @@ type secretKeys struct {
 func (r *Resource) secretKeys() (keys secretKeys) {
 	data := tree.Get(r.Root, "data")
 	if tree.IsUnknown(data) {
-		return secretKeys{text: !r.leavesToOthers("data"), unsure: true}
+		if r.leavesToOthers("data") {
+			keys.ceded = []string{"*"}
+		}
+		keys.text, keys.unsure = true, true
+		return keys
 	}
 	for key, value := range tree.Fields(data) {
-		if value.Value == "" || r.leavesToOthers("data", key) {
+		if isPlaceholder(value) {
 			keys.placeholders = append(keys.placeholders, key)
 			continue
 		}
@@ -46,16 +52,29 @@ func (r *Resource) secretKeys() (keys secretKeys) {
 		if tree.IsUnknown(value) {
 			certain = strings.HasPrefix(value.Value, "base64encode(")
 		}
-		if keys.text, keys.unsure = keys.text || certain || tree.IsUnknown(value), keys.unsure || !certain; !certain || r.requiresKeys() {
-			keys.rewritten = append(keys.rewritten, key)
+		switch keys.text = keys.text || certain || tree.IsUnknown(value); {
+		case r.leavesToOthers("data", key):
+			keys.placeholders, keys.ceded = append(keys.placeholders, key), append(keys.ceded, key)
+		case r.Contested:
+			keys.rewritten, keys.ceded = append(keys.rewritten, key), append(keys.ceded, key)
+		case !certain || r.requiresKeys():
+			keys.rewritten, keys.unsure = append(keys.rewritten, key), keys.unsure || !certain
 		}
 	}
 	return keys
 }
 
+// isPlaceholder is true for no bytes, and for the lone line break that `echo | base64` gives.
+func isPlaceholder(value *tree.Node) bool { return value.Value == "" || value.Value == "Cg==" }
+
 // leavesToOthers reports whether the user has named a field, or one above it, as computed.
 func (r *Resource) leavesToOthers(keys ...string) bool {
-	return slices.ContainsFunc(r.Computed, tree.NewPath(keys...).HasPrefix)
+	return slices.ContainsFunc(r.Computed, func(path tree.Path) bool {
+		return len(path) <= len(keys) && slices.EqualFunc(path, keys[:len(path)], func(step tree.Step, key string) bool {
+			text, _ := step.Key()
+			return text == key
+		})
+	})
 }
 
 // requiresKeys reports whether the server may refuse the Secret without some of its keys.
@@ -96,7 +115,7 @@ func (r *Resource) pickValues(keys []string) *tree.Node {
 // enforcedValues returns those that a rewrite puts over the live ones, and firstValues those that it adds where they are missing.
 func (r *Resource) enforcedValues() *tree.Node {
 	switch keys := r.secretKeys(); {
-	case !tree.IsUnknown(tree.Get(r.Root, "data")) || !keys.text:
+	case !tree.IsUnknown(tree.Get(r.Root, "data")) || len(keys.ceded) > 0:
 		return r.pickValues(keys.rewritten)
 	case r.requiresKeys():
 		return r.secretValues()
@@ -120,14 +139,16 @@ func (r *Resource) rewrittenValues() *tree.Node {
 func (r *Resource) textValues() *tree.Node {
 	keys := r.secretKeys()
 	var conditions []string
-	if len(keys.placeholders) > 0 {
-		conditions = append(conditions, "!contains("+hcl.Inline(tree.Strings(keys.placeholders...))+", key)")
+	if others := slices.Compact(slices.Sorted(slices.Values(slices.Concat(keys.placeholders, keys.ceded)))); len(others) > 0 {
+		conditions = append(conditions, "!contains("+hcl.Inline(tree.Strings(others...))+", key)")
 	}
 	if keys.unsure {
 		conditions = append(conditions, isText)
 	}
 	if !keys.text {
 		return nil
+	} else if slices.Contains(keys.ceded, "*") {
+		return tree.Map()
 	}
 	filter := strings.TrimSuffix(" if "+strings.Join(conditions, " && "), " if ")
 	return hcl.Expression("sensitive({ for key, value in " + r.secretValues().Value + " : key => base64decode(value)" + filter + " })")
