@@ -3,6 +3,7 @@ package stack
 import (
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 )
 
@@ -117,9 +118,17 @@ func (u *upgradeRun) applyStages(step string) (actions map[Reference]string, las
 				actions[object] = action
 			}
 		}
+		for address := range last.Actions {
+			if helper := secretHelper.FindStringSubmatch(address); helper != nil && actions[u.objects[helper[1]]] == "" {
+				actions[u.objects[helper[1]]] = "update"
+			}
+		}
 	}
 	return actions, last
 }
+
+// secretHelper matches the resources through which Terraform updates a Secret, and captures the Secret's name.
+var secretHelper = regexp.MustCompile(`^kubernetes_(?:secret_v1_data|labels|annotations)\.(\w+)_(?:own|clear|drop)\b`)
 
 func (u *upgradeRun) objectAt(address string) (Reference, bool) {
 	object, found := u.objects[manifestName(address)]

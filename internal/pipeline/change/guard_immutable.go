@@ -53,7 +53,7 @@ func guardSealing(c *Change) []Hazard {
 	}
 	steps := c.recreationSteps()
 	return []Hazard{{
-		Kind: Kind{report.RuleImmutable, "immutable-field"}, Gate: NeedsAccept, Paths: []string{"immutable"},
+		Kind: Kind{report.RuleImmutable, "object-replaced"}, Gate: NeedsAccept, Paths: []string{"immutable"},
 		Message: "the Secret becomes immutable, for which it has to be created anew, without any values that the cluster added to it",
 		Steps:   Steps{steps + "; then regenerate with ", ", and apply", "unless you have done so: " + steps},
 	}}
