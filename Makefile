@@ -13,7 +13,7 @@ LINT  := $(CURDIR)/.tools/lint
 FUZZ  := -fuzztime $(FUZZTIME) -fuzzminimizetime 5s
 E2E   := cd e2e && VENDORIZE_STACK=$(STACK) VENDORIZE_OLDEST_STACK=$(OLDEST) VENDORIZE_LEGACY_STACK=$(LEGACY) VENDORIZE_OPERATORS=$(OPERATORS) VENDORIZE=$(CURDIR)/bin/vendorize
 
-.PHONY: build install test race lint e2e e2e-corpus e2e-upgrades e2e-charts e2e-operators e2e-random e2e-image bench bench-plans fuzz generate dist clean
+.PHONY: build install test race lint e2e e2e-long e2e-corpus e2e-upgrades e2e-charts e2e-operators e2e-random e2e-image bench bench-plans fuzz generate dist clean
 
 build:
 	go build -tags $(TAGS) -ldflags '$(LDFLAGS)' -o bin/ ./cmd/vendorize
@@ -31,9 +31,12 @@ lint: $(LINT)/installed
 	$(LINT)/bin/golangci-lint run --build-tags $(TAGS) ./...
 	cd e2e && $(LINT)/bin/golangci-lint run ./...
 
-# -short leaves most of the long tables to their own targets.
+# -short leaves the slowest tests, and most of the long tables, to their own targets.
 e2e: build $(STACK)/installed $(OLDEST)/installed $(LEGACY)/installed $(OPERATORS)/cert-manager/installed
-	$(E2E) go test -count=1 -short -parallel 2 -timeout 30m -v $(E2EFLAGS) .
+	$(E2E) go test -count=1 -short -parallel 3 -timeout 30m -v $(E2EFLAGS) .
+
+e2e-long: build $(STACK)/installed $(OLDEST)/installed $(LEGACY)/installed
+	$(E2E) go test -count=1 -parallel 3 -timeout 60m -v -skip '^Test(Corpus|Upgrades|UpgradesInOneApply|VendorCharts|Operators|RandomUpgrades|RandomCustomResources)$$' $(E2EFLAGS) .
 
 e2e-corpus: build $(STACK)/installed
 	$(E2E) go test -count=1 -parallel 2 -timeout 40m -v -run '^TestCorpus$$' .

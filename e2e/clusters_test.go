@@ -9,6 +9,7 @@ import (
 )
 
 func TestExampleOfThreeClusters(t *testing.T) {
+	onlyInLongRun(t)
 	t.Parallel()
 	examples := t.TempDir()
 	if err := os.CopyFS(examples, os.DirFS("../examples")); err != nil {

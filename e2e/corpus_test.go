@@ -159,6 +159,7 @@ func printTable(bundles []bundle, rows []row) {
 }
 
 func TestFlatHCLOfVendorCRDs(t *testing.T) {
+	onlyInLongRun(t)
 	t.Parallel()
 	files := stack.Corpus(t, "aws-vpc-cni/v1.9.3/calico-operator.yaml", "pixie/2022-04-13/*", "jenkins-operator/v0.7.1/jenkins.io_jenkins.yaml",
 		"gateway-api/v1.0.0/gateway.networking.k8s.io_*", "prometheus-operator/v0.52.0/monitoring.coreos.com_*")

@@ -52,6 +52,7 @@ var customCases = []customCase{{
 }}
 
 func TestCustomShapesInstallAndUpgrade(t *testing.T) {
+	onlyInLongRun(t)
 	t.Parallel()
 	var old, next string
 	var resources []string

@@ -61,6 +61,7 @@ func TestHooksAreStepsOfTheApply(t *testing.T) {
 }
 
 func TestHooksOfAnAdoptedRelease(t *testing.T) {
+	onlyInLongRun(t)
 	t.Parallel()
 	r := newHookedRelease(t, stack.NewCluster(t), "kubernetes_manifest")
 	helm := stack.Command{Name: "helm", Args: []string{"install", "shop", r.flags[0], "-n", r.namespace, "--kubeconfig", r.cluster.CurrentKubeconfig(), "--no-hooks"}}

@@ -59,6 +59,7 @@ spec:
 }
 
 func TestJudgeAfterAnUpgrade(t *testing.T) {
+	onlyInLongRun(t)
 	t.Parallel()
 	cluster := stack.NewCluster(t)
 	cluster.AwaitControllers() // a Pod needs its namespace's default account

@@ -17,6 +17,7 @@ var servers = map[string]func(testing.TB, ...string) *stack.Cluster{
 }
 
 func TestLifecyclesMatchDiscovery(t *testing.T) {
+	onlyInLongRun(t)
 	t.Parallel()
 	shipped, possible, all := map[string]map[stack.Kind]stack.Resource{}, map[string]map[stack.Kind]stack.Resource{}, map[stack.Kind]stack.Resource{}
 	for version, start := range servers {

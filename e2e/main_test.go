@@ -20,6 +20,13 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
+// onlyInLongRun keeps a slow test out of CI, which has a time limit.
+func onlyInLongRun(t *testing.T) {
+	if testing.Short() {
+		t.Skip("`make e2e-long` runs it")
+	}
+}
+
 func absolute(t *testing.T, path string) string {
 	t.Helper()
 	path, err := filepath.Abs(path)

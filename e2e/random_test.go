@@ -55,6 +55,7 @@ func TestRandomUpgrades(t *testing.T) {
 }
 
 func TestRandomUpgradesFailWithoutTheRules(t *testing.T) {
+	onlyInLongRun(t)
 	t.Parallel()
 	var flags []string
 	for _, rule := range []string{"allocated", "defaults", "digest", "replacement", "replicas", "shared-fields"} {

@@ -10,6 +10,7 @@ import (
 const awkwardNote = "it's $(text) ${too}"
 
 func TestBlockDeviceGetsItsStatusOnce(t *testing.T) {
+	onlyInLongRun(t)
 	t.Parallel()
 	crd, device := stack.Corpus(t, "openebs-ndm/v2.1.0/openebs.io_blockdevices.yaml")[0], "testdata/devices.yaml"
 	cluster := stack.NewCluster(t)

@@ -47,6 +47,7 @@ func trapCluster(t *testing.T) *stack.Cluster {
 
 // TestTrapsAsWritten shows each failure without vendorize, and that check predicts it in Terraform's own words.
 func TestTrapsAsWritten(t *testing.T) {
+	onlyInLongRun(t)
 	t.Parallel()
 	traps, cluster := readTraps(t), trapCluster(t)
 	cluster.Kubectl("create", "-f", trapCRDs).Run(t)

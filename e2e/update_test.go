@@ -107,6 +107,7 @@ func TestDeclaredResourcesUpdateInPlace(t *testing.T) {
 }
 
 func TestUndeclaredResourcesFailUntilDeclared(t *testing.T) {
+	onlyInLongRun(t)
 	t.Parallel()
 	crds, resources := operatedCRDs(t), "testdata/operated.yaml"
 	cluster := stack.NewCluster(t)
@@ -136,6 +137,7 @@ func TestUndeclaredResourcesFailUntilDeclared(t *testing.T) {
 }
 
 func TestNestedOpenObjectUpdatesInPlace(t *testing.T) {
+	onlyInLongRun(t)
 	t.Parallel()
 	files := stack.Corpus(t, "portworx/23.10.5/*_crd.yaml", "portworx/23.10.5/*_cr.yaml")
 	cluster := stack.NewCluster(t)

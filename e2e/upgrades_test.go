@@ -22,7 +22,10 @@ type upgradeRow struct {
 func TestUpgrades(t *testing.T) { judgeUpgrades(t, quickUpgrades) }
 
 func TestUpgradesInOneApply(t *testing.T) {
-	judgeUpgrades(t, []string{"gateway-api"}, "--custom-resource-type", "helm_release")
+	if testing.Short() {
+		t.Skip("`make e2e-upgrades` runs it")
+	}
+	judgeUpgrades(t, nil, "--custom-resource-type", "helm_release")
 }
 
 // judgeUpgrades takes one apply for each release if it is given flags. With -short it takes only the quick ones.

@@ -50,6 +50,7 @@ const variablesSpec = `  secretType: kubernetes_secret_v1
 `
 
 func TestOneModuleServesRootsWithDifferentValues(t *testing.T) {
+	onlyInLongRun(t)
 	t.Parallel()
 	module := synced(t, t.TempDir(), manifest("v1 ServiceAccount", "web", "")+manifest("v1 Secret", "api", "stringData: {user: admin}")+job("a")+
 		service("web", "ports: [{name: http, port: 80}]")+
