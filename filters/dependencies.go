@@ -14,7 +14,7 @@ var heldByDependency = rule{
 		}
 		p := problem{"the Bundle " + owner + ", on which this one depends, has this object too", "leave it out of one of them with exclude", alreadyExists}
 		if !builtin.Stage(s.id).IsFirst() {
-			if _, installed := s.run.Ledger.Brief.Memory.Objects[s.id.Key()]; s.limits.OnlyCreates && !installed && !s.run.Ledger.Brief.Importing {
+			if s.limits.OnlyCreates && s.installedID().Kind == "" && !s.run.isImporting() {
 				s.report(Error, nil, p)
 			}
 			return

@@ -29,7 +29,7 @@ func Manifests(t testing.TB, text []byte) []*tree.Node {
 	for _, block := range blocks {
 		if attribute := block.Body.Attributes["manifest"]; attribute != nil {
 			manifests = append(manifests, Parse(t, evaluate(t, attribute))...)
-		} else if block.Type == "resource" && block.Labels[0] == "kubernetes_secret_v1" {
+		} else if block.Type == "resource" && block.Body.Attributes["type"] != nil { // which only a Secret's block has
 			manifests = append(manifests, secretOf(t, block, blocks))
 		}
 	}
