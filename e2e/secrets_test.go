@@ -211,6 +211,7 @@ func TestValuesThatAreLeftToAController(t *testing.T) {
 	i.cluster.Kubectl("patch", "secret/api", "secret/rotated", "--field-manager=operator", "-p", `{"stringData": {"token": "theirs", "key": "theirs"}}`).Run(t)
 	i.WantEmptyPlan()
 	i.regenerate(release("", "three"), ceding...)
+	i.regenerate(release("", "three"), ceding...)
 	i.Apply()
 	i.WantEmptyPlan()
 	wantSecrets(t, i.cluster, ".data.token}{.data.user", map[string]string{"api": toBase64("theirs") + toBase64("three")})

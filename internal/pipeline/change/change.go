@@ -197,7 +197,7 @@ func (c *Change) followEntries() {
 	o := c.After
 	if o.Limits().OnlySecrets {
 		if o.Forgets = resource.DefaultType().Name() + "." + o.Name; c.Before != nil {
-			o.Cleared = o.ClearedEntries(c.Before.Written())
+			o.Cleared, o.Resent = o.ClearedEntries(c.Before.Written()), o.ResentKeys(c.Before.Written())
 		}
 	}
 	if o.GoesLast && o.Trigger != "" && (len(o.TriggerVariables) > 0 || c.triggered() || c.Before != nil && !c.Before.Written().GoesLast) {

@@ -126,7 +126,8 @@ type Takeover struct {
 type Written struct {
 	Manifest *tree.Node
 	Computed []string
-	// Cleared and GoesLast are as in its resource.
+	// Cleared, Resent and GoesLast are as in its resource.
+	Resent   []string
 	Cleared  map[string][]string
 	GoesLast bool
 }

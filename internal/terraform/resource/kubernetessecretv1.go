@@ -71,7 +71,11 @@ func (kubernetesSecretV1) ReadBack(arguments *tree.Node) memory.Written {
 	if data := cmp.Or(tree.Get(arguments, valuesSuffix), tree.Get(arguments, "binary_data")); data != nil {
 		tree.Append(root, "data", data)
 	}
-	return memory.Written{Manifest: root, Cleared: readCleared(arguments)}
+	written := memory.Written{Manifest: root, Cleared: readCleared(arguments)}
+	for _, key := range tree.Items(tree.Get(arguments, "input")) {
+		written.Resent = append(written.Resent, key.Value)
+	}
+	return written
 }
 
 func (kubernetesSecretV1) writeArguments(w *hcl.Writer, r *Resource) {

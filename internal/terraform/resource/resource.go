@@ -46,6 +46,8 @@ type Resource struct {
 	SharesKeys, WatchesKeys bool
 	// Contested marks a Secret whose values a controller may replace. They are sent when they change, and drift in them stays.
 	Contested bool
+	// Resent holds the result of [Resource.ResentKeys].
+	Resent []string
 	// OnlyAt is set for a hook that runs at that install, and never again.
 	OnlyAt *Install
 	// Shared marks an object that the cluster needs, which Terraform must never delete.

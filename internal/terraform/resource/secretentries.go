@@ -162,6 +162,8 @@ func JoinHelpers(blocks []hcl.Block) {
 		for key, value := range tree.Fields(block.Arguments) {
 			if name, found := strings.CutSuffix(key, valuesSuffix); found && block.Type == "locals" && secrets[name] != nil {
 				tree.Set(secrets[name], valuesSuffix, value)
+			} else if key == "input" && len(block.Labels) == 2 && strings.HasSuffix(block.Labels[1], valuesSuffix) {
+				tree.Set(cmp.Or(secrets[strings.TrimSuffix(block.Labels[1], valuesSuffix)], tree.Map()), key, value)
 			} else if key == "for_each" && len(block.Labels) == 2 && strings.HasSuffix(block.Labels[1], clearSuffix) {
 				tree.Set(cmp.Or(secrets[strings.TrimSuffix(block.Labels[1], clearSuffix)], tree.Map()), block.Labels[0], value)
 			}

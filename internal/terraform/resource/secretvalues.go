@@ -13,6 +13,7 @@ import (
 
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 	"github.com/vendorize/vendorize/internal/terraform/hcl"
+	"github.com/vendorize/vendorize/internal/terraform/memory"
 )
 
 // valuesSuffix ends the names of the local value that holds a Secret's data, and of the trigger that has it rewritten.
@@ -53,12 +54,26 @@ func (r *Resource) secretKeys() (keys secretKeys) {
 			certain = strings.HasPrefix(value.Value, "base64encode(")
 		}
 		switch keys.text = keys.text || certain || tree.IsUnknown(value); {
-		case r.leavesToOthers("data", key):
+		case r.cedes(key) && r.Remembered && !tree.IsUnknown(value) && !slices.Contains(r.Resent, key):
 			keys.placeholders, keys.ceded = append(keys.placeholders, key), append(keys.ceded, key)
-		case r.Contested:
+		case r.cedes(key):
 			keys.rewritten, keys.ceded = append(keys.rewritten, key), append(keys.ceded, key)
 		case !certain || r.requiresKeys():
 			keys.rewritten, keys.unsure = append(keys.rewritten, key), keys.unsure || !certain
+		}
+	}
+	return keys
+}
+
+func (r *Resource) cedes(key string) bool { return r.Contested || r.leavesToOthers("data", key) }
+
+// ResentKeys returns the ceded keys whose value the vendor has changed, in this release or an earlier one.
+// Any other is never written over a live value, not even when the Secret is imported.
+func (r *Resource) ResentKeys(earlier memory.Written) (keys []string) {
+	for key, value := range tree.Fields(tree.Get(r.Root, "data")) {
+		before := tree.Get(earlier.Manifest, "data", key)
+		if r.cedes(key) && !isPlaceholder(value) && !tree.IsUnknown(value) && (slices.Contains(earlier.Resent, key) || before != nil && before.Value != value.Value) {
+			keys = append(keys, key)
 		}
 	}
 	return keys
@@ -115,9 +130,9 @@ func (r *Resource) pickValues(keys []string) *tree.Node {
 // enforcedValues returns those that a rewrite puts over the live ones, and firstValues those that it adds where they are missing.
 func (r *Resource) enforcedValues() *tree.Node {
 	switch keys := r.secretKeys(); {
-	case !tree.IsUnknown(tree.Get(r.Root, "data")) || len(keys.ceded) > 0:
+	case !tree.IsUnknown(tree.Get(r.Root, "data")):
 		return r.pickValues(keys.rewritten)
-	case r.requiresKeys():
+	case r.requiresKeys() || len(keys.ceded) > 0:
 		return r.secretValues()
 	}
 	return hcl.Expressionf("{ for key, value in %s : key => value if !"+isText+" }", r.secretValues())
@@ -163,6 +178,9 @@ func (r *Resource) writeSecretValues(w *hcl.Writer) {
 	}
 	w.Block(fmt.Sprintf(`resource "terraform_data" %q`, r.Name+valuesSuffix), func() {
 		w.Attribute("triggers_replace", hcl.Expressionf("sensitive(sha256(jsonencode([%s, %s])))", tree.Strings(r.secretKeys().placeholders...), r.enforcedValues()))
+		if len(r.Resent) > 0 { // for the next run to read back
+			w.Attribute("input", tree.Strings(r.Resent...))
+		}
 	}, "When this changes, the Secret is written again, with the bytes that others have put there.")
 	read := func(suffix, argument string, value *tree.Node, comments ...string) {
 		w.Block(fmt.Sprintf("data %q %q", r.Type.Name(), r.Name+suffix), func() {
