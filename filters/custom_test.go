@@ -46,8 +46,8 @@ func TestDescriptions(t *testing.T) {
 func TestTwoStages(t *testing.T) {
 	in := withSpec("{}") + widget("")
 	testRule(t, "two-stages", []row{
-		{name: "flat", target: typed, in: in, findings: "warning apiVersion"},
-		{name: "staged", target: typed, staged: true, in: in},
+		{name: "flat", target: typed, blocks: true, in: in, findings: "warning apiVersion"},
+		{name: "staged", target: typed, in: in},
 		{name: "installed already", target: typed, with: withSpec("{}"), in: widget("")},
 	})
 }

@@ -42,7 +42,7 @@ func TestHooksOfCharts(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			kept, _ := object.ParseSelectors(c.keep)
 			ledger := facts.NewLedger(facts.Brief{
-				Target: facts.Target{Terraform: true, Blocks: !c.noBlocks}, KeptHooks: kept,
+				Target: row{target: typed, blocks: !c.noBlocks}.output(), KeptHooks: kept,
 				TypeOf: func(object.ID) resource.Type { return resource.DefaultType() },
 			})
 			nodes, shared := parse(t, c.in), &filters.Context{Ledger: ledger}

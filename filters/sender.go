@@ -26,13 +26,13 @@ type sender struct {
 
 func senderOf(brief *facts.Brief, id object.ID) sender {
 	target := brief.Target
-	if !target.Terraform {
+	if !target.ForTerraform() {
 		return sender{foreseen: resource.DefaultType().Limits()}
 	}
 	chosen := brief.TypeOf(id)
 	return sender{
 		forTerraform: true, typeName: chosen.Name(), limits: chosen.Limits(), foreseen: chosen.Limits(),
-		hasSettings: target.Settings, inBlock: target.Blocks, isStaged: target.Staged, isRecorded: target.Folder,
+		hasSettings: target.HasSettings(), inBlock: target.HasBlocks(), isStaged: target.IsStaged(), isRecorded: target.HasRecord(),
 	}
 }
 

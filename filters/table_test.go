@@ -25,8 +25,8 @@ type row struct {
 	settings filters.Settings
 	// target is the objects' resource type, or nil for plain manifests.
 	target resource.Type
-	// blocks runs the rule as for the hcl format, and staged as for one that applies CRDs first.
-	blocks, staged bool
+	// blocks runs the rule as for the hcl format. Otherwise objects that have a type are for a map.
+	blocks bool
 	// installed and declared are what the last run wrote.
 	installed string
 	declared  map[string][]string
@@ -60,9 +60,19 @@ func (r row) memory(t *testing.T) memory.Memory {
 	return m
 }
 
+func (r row) output() facts.Target {
+	switch {
+	case r.blocks:
+		return facts.Blocks
+	case r.target != nil:
+		return facts.ManifestMap
+	}
+	return facts.Manifests
+}
+
 func (r row) apply(t *testing.T, name string, nodes []*yaml.RNode) ([]*yaml.RNode, string) {
 	shared := &filters.Context{With: parse(t, r.with), Ledger: facts.NewLedger(facts.Brief{
-		Target: facts.Target{Terraform: r.target != nil, Settings: r.blocks, Blocks: r.blocks, Staged: r.staged},
+		Target: r.output(),
 		TypeOf: func(object.ID) resource.Type { return r.target },
 		Memory: r.memory(t),
 	})}

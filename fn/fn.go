@@ -77,7 +77,7 @@ func (f Function) process(ctx context.Context, list *resourceList) ([]*tree.Node
 		}
 	}
 	earlier := takeEarlierOutput(&input)
-	result, err := pipeline.Normalize(input, facts.Target{})
+	result, err := pipeline.Normalize(input, facts.Manifests)
 	if err != nil {
 		return nil, nil, err
 	}

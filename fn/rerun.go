@@ -23,11 +23,11 @@ func takeEarlierOutput(input *pipeline.Input) earlierOutput {
 	// Patches and the namespace can change an identity, so only a run can tell them.
 	alone := *input
 	alone.Items = nil
-	generated, err := pipeline.Normalize(alone, facts.Target{})
+	generated, err := pipeline.Normalize(alone, facts.Manifests)
 	if err != nil {
 		// A patch may be meant for one of the other items.
 		alone.Spec.Patches = nil
-		if generated, err = pipeline.Normalize(alone, facts.Target{}); err != nil {
+		if generated, err = pipeline.Normalize(alone, facts.Manifests); err != nil {
 			return nil // the real run reports it
 		}
 	}

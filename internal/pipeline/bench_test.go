@@ -28,7 +28,7 @@ func BenchmarkStages(b *testing.B) {
 		return err
 	})
 	stage("decode+rules", func() error {
-		_, err := Normalize(input(config.Spec{}, data), facts.Target{})
+		_, err := Normalize(input(config.Spec{}, data), facts.Manifests)
 		return err
 	})
 	for _, name := range []string{"yaml", "json", "hcl"} {

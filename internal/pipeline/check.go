@@ -2,8 +2,8 @@ package pipeline
 
 import (
 	"github.com/vendorize/vendorize/filters"
-	"github.com/vendorize/vendorize/internal/pipeline/format"
 	"github.com/vendorize/vendorize/internal/pipeline/report"
+	"github.com/vendorize/vendorize/internal/terraform/facts"
 	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
 
@@ -11,7 +11,7 @@ import (
 // runs the rules' checks for one file of blocks, and ranks each finding by its effect, mended or not.
 func Check(in Input) (report.Report, error) {
 	in.Spec.SecretType = resource.DefaultType().Name()
-	result, err := normalize(in, format.Named("hcl").Target(), filters.Checks)
+	result, err := normalize(in, facts.Blocks, filters.Checks)
 	if err != nil {
 		return report.Report{}, err
 	}

@@ -16,7 +16,7 @@ func withNamespace(in Input, target facts.Target, objects []*tree.Node) []*tree.
 		other := object.Identify(root)
 		return other.GroupKind() == object.Namespace && other.Name == id.Name
 	}
-	if !in.Spec.CreateNamespace || builtin.MadeByCluster(id) || slices.ContainsFunc(objects, isIt) || !target.Terraform && in.Dependency != nil && in.Dependency(id) != "" {
+	if !in.Spec.CreateNamespace || builtin.MadeByCluster(id) || slices.ContainsFunc(objects, isIt) || !target.ForTerraform() && in.Dependency != nil && in.Dependency(id) != "" {
 		return objects
 	}
 	root := tree.Texts("apiVersion", id.APIVersion, "kind", id.Kind)

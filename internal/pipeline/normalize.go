@@ -43,7 +43,7 @@ func Normalize(in Input, target facts.Target) (*Normalized, error) {
 
 func normalize(in Input, target facts.Target, rules func(*filters.Context, filters.Settings) []filters.Rule) (*Normalized, error) {
 	n := &Normalized{notes: report.Notes{Files: map[*tree.Node]string{}}}
-	keepsVariables := target.Blocks && in.Spec.Target().Blocks
+	keepsVariables := target.HasBlocks() && in.Spec.Target().HasBlocks()
 	variables := edit.NewVariables(in.Spec, keepsVariables)
 	given, err := read(in, variables.ByName(), keepsVariables, &n.notes)
 	if err != nil {
@@ -103,7 +103,7 @@ func (n *Normalized) warnOfShrinking() {
 	switch brief := n.ledger.Brief; {
 	case len(brief.Memory.Declared) > 0 && len(n.ledger.Declared) == 0:
 		n.notes.Add(filters.Warning, report.RuleStateless, nil, "the keys that earlier runs declared are forgotten; "+harm, "run the schemaless rule to keep them")
-	case len(n.ledger.Declared) > 0 && !brief.Target.Folder:
+	case len(n.ledger.Declared) > 0 && !brief.Target.HasRecord():
 		n.notes.Add(filters.Warning, report.RuleStateless, nil,
 			"this output does not remember its declared keys, so removing a key from the resources removes it from the schema; "+harm,
 			"pass a sample resource that has the old key with --with, or write a folder with --format module or --split")

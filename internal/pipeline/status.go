@@ -12,7 +12,7 @@ import (
 
 // StatusScript returns a shell command for each relocated status, and the findings about statuses.
 func StatusScript(in Input) (string, report.Report, error) {
-	p, all, err := Run(in, facts.Target{})
+	p, all, err := Run(in, facts.Manifests)
 	if err != nil {
 		return "", report.Report{}, err
 	}

@@ -59,7 +59,7 @@ func (r *runner) neighboursOf(b config.Bundle) func(object.ID) []string {
 func (p *Project) readHolders() holders {
 	written := holders{}
 	for _, b := range p.bundles {
-		if destination, err := output.Open(b.Spec, p.dir()); err == nil && b.Spec.Target().Terraform {
+		if destination, err := output.Open(b.Spec, p.dir()); err == nil && b.Spec.Target().ForTerraform() {
 			for key := range destination.Memory().Objects {
 				written.add(b.Metadata.Name, key)
 			}
@@ -70,7 +70,7 @@ func (p *Project) readHolders() holders {
 
 // notePlanned has a bundle's new objects take the place of those that its output has.
 func (r *runner) notePlanned(name string, p *plan.Plan) {
-	if p == nil || !p.Target.Terraform {
+	if p == nil || !p.Target.ForTerraform() {
 		return
 	}
 	r.replanned[name] = true

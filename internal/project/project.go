@@ -14,6 +14,7 @@ import (
 	"github.com/vendorize/vendorize/internal/pipeline/config"
 	"github.com/vendorize/vendorize/internal/project/lock"
 	"github.com/vendorize/vendorize/internal/project/turn"
+	"github.com/vendorize/vendorize/internal/terraform/facts"
 )
 
 // Project is a vendorize.yaml with the lock beside it.
@@ -76,7 +77,7 @@ func (p *Project) validate(b config.Bundle) error {
 		return errors.New("the Bundle needs spec.output, a file or a folder")
 	case p.location(b.Spec.Output) == p.location(filepath.Base(p.file)) || p.location(b.Spec.Output) == p.location(lock.FileName):
 		return errors.New("spec.output would overwrite the configuration or its lock")
-	case !isModule(b.Spec) && slices.ContainsFunc(b.Spec.Sources, func(source string) bool { return p.location(source) == p.location(b.Spec.Output) }):
+	case b.Spec.Target() != facts.Module && slices.ContainsFunc(b.Spec.Sources, func(source string) bool { return p.location(source) == p.location(b.Spec.Output) }):
 		return errors.New("spec.output is one of spec.sources, so each sync would read what the last one wrote")
 	}
 	return nil
@@ -103,9 +104,6 @@ func (c claims) add(b *config.Bundle, location string) error {
 	}
 	return nil
 }
-
-// isModule reports whether the output is a folder that holds no manifests, and so cannot be read as a source.
-func isModule(spec config.Spec) bool { return spec.WritesFolder() && spec.Target().Staged }
 
 func (p *Project) location(path string) string { return location(config.Resolve(p.dir(), path)) }
 

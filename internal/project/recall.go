@@ -15,7 +15,7 @@ import (
 // recall returns what a bundle's output remembers, with what the lock knows of it.
 func (r *runner) recall(b config.Bundle, destination *output.Destination) memory.Memory {
 	remembered, record := destination.Memory(), r.ledger.record(b.Metadata.Name)
-	if record.Output == lock.OutputOf(b.Spec) && hasLayout(b.Spec) && destination.IsGone() {
+	if record.Output == lock.OutputOf(b.Spec) && b.Spec.Target().NamesObjects() && destination.IsGone() {
 		remembered.Lost = memory.Lost{Bundle: object.ID{APIVersion: config.APIVersion, Kind: "Bundle", Name: b.Metadata.Name}, Layout: record.Layout}
 	}
 	remembered.Accepted, remembered.HeldBy = maps.Clone(record.Accepted), r.neighboursOf(b)
@@ -36,11 +36,11 @@ func (r *runner) generate(in pipeline.Input, remembered memory.Memory, destinati
 // recordOf returns what the lock is to say of a bundle once its output is written.
 func (r *runner) recordOf(b config.Bundle, g Generation) lock.Record {
 	before, next := r.ledger.record(b.Metadata.Name), lock.Record{Pins: r.entries(b, &g.Input)}
-	fromEarlierRelease := before.Bundle != "" && before.Layout == "" && hasLayout(b.Spec)
+	fromEarlierRelease := before.Bundle != "" && before.Layout == "" && b.Spec.Target().NamesObjects()
 	if r.Mode == Check && fromEarlierRelease { // whose lock is not stale for lacking the rest
 		return next
 	}
-	if next.Accepted = map[string][]string{}; hasLayout(b.Spec) {
+	if next.Accepted = map[string][]string{}; b.Spec.Target().NamesObjects() {
 		next.Layout = g.Plan.Memory.Layout()
 	}
 	for _, entry := range b.Spec.Accept {
@@ -52,6 +52,3 @@ func (r *runner) recordOf(b config.Bundle, g Generation) lock.Record {
 	}
 	return next
 }
-
-// hasLayout is false for a single file of manifests, which has no addresses and no record.
-func hasLayout(spec config.Spec) bool { return spec.Target().Terraform || spec.WritesFolder() }

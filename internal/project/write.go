@@ -57,7 +57,7 @@ func (r *runner) store() error {
 // enqueue records a bundle in the lock, which is not stored yet.
 func (r *runner) enqueue(ctx context.Context, b config.Bundle, g Generation) error {
 	record := r.recordOf(b, g)
-	if !b.Spec.Target().Terraform && len(g.pending.Stale()) > 0 {
+	if !b.Spec.Target().ForTerraform() && len(g.pending.Stale()) > 0 {
 		r.readable = append(r.readable, r.project.location(b.Spec.Output))
 	}
 	return interrupt.Shield(ctx, func() error {

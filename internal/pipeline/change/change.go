@@ -95,7 +95,10 @@ func Compute(earlier memory.Memory, output Output) []*Change {
 	parallel.Each(s.changes, (*Change).decide)
 	parallel.Each(s.changes, func(c *Change) {
 		for _, guard := range guards {
-			for _, h := range guard(c) {
+			if !guard.isFor(output.Target) {
+				continue
+			}
+			for _, h := range guard.find(c) {
 				h.Object = c.ID
 				c.Hazards = append(c.Hazards, h)
 			}
@@ -167,7 +170,7 @@ func (c *Change) edited() *tree.Node {
 // decide settles the action of an object that route has not handed over.
 func (c *Change) decide() {
 	if c.After == nil {
-		if c.Action = Destroy; c.disowned[c.ID.Key()] && c.output.Target.Blocks {
+		if c.Action = Destroy; c.disowned[c.ID.Key()] && c.output.Target.HasBlocks() {
 			c.Action = Forget
 		}
 		return
@@ -218,7 +221,7 @@ func (c *Change) Forecast(written *resource.Resource) Action {
 		return Update
 	case c.Action == Forget:
 		return Keep
-	case c.Action == Keep && c.stays() && c.Before.Block != nil && c.output.Target.Blocks && !written.HasArgumentsOf(c.Before.Block()):
+	case c.Action == Keep && c.stays() && c.Before.Block != nil && c.output.Target.HasBlocks() && !written.HasArgumentsOf(c.Before.Block()):
 		return Update
 	}
 	return c.Action

@@ -25,7 +25,7 @@ type world struct {
 	adjust               func(*memory.Memory, *Output)
 }
 
-var module = facts.Target{Terraform: true, Settings: true, Blocks: true, Staged: true, Folder: true}
+var module = facts.Module
 
 func (w world) output(t *testing.T, text, typeName string) Output {
 	output := Output{Target: *cmp.Or(w.target, &module)}
@@ -36,9 +36,9 @@ func (w world) output(t *testing.T, text, typeName string) Output {
 	output.Definitions = crd.NewIndex(roots)
 	for _, root := range roots {
 		id := object.Identify(root)
-		o := State{Schema: output.Definitions.VersionOf(id), Facts: &facts.Object{Replaceable: output.Target.Blocks && builtin.LossOf(id, root).Replaced == ""}}
-		o.Resource = resource.Resource{Root: root, ID: id, Stage: builtin.Stage(id), Name: resource.BaseName(id), Module: ModuleOf(id, output.Target)}
-		if output.Target.Terraform {
+		o := State{Schema: output.Definitions.VersionOf(id), Facts: &facts.Object{Replaceable: output.Target.HasBlocks() && builtin.LossOf(id, root).Replaced == ""}}
+		o.Resource = resource.Resource{Root: root, ID: id, Stage: builtin.Stage(id), Name: resource.BaseName(id), Module: output.Target.ModuleOf(id)}
+		if output.Target.ForTerraform() {
 			o.Type = cmp.Or(resource.TypeNamed(typeName), resource.DefaultType())
 		}
 		output.Objects = append(output.Objects, o)

@@ -5,12 +5,10 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/vendorize/vendorize/internal/kube/builtin"
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 	"github.com/vendorize/vendorize/internal/support/parallel"
 	"github.com/vendorize/vendorize/internal/support/shell"
-	"github.com/vendorize/vendorize/internal/terraform/facts"
 	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
 
@@ -35,7 +33,7 @@ func patchCommand(id object.ID, patch *tree.Node) string {
 
 // address returns where Terraform is to have the object. In a map of manifests, the user has named the resource.
 func (c *Change) address() string {
-	if !c.output.Target.Blocks {
+	if !c.output.Target.HasBlocks() {
 		return fmt.Sprintf("%s.NAME[%q]", c.After.Type.Name(), c.ID.Key())
 	}
 	return c.After.FullAddress()
@@ -47,24 +45,13 @@ func (c *Change) InstalledAddresses() []string {
 		return []string{c.address()}
 	}
 	return parallel.Map(resource.InstalledAddresses(*c.Before, cmp.Or(c.Before.Name, resource.BaseName(c.ID))), func(address string) string {
-		return resource.InModule(ModuleOf(c.ID, c.output.Target), address)
+		return resource.InModule(c.output.Target.ModuleOf(c.ID), address)
 	})
 }
 
 // forgetCommand takes the object out of the state, and leaves it in the cluster.
 func (c *Change) forgetCommand() string {
 	return Command(append([]string{"terraform", "state", "rm"}, c.InstalledAddresses()...)...)
-}
-
-// FirstStageModule holds the Namespaces and CRDs of an output that has blocks and stages.
-const FirstStageModule = "module.crds"
-
-// ModuleOf returns the address of the nested module that holds an object, or "".
-func ModuleOf(id object.ID, target facts.Target) string {
-	if target.Blocks && target.Staged && builtin.Stage(id).IsFirst() {
-		return FirstStageModule
-	}
-	return ""
 }
 
 // mergePatch returns the JSON merge patch that leads from one value to another.

@@ -11,7 +11,7 @@ import (
 // guardAddresses refuses a Service that takes a fixed port or address from one that goes. Terraform would create the one while it
 // destroys the other, the server would refuse it, and neither would be left.
 func guardAddresses(c *Change) []Hazard {
-	if c.Action != Destroy || c.ID.GroupKind() != object.Service || !c.output.Target.Terraform {
+	if c.Action != Destroy || c.ID.GroupKind() != object.Service {
 		return nil
 	}
 	for _, held := range fixedAddresses(c.Installed()) {

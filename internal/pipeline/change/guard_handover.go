@@ -17,7 +17,7 @@ func guardHandover(c *Change) (hazards []Hazard) {
 		hazards = append(hazards, Hazard{Kind: needsImport, Mild: true, Message: c.describeRetyping() + ", so it is handed over to the address `" + c.address() + "`; regenerating prints the steps"})
 	}
 	old := c.formerType().Limits()
-	if !c.output.Target.Folder && old.DefaultManager != "" && o.FieldManager == "" && o.Limits().DefaultManager != "" {
+	if !c.output.Target.HasRecord() && old.DefaultManager != "" && o.FieldManager == "" && o.Limits().DefaultManager != "" {
 		warn("the new resource type has another field manager, so a later change would conflict with the old one", "from now on pass --field-manager "+old.DefaultManager)
 	}
 	if old.Releases {

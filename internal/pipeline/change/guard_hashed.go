@@ -16,7 +16,7 @@ import (
 
 // guardHashed warns of a ConfigMap or a Secret with a hashed name that the state would destroy before the pods have stopped using it.
 func guardHashed(c *Change) []Hazard {
-	if c.Action != Destroy || !c.output.Target.Blocks || !c.hasNextGeneration() || c.Before.Written().GoesLast {
+	if c.Action != Destroy || !c.hasNextGeneration() || c.Before.Written().GoesLast {
 		return nil
 	}
 	command := []string{"terraform", "apply"}

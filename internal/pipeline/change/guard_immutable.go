@@ -26,7 +26,7 @@ func guardImmutable(c *Change) []Hazard {
 	const lead = "this immutable field changes: "
 	h.Message = lead + "the server refuses an update of " + strings.Join(h.Paths, ", ")
 	// No output can act for a tool other than Terraform, nor know whether a root module leaves a variable at its default.
-	acts := c.output.Target.Terraform && !c.byInputs
+	acts := o.Type != nil && !c.byInputs
 	switch loss := builtin.LossOf(c.ID, o.Root).Replaced; {
 	case c.triggered():
 		h.Message = lead + "Terraform will replace the object, which " + c.replacementCost()

@@ -21,7 +21,7 @@ func guardRemoval(c *Change) []Hazard {
 		return nil
 	}
 	keep := "to keep it in the cluster, tell the tool that applies this output, such as Flux or Argo CD, not to delete it"
-	if c.output.Target.Terraform {
+	if c.output.Target.ForTerraform() {
 		keep = "to keep it in the cluster, run " + c.forgetCommand() + " before you apply (in a child module, with module.NAME. in front of each address)"
 	}
 	return []Hazard{{

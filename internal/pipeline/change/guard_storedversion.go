@@ -27,7 +27,7 @@ func guardStoredVersion(c *Change) []Hazard {
 		Kind: Kind{report.RuleHandover, "version-removed"}, Paths: []string{"spec.versions"}, Evidence: old.Storage().Name, Steps: Steps{First: steps},
 		Message: "the CRD drops " + old.Storage().Name + ", in which its resources are stored, so the server refuses the update until they are stored as " + stored,
 	}
-	if c.output.Target.Terraform {
+	if c.After.Type != nil {
 		h.Gate, h.Steps.First = NeedsAccept, steps+"; regenerate with "
 	}
 	return []Hazard{h}

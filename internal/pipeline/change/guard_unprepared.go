@@ -10,7 +10,7 @@ import (
 // guardUnprepared warns of a change to an object whose installed form left its defaults to the server.
 func guardUnprepared(c *Change) []Hazard {
 	o, installed := c.After, c.edited()
-	if installed == nil || !o.Limits().ResendsValues || c.Before.ResourceType == "" && c.output.Target.Blocks || o.RunsAsHook() || o.ReplacedOnChange() || c.Retyped() {
+	if installed == nil || !o.Limits().ResendsValues || c.Before.ResourceType == "" && c.output.Target.HasBlocks() || o.RunsAsHook() || o.ReplacedOnChange() || c.Retyped() {
 		return nil
 	}
 	lacksDefaults := func(root *tree.Node) bool { return defaults.Fill(tree.Clone(root), builtin.Oldest) > 0 }

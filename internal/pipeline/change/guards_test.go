@@ -1,6 +1,7 @@
 package change
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -20,6 +21,16 @@ type row struct {
 	want, says string
 }
 
+func isFor(t *testing.T, guard func(*Change) []Hazard, target facts.Target) bool {
+	for _, listed := range guards {
+		if reflect.ValueOf(listed.find).Pointer() == reflect.ValueOf(guard).Pointer() {
+			return listed.isFor(target)
+		}
+	}
+	t.Fatal("the guard is not in the list of guards")
+	return false
+}
+
 func wantHazards(t *testing.T, guard func(*Change) []Hazard, rows []row) {
 	gates := []string{"reviewed", "warned", "awaited", "accept", "allow-removal", "barred"}
 	for _, r := range rows {
@@ -27,10 +38,13 @@ func wantHazards(t *testing.T, guard func(*Change) []Hazard, rows []row) {
 			var got []string
 			var text string
 			for _, c := range r.changes(t) {
+				if !isFor(t, guard, c.output.Target) {
+					continue
+				}
 				for _, h := range guard(c) {
 					got, text = append(got, strings.Join(append([]string{gates[h.Gate]}, h.Paths...), " ")), text+h.Message+h.Steps.First+h.Steps.Then
 					if !slices.ContainsFunc(c.Hazards, func(listed Hazard) bool { return listed.Message == h.Message }) {
-						t.Error("the guard is not in the list of guards")
+						t.Error("the change lacks the hazard")
 					}
 				}
 			}
@@ -42,8 +56,8 @@ func wantHazards(t *testing.T, guard func(*Change) []Hazard, rows []row) {
 }
 
 var (
-	manifests = &facts.Target{}
-	oneFile   = &facts.Target{Terraform: true, Settings: true, Blocks: true}
+	manifests = &facts.Manifests
+	oneFile   = &facts.Blocks
 	otherType = resource.UnlimitedType().Name()
 )
 
@@ -203,7 +217,7 @@ func TestGuardImmutable(t *testing.T) {
 		{"together with a new type", world{old: slow, next: fast, nextType: otherType}, "accept spec.storageClassName", ""},
 		{"in YAML", world{old: slow, next: fast, target: manifests}, "reviewed spec.storageClassName", ""},
 		{"a trigger", world{old: deployment("a"), next: deployment("b")}, "reviewed spec.selector", "Terraform will replace"},
-		{"no trigger", world{old: deployment("a"), next: deployment("b"), target: &facts.Target{Terraform: true}}, "warned spec.selector", "-replace="},
+		{"no trigger", world{old: deployment("a"), next: deployment("b"), target: &facts.ManifestMap}, "warned spec.selector", "-replace="},
 		{"a Job", world{old: job("a"), next: job("b")}, "", ""},
 		{"a mutable field", world{old: claim(""), next: claim("volumeName: a")}, "", ""},
 	})

@@ -5,28 +5,34 @@ import (
 
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/terraform/facts"
 )
 
-// guards lists every guard. Each returns the hazards of one change, or none.
-var guards = []func(*Change) []Hazard{
-	guardRemoval,
-	guardClaims,
-	guardAddresses,
-	guardHashed,
-	guardShared,
-	guardImport,
-	guardReimport,
-	guardHandover,
-	guardStoredVersion,
-	guardEmptied,
-	guardImmutable,
-	guardSealing,
-	guardReplacement,
-	guardVariables,
-	guardUnprepared,
-	guardGenerated,
-	guardRenewed,
+// guards lists every guard, with the outputs that it is for. Each returns the hazards of one change, or none.
+var guards = []struct {
+	find  func(*Change) []Hazard
+	isFor func(facts.Target) bool
+}{
+	{guardRemoval, anyOutput},
+	{guardClaims, anyOutput},
+	{guardAddresses, facts.Target.ForTerraform},
+	{guardHashed, facts.Target.HasBlocks},
+	{guardShared, anyOutput},
+	{guardImport, anyOutput},
+	{guardReimport, anyOutput},
+	{guardHandover, anyOutput},
+	{guardStoredVersion, anyOutput},
+	{guardEmptied, anyOutput},
+	{guardImmutable, anyOutput},
+	{guardSealing, anyOutput},
+	{guardReplacement, anyOutput},
+	{guardVariables, anyOutput},
+	{guardUnprepared, anyOutput},
+	{guardGenerated, anyOutput},
+	{guardRenewed, anyOutput},
 }
+
+func anyOutput(facts.Target) bool { return true }
 
 // Hazard is a way in which a change can lose something, fail, or need the user.
 type Hazard struct {

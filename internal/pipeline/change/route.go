@@ -32,7 +32,7 @@ func (c *Change) changesVersion() bool { return c.stays() && c.ID.APIVersion != 
 
 // route keeps an object across a change of its resource type, its apiVersion or its CRD.
 func (c *Change) route() {
-	if c.Before == nil || !c.output.Target.Terraform {
+	if c.Before == nil || !c.output.Target.ForTerraform() {
 		return
 	}
 	o := c.After
@@ -48,7 +48,7 @@ func (c *Change) route() {
 	case c.blocker == nil && c.changesVersion() && !o.Limits().Releases: // which Helm updates in place
 		c.handOverVersion()
 	}
-	if c.blocker != nil && c.output.Target.Folder {
+	if c.blocker != nil && c.output.Target.HasRecord() {
 		if c.rewrites() {
 			o.takeOver(memory.Takeover{})
 		} else {
@@ -65,7 +65,7 @@ func (c *Change) route() {
 
 func (c *Change) retype() {
 	o, oldManager := c.After, c.formerType().Limits().DefaultManager
-	if o.FormerNames = nil; !c.output.Target.Folder { // which could not remember the manager
+	if o.FormerNames = nil; !c.output.Target.HasRecord() { // which could not remember the manager
 		return
 	}
 	// Under the old manager's name the new type owns the same fields, so that one which leaves the manifest leaves the object.
@@ -95,7 +95,7 @@ func (c *Change) findBlocker() *blocker {
 		return &blocker{path: "apiVersion", why: "the cluster will not serve " + old + ", under which Terraform has the object, so no plan would work"}
 	}
 	if c.Retyped() {
-		if target.Folder { // a handover takes care of a new version and a new schema too
+		if target.HasRecord() { // a handover takes care of a new version and a new schema too
 			return nil
 		}
 		return &blocker{why: c.describeRetyping() + recreated}
@@ -110,7 +110,7 @@ func (c *Change) findBlocker() *blocker {
 	}
 	switch {
 	case !c.changesVersion() || o.Limits().Releases:
-	case !target.Folder || !target.Blocks || o.Named || o.ReplacedOnChange():
+	case !target.HasSideFiles() || o.Named || o.ReplacedOnChange():
 		return &blocker{path: "apiVersion", why: c.describeVersions() + recreated}
 	case c.outgrows():
 		return &blocker{path: "apiVersion", why: "the server has the object's fields on record under " + old + ", which cannot hold the new ones, so it would refuse the apply"}

@@ -26,11 +26,12 @@ func (s *Spec) WritesFolder() bool {
 	return s.Split || !writesFile
 }
 
-// Target returns what the spec's output can carry.
+// Target returns what the spec's output can express.
 func (s *Spec) Target() facts.Target {
-	target := s.OutputFormat().Target()
-	target.Folder = s.WritesFolder()
-	return target
+	if s.WritesFolder() {
+		return s.OutputFormat().Target().InFolder()
+	}
+	return s.OutputFormat().Target()
 }
 
 // WritesStdout reports whether the spec names no file or folder.
@@ -71,9 +72,9 @@ func (s *Spec) CheckOutput() error {
 		return fmt.Errorf("%s names a folder; name a file, or use --split or --format module", s.Output)
 	case !s.WritesFolder() && format.Named(s.Output) != nil && len(format.Named(s.Output).Extensions()) > 0:
 		return fmt.Errorf("the output is a path, not a format; use --format %s, or write ./%[1]s for a file of that name", s.Output)
-	case forTerraform && !target.Terraform:
+	case forTerraform && !target.ForTerraform():
 		return fmt.Errorf("settings for Terraform, such as --provider and --computed, have no effect on %s; choose --format hcl or module", chosen.Name())
-	case !target.Blocks && (adopts || s.Provider != "" || s.PreventDestroy || isOn(s.Wait)):
+	case !target.HasBlocks() && (adopts || s.Provider != "" || s.PreventDestroy || isOn(s.Wait)):
 		return fmt.Errorf("--import, --moved-from, --provider, --wait and --prevent-destroy need --format hcl or module, since a %s has no blocks", chosen.Name())
 	case s.TakeOver && !adopts:
 		return errors.New("--take-over is for objects that are being adopted; add --import or --moved-from")

@@ -47,7 +47,7 @@ func Answer(ctx context.Context, query []byte) (Result, report.Report, error) {
 	if err != nil {
 		return Result{}, report.Report{}, err
 	}
-	p, findings, err := pipeline.Run(input, facts.Target{Terraform: true, Settings: true, Staged: true})
+	p, findings, err := pipeline.Run(input, facts.DataSource)
 	if err != nil {
 		return Result{}, report.Report{}, err
 	}

@@ -18,9 +18,7 @@ func (hclFormat) Name() string { return "hcl" }
 
 func (hclFormat) Extensions() []string { return []string{".tf", ".tofu", ".hcl"} }
 
-func (hclFormat) Target() facts.Target {
-	return facts.Target{Terraform: true, Settings: true, Blocks: true}
-}
+func (hclFormat) Target() facts.Target { return facts.Blocks }
 
 func (hclFormat) Read(file File) (Contents, error) { return readBlocks(file) }
 

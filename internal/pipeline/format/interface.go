@@ -9,9 +9,9 @@ import (
 
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
-	"github.com/vendorize/vendorize/internal/pipeline/change"
 	"github.com/vendorize/vendorize/internal/pipeline/plan"
 	"github.com/vendorize/vendorize/internal/pipeline/report"
+	"github.com/vendorize/vendorize/internal/terraform/facts"
 	"github.com/vendorize/vendorize/internal/terraform/hcl"
 	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
@@ -39,7 +39,7 @@ func outputFiles(p *plan.Plan) []File {
 		}
 		tree.Append(names, o.ID.Key(), tree.String(o.ID.Name))
 	}
-	last := []string{change.FirstStageModule}
+	last := []string{facts.FirstStageModule}
 	if _, rest := p.Stages(); len(rest) > 0 {
 		last = plan.LastStage(rest)
 	}
@@ -51,7 +51,7 @@ func outputFiles(p *plan.Plan) []File {
 			w.Attribute("depends_on", hcl.Expressions(after))
 		})
 	}
-	output("namespaces", "The namespaces that the module creates or uses.", tree.Strings(slices.Compact(slices.Sorted(slices.Values(namespaces)))...), []string{change.FirstStageModule})
+	output("namespaces", "The namespaces that the module creates or uses.", tree.Strings(slices.Compact(slices.Sorted(slices.Values(namespaces)))...), []string{facts.FirstStageModule})
 	output("names", "Each object's name, by KIND[.GROUP]/[NAMESPACE/]NAME.", names, last)
 	return []File{{"outputs.tf", w.Bytes()}}
 }

@@ -13,7 +13,7 @@ func (jsonFormat) Name() string { return "json" }
 
 func (jsonFormat) Extensions() []string { return []string{".json"} }
 
-func (jsonFormat) Target() facts.Target { return facts.Target{} }
+func (jsonFormat) Target() facts.Target { return facts.Manifests }
 
 func (jsonFormat) Read(file File) (Contents, error) { return readManifests(file) }
 

@@ -16,7 +16,7 @@ func (mapFormat) Name() string { return "map" }
 
 func (mapFormat) Extensions() []string { return nil }
 
-func (mapFormat) Target() facts.Target { return facts.Target{Terraform: true, Staged: true} }
+func (mapFormat) Target() facts.Target { return facts.ManifestMap }
 
 func (mapFormat) File(p *plan.Plan) []byte {
 	first, rest := p.Stages()

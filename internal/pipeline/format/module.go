@@ -20,9 +20,7 @@ func (moduleFormat) Name() string { return "module" }
 
 func (moduleFormat) Extensions() []string { return nil }
 
-func (moduleFormat) Target() facts.Target {
-	return facts.Target{Terraform: true, Settings: true, Blocks: true, Staged: true}
-}
+func (moduleFormat) Target() facts.Target { return facts.Module }
 
 func (moduleFormat) Read(file File) (Contents, error) { return readBlocks(file) }
 

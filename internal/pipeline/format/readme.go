@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vendorize/vendorize/internal/pipeline/change"
 	"github.com/vendorize/vendorize/internal/pipeline/plan"
 	"github.com/vendorize/vendorize/internal/support/shell"
+	"github.com/vendorize/vendorize/internal/terraform/facts"
 	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
 
@@ -31,8 +31,8 @@ func readme(p *plan.Plan) []byte {
 	}
 	const commands = "As %s:\n\n    terraform init\n    terraform apply -target=%s\n    terraform apply"
 	child := cmp.Or(p.ImportModule, "module.NAME")
-	paragraph(commands, "a root module", change.FirstStageModule)
-	target := child + "." + change.FirstStageModule
+	paragraph(commands, "a root module", facts.FirstStageModule)
+	target := child + "." + facts.FirstStageModule
 	if strings.Contains(target, "[") {
 		target = shell.Quote(target)
 	}

@@ -14,7 +14,7 @@ func (yamlFormat) Name() string { return "yaml" }
 
 func (yamlFormat) Extensions() []string { return []string{".yaml", ".yml"} }
 
-func (yamlFormat) Target() facts.Target { return facts.Target{} }
+func (yamlFormat) Target() facts.Target { return facts.Manifests }
 
 func (yamlFormat) Read(file File) (Contents, error) { return readManifests(file) }
 

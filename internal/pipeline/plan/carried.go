@@ -9,7 +9,7 @@ import (
 
 // noteWhatIsNotCarried warns of what Terraform needs and the target has no place for.
 func (p *Plan) noteWhatIsNotCarried(notes *report.Notes) {
-	if !p.Target.Terraform || p.Target.Blocks {
+	if !p.Target.ForTerraform() || p.Target.HasBlocks() {
 		return
 	}
 	for _, o := range p.Objects {
@@ -20,7 +20,7 @@ func (p *Plan) noteWhatIsNotCarried(notes *report.Notes) {
 		}
 	}
 	for _, o := range p.Objects {
-		if !p.Target.Settings && !o.IsZero() {
+		if !p.Target.HasSettings() && !o.IsZero() {
 			severity := filters.Info
 			if o.needsSettings {
 				severity = filters.Warning

@@ -26,7 +26,7 @@ func (p *Plan) findLeftAddresses(in Input) (pending []memory.Forgotten) {
 		addresses := slices.Clone(byKey[before.ID.Key()].Addresses)
 		for _, name := range append(slices.Clone(before.FormerNames), before.Name) { // since a move may not have been applied
 			for _, address := range resource.InstalledAddresses(before, name) {
-				addresses = append(addresses, address, resource.InModule(change.ModuleOf(before.ID, p.Target), address))
+				addresses = append(addresses, address, resource.InModule(p.Target.ModuleOf(before.ID), address))
 			}
 		}
 		byKey[before.ID.Key()] = memory.Forgotten{ID: before.ID, Addresses: addresses}

@@ -17,7 +17,7 @@ import (
 
 // chartInput takes objects as "KIND NAME [PHASES [WEIGHT [POLICY]]]". One that is named plain is from no chart.
 func chartInput(t *testing.T, digest string, objects ...string) Input {
-	in := Input{Options: Options{Target: facts.Target{Terraform: true, Settings: true, Blocks: true}}}
+	in := Input{Options: Options{Target: facts.Blocks}}
 	release := &facts.Release{Name: "shop", Digest: digest, Variables: []string{"size", "token"}}
 	for _, text := range objects {
 		words := append(strings.Fields(text), "", "", "")

@@ -5,9 +5,9 @@ import (
 	"github.com/vendorize/vendorize/internal/kube/defaults"
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
-	"github.com/vendorize/vendorize/internal/pipeline/change"
 	"github.com/vendorize/vendorize/internal/pipeline/report"
 	"github.com/vendorize/vendorize/internal/support/shell"
+	"github.com/vendorize/vendorize/internal/terraform/facts"
 	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
 
@@ -70,7 +70,7 @@ func (in Input) protectSchemaless(o *Object, notes *report.Notes) {
 	case len(in.Declared[in.Definitions[o.ID.GroupKind()].Name+"/"+o.Schema.Name]) > 0:
 		if o.PreventDestroy = true; o.Imported {
 			notes.Add(filters.Warning, report.RuleImport, o.Root, "until its declared CRD is applied, importing the resource could replace it, so it has prevent_destroy for now",
-				"apply the CRDs first, with -target="+resource.InModule(in.ImportModule, change.FirstStageModule))
+				"apply the CRDs first, with -target="+resource.InModule(in.ImportModule, facts.FirstStageModule))
 		}
 	}
 }

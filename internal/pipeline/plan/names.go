@@ -23,7 +23,7 @@ func (p *Plan) address(remembered memory.Memory, notes *report.Notes) error {
 	}
 	collided, err := assignNames(p.Objects, remembered.Objects)
 	for _, o := range collided {
-		if p.Target.Blocks {
+		if p.Target.HasBlocks() {
 			notes.Add(filters.Warning, report.RuleAddress, nil, "its address would collide with another object's, so its resource is named "+o.Name,
 				"if Terraform already has it under the plain address, add a moved block or set objects[].address").Object = filters.Object(o.ID)
 		}

@@ -6,8 +6,8 @@ import (
 
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
-	"github.com/vendorize/vendorize/internal/pipeline/change"
 	"github.com/vendorize/vendorize/internal/support/parallel"
+	"github.com/vendorize/vendorize/internal/terraform/facts"
 )
 
 // mostDirect is the largest stage that every resource of the next lists in full.
@@ -36,10 +36,10 @@ type Gate struct {
 func (p *Plan) order() {
 	first, rest := p.Stages()
 	switch {
-	case !p.Target.Folder: // several such files may share a module, in which their gates would collide
+	case !p.Target.HasRecord(): // several such files may share a module, in which their gates would collide
 		chain(p.Objects)
-	case p.Target.Staged:
-		p.addGates(rest, nil, change.FirstStageModule)
+	case p.Target == facts.Module:
+		p.addGates(rest, nil, facts.FirstStageModule)
 	default:
 		p.addGates(rest, addressesOf(first))
 	}

@@ -142,19 +142,19 @@ func New(in Input, notes *report.Notes) (*Plan, error) {
 		o := in.newObject(entry, notes.Files[entry.Root])
 		p.Objects, p.byKey[o.ID.Key()] = append(p.Objects, o), o
 	}
-	if p.Target.Blocks {
+	if p.Target.HasBlocks() {
 		p.placeAggregatedRoles()
 		p.placeAroundServices(notes)
 	}
 	sortByStage(p.Objects)
 	sortSteps(p.Objects)
-	if p.Target.Terraform || p.Target.Folder {
+	if p.Target.NamesObjects() {
 		if err := p.address(in.Memory, notes); err != nil {
 			return nil, err
 		}
 	}
 	var released []holding
-	if p.Target.Blocks {
+	if p.Target.HasBlocks() {
 		released = p.findInStates(in, notes)
 		p.adopt(in, notes)
 	}
@@ -169,7 +169,7 @@ func New(in Input, notes *report.Notes) (*Plan, error) {
 	}
 
 	var pending []memory.Forgotten
-	if p.Target.Blocks {
+	if p.Target.HasBlocks() {
 		p.takeOwnership(in.Memory)
 		p.waitForReadiness(notes)
 		p.runHooks(notes)
@@ -179,7 +179,7 @@ func New(in Input, notes *report.Notes) (*Plan, error) {
 	}
 	p.Memory = p.remember(in.Declared, inputs)
 	p.judge(in.Memory, pending, notes)
-	if p.Target.Blocks {
+	if p.Target.HasBlocks() {
 		p.leaveOldAddresses(in.States, released, notes)
 		p.forgetOnce()
 		p.noteOwnership(notes)
@@ -193,13 +193,13 @@ func New(in Input, notes *report.Notes) (*Plan, error) {
 
 func (in Input) newObject(entry Entry, file string) *Object {
 	o := &Object{File: file, State: change.State{Schema: in.Definitions.VersionOf(entry.ID), Facts: entry.Facts, Named: entry.Name != "", Resource: resource.Resource{
-		Root: entry.Root, ID: entry.ID, Type: entry.Type, Stage: builtin.Stage(entry.ID), Module: change.ModuleOf(entry.ID, in.Target),
+		Root: entry.Root, ID: entry.ID, Type: entry.Type, Stage: builtin.Stage(entry.ID), Module: in.Target.ModuleOf(entry.ID),
 		Name: entry.Name, Settings: entry.Settings, OpenPaths: entry.Facts.OpenPaths,
 	}}}
 	o.needsSettings = len(entry.Facts.Computed) > 0 || !entry.Settings.IsZero()
 	o.Computed = slices.Concat(entry.Facts.Computed, entry.Facts.Tolerated, entry.Settings.Computed)
 	o.PreventDestroy = in.PreventDestroy && (o.ReplacedOnChange() || builtin.LossOf(o.ID, o.Root).Destroyed != "")
-	if in.Target.Blocks {
+	if in.Target.HasBlocks() {
 		o.Status, o.Frozen, o.Shared = entry.Facts.Status, entry.Facts.Frozen, entry.Facts.Shared
 		o.Remembered, o.GoesLast, o.Contested = in.Memory.Lasts, in.goesLast(entry), entry.Facts.Contested
 		o.SentAlone, o.SpeltAsNull, o.SharesKeys = entry.Facts.SentAlone, entry.Facts.SpeltAsNull, entry.Facts.SharesKeys

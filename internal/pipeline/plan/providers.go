@@ -10,6 +10,7 @@ import (
 
 	"github.com/vendorize/vendorize/filters"
 	"github.com/vendorize/vendorize/internal/pipeline/report"
+	"github.com/vendorize/vendorize/internal/terraform/facts"
 	"github.com/vendorize/vendorize/internal/terraform/memory"
 	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
@@ -18,7 +19,7 @@ import (
 // A module may have only one required_providers block, so one of the user's must name them instead.
 func (p *Plan) requireProviders(remembered memory.Memory, notes *report.Notes) {
 	for _, provider := range p.Providers() {
-		if p.Target.Staged || strings.HasPrefix(provider.Source, "hashicorp/") || strings.Contains(remembered.Neighbours.Providers, "/"+provider.Name+`"`) {
+		if p.Target == facts.Module || strings.HasPrefix(provider.Source, "hashicorp/") || strings.Contains(remembered.Neighbours.Providers, "/"+provider.Name+`"`) {
 			continue
 		}
 		line := fmt.Sprintf("`%s = { source = %q, version = %q }`", provider.Name, provider.Source, provider.Version)

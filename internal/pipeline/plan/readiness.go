@@ -8,6 +8,7 @@ import (
 	"github.com/vendorize/vendorize/internal/kube/builtin"
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/pipeline/report"
+	"github.com/vendorize/vendorize/internal/terraform/facts"
 	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
 
@@ -48,7 +49,7 @@ func (o *Object) runsForGood() bool {
 
 // waitForCRDs makes each CRD wait until it is established, wherever resources may follow it.
 func (p *Plan) waitForCRDs() {
-	if !p.Target.Staged && !slices.ContainsFunc(p.Objects, (*Object).IsCustom) {
+	if p.Target != facts.Module && !slices.ContainsFunc(p.Objects, (*Object).IsCustom) {
 		return
 	}
 	for _, o := range p.Objects {

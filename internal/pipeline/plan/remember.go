@@ -30,7 +30,7 @@ func (p *Plan) remember(declared map[string][]string, inputs memory.Inputs) memo
 		if o.Type != nil {
 			remembered.ResourceType = o.Type.Name()
 		}
-		if p.Target.Blocks {
+		if p.Target.HasBlocks() {
 			remembered.Block = o.Block
 		}
 		next.Objects[o.ID.Key()] = remembered

@@ -29,7 +29,7 @@ func mayDo(account, verb, resource string) string {
 
 // stepsOf returns the names in each step from the workloads on, with a star for each that is waited for.
 func stepsOf(t *testing.T, objects string, wait *bool) string {
-	in := Input{Options: Options{Target: facts.Target{Terraform: true, Settings: true, Blocks: true}, Wait: wait}}
+	in := Input{Options: Options{Target: facts.Blocks, Wait: wait}}
 	for _, root := range testkit.Parse(t, objects) {
 		in.Entries = append(in.Entries, Entry{Root: root, ID: object.Identify(root), Facts: &facts.Object{Release: &facts.Release{}, Hook: hook.Read(root)}, Type: resource.DefaultType()})
 	}
@@ -98,7 +98,7 @@ func TestServicesAnswerBeforeTheyAreNeeded(t *testing.T) {
 
 func TestAnAggregatedRoleFollowsThoseThatFeedIt(t *testing.T) {
 	const role = "rbac.authorization.k8s.io/v1 ClusterRole"
-	in := Input{Options: Options{Target: facts.Target{Terraform: true, Settings: true, Blocks: true}}}
+	in := Input{Options: Options{Target: facts.Blocks}}
 	for _, root := range testkit.Parse(t, document(role, "name: all", "aggregationRule: {clusterRoleSelectors: [{}]}")+document(role, "name: part", "")) {
 		in.Entries = append(in.Entries, Entry{Root: root, ID: object.Identify(root), Facts: &facts.Object{}, Type: resource.DefaultType()})
 	}

@@ -68,7 +68,7 @@ func (p Policy) Entries(roots []*tree.Node, ledger *facts.Ledger, definitions cr
 		entries[i].Settings = resource.Settings{FieldManager: p.spec.FieldManager, ForceConflicts: p.forces(entries[i])}
 	}
 	overrides := p.spec.Overrides()
-	if len(overrides) == 0 || !p.target.Terraform && !p.target.Folder {
+	if len(overrides) == 0 || !p.target.NamesObjects() {
 		return entries, p.checkTypes(entries, notes)
 	}
 	finder := selection.Scopes{Definitions: definitions, Namespace: p.spec.Namespace}.NewFinder(ids)
@@ -98,5 +98,5 @@ func (p Policy) forces(entry plan.Entry) bool {
 	if p.spec.ForceConflicts != nil {
 		return *p.spec.ForceConflicts
 	}
-	return p.target.Settings && !entry.Facts.Contested
+	return p.target.HasSettings() && !entry.Facts.Contested
 }

@@ -42,7 +42,7 @@ func indexTypeChoices(overrides []config.Override) map[string][]typeChoice {
 
 // TypeOf returns an object's resource type, or nil if the target is not Terraform.
 func (p Policy) TypeOf(id object.ID) resource.Type {
-	if !p.target.Terraform {
+	if !p.target.ForTerraform() {
 		return nil
 	}
 	var name string
@@ -55,7 +55,7 @@ func (p Policy) TypeOf(id object.ID) resource.Type {
 		name = p.spec.CustomResourceType
 	}
 	last := typeChoice{chosen: cmp.Or(resource.TypeNamed(cmp.Or(name, p.spec.ResourceType)), resource.DefaultType()), position: -1}
-	if id.GroupKind() == object.Secret && name == "" && p.target.Blocks && last.chosen.Limits().PrintsSecrets {
+	if id.GroupKind() == object.Secret && name == "" && p.target.HasBlocks() && last.chosen.Limits().PrintsSecrets {
 		last.chosen = resource.SecretType()
 	}
 	if len(p.typeChoices) > 0 {
@@ -77,9 +77,9 @@ func (p Policy) checkTypes(entries []plan.Entry, notes *report.Notes) error {
 		}
 		limits := entry.Type.Limits()
 		switch {
-		case limits.Releases && (!p.target.Folder || !p.target.Blocks):
+		case limits.Releases && !p.target.HasSideFiles():
 			return fmt.Errorf("%s needs a folder for the charts that vendorize writes; use --format module, or --format hcl with --split", entry.Type.Name())
-		case p.spec.ChoosesTypes() && !p.target.Blocks:
+		case p.spec.ChoosesTypes() && !p.target.HasBlocks():
 			return errors.New("choosing a resource type for only some objects needs --format hcl or module")
 		case (limits.Releases || limits.OnlySecrets) && entry.Settings.Wait != nil && !entry.Settings.Wait.Rollout && len(entry.Settings.Wait.Fields) == 0 &&
 			(limits.OnlySecrets || entry.Settings.Wait.Conditions[0].Type != readyConditions[entry.ID.GroupKind().String()]):

@@ -32,7 +32,7 @@ func (charts Charts) Resolve(edited []*tree.Node, brief facts.Brief, hasSelector
 	}
 	for _, c := range charts {
 		roots := slices.DeleteFunc(c.roots(), func(root *tree.Node) bool { return !remaining[root] })
-		resolver := deferred.Resolver{HasState: brief.Target.Blocks, Staged: brief.Target.Staged, Remembered: brief.Memory.Generated, Taken: taken, Withheld: c.withheld(roots, hasSelectors)}
+		resolver := deferred.Resolver{Target: brief.Target, Remembered: brief.Memory.Generated, Taken: taken, Withheld: c.withheld(roots, hasSelectors)}
 		if len(roots) == 0 { // a chart that is only learnt from
 			resolver.Taken = map[string]bool{}
 		}

@@ -88,7 +88,7 @@ func (d *Destination) overwrites(input string, claims claims) bool {
 		return sameFile(input, d.path)
 	}
 	// A folder of Terraform's files holds no manifests, so it may be a source too.
-	return !d.format.Target().Blocks && sameFile(input, d.path) || sameFile(claims.folderOf(input), d.path)
+	return !d.format.Target().HasBlocks() && sameFile(input, d.path) || sameFile(claims.folderOf(input), d.path)
 }
 
 // checkGenerated refuses a file in a source folder unless vendorize wrote it. One without the mark
@@ -97,7 +97,7 @@ func (d *Destination) checkGenerated(p *plan.Plan) error {
 	data := bytes.ReplaceAll(readRegular(d.path), []byte("\r\n"), []byte("\n"))
 	written := format.ForFile(d.path)
 	contents, _ := written.Read(format.File{Path: d.path, Data: data})
-	if hasMark(data) || bytes.HasPrefix(data, []byte(format.Header)) || len(contents.Objects) == 0 || written.Target().Terraform {
+	if hasMark(data) || bytes.HasPrefix(data, []byte(format.Header)) || len(contents.Objects) == 0 || written.Target().ForTerraform() {
 		return nil
 	}
 	var earlier plan.Plan

@@ -40,7 +40,7 @@ func Open(spec config.Spec, dir string) (*Destination, error) {
 		open = d.openFolder
 	}
 	err := open()
-	if spec.Target().Blocks {
+	if spec.Target().HasBlocks() {
 		d.readNeighbours()
 	}
 	return d, err
@@ -50,7 +50,7 @@ func (d *Destination) openFile() error {
 	if folder := (claims{}).folderOf(d.path); folder != "" {
 		return fmt.Errorf("%s is part of the output in %s; regenerate that folder, or choose another file", d.path, folder)
 	}
-	if d.format.Target().Terraform || format.ForFile(d.path).Target().Terraform {
+	if d.format.Target().ForTerraform() || format.ForFile(d.path).Target().ForTerraform() {
 		return d.RecallFile()
 	}
 	return nil
@@ -82,11 +82,11 @@ func (d *Destination) Prepare(p *plan.Plan) (Pending, error) {
 		return compare(d.path, d.stored, record{Format: d.format.Name(), Memory: p.Memory}, files)
 	}
 	file := format.File{Path: d.path, Data: d.format.(format.FileWriter).File(p)}
-	pending := single{File: file, hasHeredoc: p.Target.Blocks && bytes.Contains(file.Data, []byte("= <<-"))}
+	pending := single{File: file, hasHeredoc: p.Target.HasBlocks() && bytes.Contains(file.Data, []byte("= <<-"))}
 	switch isYAML := d.format.Name() == "yaml"; {
 	case isYAML && d.amongSources:
 		pending.Data = withSignedHeader(file.Data, "# "+generatedNote)
-	case p.Target.Blocks || isYAML && d.path != "":
+	case p.Target.HasBlocks() || isYAML && d.path != "":
 		pending.Data = withSignedHeader(file.Data, format.Header)
 	case d.amongSources && d.format.Name() == "json" && len(pending.changes()) > 0:
 		pending.Data = withMark(file.Data)

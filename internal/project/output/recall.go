@@ -42,7 +42,7 @@ func (d *Destination) RecallFile() error {
 	}
 	contents, err := d.format.Read(format.File{Path: d.path, Data: readRegular(d.path)})
 	switch {
-	case contents.HasResources && !d.format.Target().Blocks:
+	case contents.HasResources && !d.format.Target().HasBlocks():
 		return fmt.Errorf("%s holds Terraform's resource blocks, not output in the format %s; if vendorize overwrote it, %s", d.path, d.format.Name(), newFolderAdvice)
 	case err != nil && contents.HasResources:
 		return fmt.Errorf("the earlier output cannot be read, so vendorize cannot tell what overwriting it would destroy; restore it from version control, or delete it: %w", err)

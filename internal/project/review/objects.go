@@ -52,7 +52,7 @@ func (c *comparison) objects() {
 // address returns where Terraform has an object, or "" if vendorize does not choose that.
 func (c *comparison) address(ch *change.Change) string {
 	switch {
-	case !c.plan.Target.Blocks:
+	case !c.plan.Target.HasBlocks():
 		return ""
 	case ch.After == nil:
 		return resource.InModule(c.plan.ImportModule, ch.InstalledAddresses()[0])

@@ -11,20 +11,6 @@ import (
 	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
 
-// Target is what an output can carry. The zero value is plain manifests.
-type Target struct {
-	// Terraform: each object has a resource type.
-	Terraform bool
-	// Settings: each object can have arguments of its own, such as computed fields.
-	Settings bool
-	// Blocks: vendorize writes whole blocks, so it can add lifecycles, imports and helpers.
-	Blocks bool
-	// Staged: Namespaces and CRDs are applied before the rest is planned.
-	Staged bool
-	// Folder: each object has a file, and the output keeps a record for the next run.
-	Folder bool
-}
-
 // Brief is what the pipeline tells the rules. They do not change it.
 type Brief struct {
 	Target Target

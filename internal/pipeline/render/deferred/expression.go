@@ -119,7 +119,7 @@ func (s *site) needsNoQuoting(text string) bool {
 }
 
 func (s *site) reference(sym symbol) *tree.Node {
-	if !s.HasState {
+	if !s.Target.HasBlocks() {
 		return s.refuse(Problem{Message: "the chart generates this value, and this output has no state in which to keep it", NeedsState: true})
 	}
 	if s.nested && sym.attribute == hashAttribute { // that module takes one attribute of each resource

@@ -5,19 +5,16 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/vendorize/vendorize/internal/kube/builtin"
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/terraform/facts"
 	"github.com/vendorize/vendorize/internal/terraform/hcl"
 	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
 
 // Resolver turns the markers in objects into Terraform's expressions.
 type Resolver struct {
-	// HasState reports whether the output can hold resources that generate values.
-	HasState bool
-	// Staged reports whether Namespaces and CRDs are in a nested module, which cannot refer to those resources.
-	Staged bool
+	Target facts.Target
 	// Remembered holds the places of the last run's generated values, by address.
 	Remembered map[string][]string
 	// Taken holds the addresses that are given out. The charts of one output share it.
@@ -77,7 +74,7 @@ func (r *Resolver) Resolve(table *Table, roots []*tree.Node) Resolution {
 
 func (r *Resolver) resolveValue(root *tree.Node, path tree.Path, n *tree.Node) {
 	s := site{Resolver: r, inAnnotation: isAnnotation(path)}
-	s.nested = r.Staged && builtin.Stage(object.Identify(root)).IsFirst()
+	s.nested = r.Target.ModuleOf(object.Identify(root)) != ""
 	var value *tree.Node
 	if tree.IsUnknown(n) { // an edit has joined it with a variable of its own
 		value = hcl.Expression(r.table.rewrite(n.Value, func(p piece) string { return "${" + s.text(p.text).Value + "}" }))
