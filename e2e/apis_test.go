@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -74,4 +75,24 @@ func TestRemovedAPIsConverge(t *testing.T) {
 	wantNoDifferences(t, "the converted CRD pruned", pruned)
 	invalid := cluster.Kubectl("create", "-f", temporary(t, "{apiVersion: old.k8s.io/v1, kind: Relic, metadata: {name: b}, spec: {}}")).Try(t)
 	wantEqual(t, "the constraint still holds", strings.Contains(invalid.Stderr, "spec.port: Required value"), true)
+}
+
+// A chart must be told of exactly the kinds that Helm would find on the server.
+func TestChartsAreToldWhatTheServerServes(t *testing.T) {
+	t.Parallel()
+	chart := t.TempDir()
+	stack.WriteFile(t, filepath.Join(chart, "Chart.yaml"), "{apiVersion: v2, name: app, version: 1.0.0}")
+	stack.WriteFile(t, filepath.Join(chart, "templates", "a.yaml"), "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata:\n  served: {{ .Capabilities.APIVersions | sortAlpha | join \",\" | quote }}\n")
+	for version, start := range map[string]func(testing.TB, ...string) *stack.Cluster{"1.29": stack.NewOldestClusterWithoutControllers, "1.34": stack.NewClusterWithoutControllers} {
+		t.Run(version, func(t *testing.T) {
+			served := func(rendered string) []string {
+				return strings.Split(fmt.Sprint(stack.Parse(t, rendered)[0].Object["data"].(map[string]stack.Value)["served"]), ",")
+			}
+			helms := served(start(t).Helm("template", chart, "--dry-run=server").Run(t))
+			ours := served(stack.Vendorize("fetch", chart, "--kube-version", version).Run(t))
+			for _, api := range slices.Concat(helms, ours) {
+				wantEqual(t, api+" is served", slices.Contains(ours, api), slices.Contains(helms, api))
+			}
+		})
+	}
 }

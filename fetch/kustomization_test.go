@@ -63,7 +63,7 @@ func TestKustomizationBuild(t *testing.T) {
 			kustomization: "generators: [r.yaml]", err: "external plugins disabled",
 			resource: "apiVersion: example.com/v1\nkind: G\nmetadata:\n  name: g\n  annotations: {config.kubernetes.io/function: 'exec: {path: ./absent}'}",
 		},
-		"helm":                {kustomization: "helmCharts: [{name: chart}]", err: "enable-helm"},
+		"helm":                {kustomization: "helmCharts: [{name: chart}]", err: "list the chart chart under sources"},
 		"out of the tree":     {kustomization: "resources: [../../outside]", err: "leads outside"},
 		"link out":            {kustomization: prefixed, resource: linkTo + "../../outside/a.yaml", err: "leads outside"},
 		"absolute":            {kustomization: "resources: [/a.yaml]", err: "must be relative"},

@@ -36,7 +36,7 @@ var builtInSchema = rule{
 				}
 				s.report(Warning, v.Path, p)
 			case !tree.IsNull(v.Node) && !v.Shape.Accepts(v.Node):
-				s.invalid(v.Path, wrongType(v.Shape.TypeName(), v.Node))
+				s.invalid(v.Path, s.wrongType(v.Shape.TypeName(), v.Node))
 			}
 			return shape.Keep
 		})
@@ -51,7 +51,7 @@ func missingAttribute(inCollection bool) outcome {
 	return notInSchema
 }
 
-func wrongType(want string, value *tree.Node) problem {
+func (s *subject) wrongType(want string, value *tree.Node) problem {
 	p := problem{fmt.Sprintf("the type is %s, and should be %s", tree.TypeName(value), want), "correct the value", incompatibleType}
 	_, notNumber := strconv.ParseFloat(value.Value, 64)
 	_, notBool := strconv.ParseBool(value.Value)
@@ -59,7 +59,7 @@ func wrongType(want string, value *tree.Node) problem {
 	case !tree.IsScalar(value):
 		return p
 	case want == "string" || want == "int-or-string":
-		p.remedy = "put it in quotes"
+		p.remedy = s.quotingAdvice()
 	case tree.IsString(value) && (want == "boolean" && notBool == nil || (want == "integer" || want == "number") && notNumber == nil):
 		p.remedy = "remove its quotes"
 	case want == "integer" && tree.IsNumber(value):

@@ -53,7 +53,7 @@ func checkUse(s *subject, use crd.Use) bool {
 		s.report(s.errorIfTyped(), use.Path, p)
 	case use.Schema == nil:
 	case !crd.Fits(use.Schema, use.Value):
-		s.invalid(use.Path, wrongType(crd.Type(use.Schema), use.Value))
+		s.invalid(use.Path, s.wrongType(crd.Type(use.Schema), use.Value))
 	default:
 		if s.foreseen.Typed {
 			checkProviderTyping(s, use)

@@ -29,7 +29,7 @@ var stringData = rule{
 		path := tree.NewPath("stringData")
 		for key, value := range tree.Fields(plain) {
 			if !tree.IsString(value) && !tree.IsNull(value) && !tree.IsUnknown(value) {
-				s.report(Error, path.Key(key), problem{"YAML reads the value as " + tree.TypeName(value) + ", and a Secret takes only text", "put it in quotes", inconsistent})
+				s.report(Error, path.Key(key), problem{"YAML reads the value as " + tree.TypeName(value) + ", and a Secret takes only text", s.quotingAdvice(), inconsistent})
 				return
 			}
 		}

@@ -148,3 +148,11 @@ func (s *subject) place() string {
 }
 
 func annotationPath(key string) tree.Path { return tree.NewPath("metadata", "annotations", key) }
+
+// quotingAdvice is for a value that must be text. Quotes on the command line never reach a chart.
+func (s *subject) quotingAdvice() string {
+	if s.facts.Release != nil {
+		return "if it is one of your values, give it with --set-string, or in quotes in a file of values; otherwise patch it"
+	}
+	return "put it in quotes"
+}

@@ -25,6 +25,8 @@ func addInputFlags(cmd *cobra.Command, spec *config.Spec) {
 	flags.StringVar(&spec.Helm.Release, "release", "", "render a chart as the release `NAME` (default the chart's name)")
 	flags.StringArrayVar(&spec.Helm.ValuesFiles, "values", nil, "read a chart's values from `FILE` (repeatable)")
 	flags.StringArrayVar(&spec.Helm.Set, "set", nil, "set a chart's value with `KEY=VALUE`, as in Helm (repeatable)")
+	flags.StringArrayVar(&spec.Helm.SetString, "set-string", nil, "set a chart's value to text with `KEY=VALUE`, as in Helm (repeatable)")
+	flags.StringArrayVar(&spec.Helm.SetJSON, "set-json", nil, "set a chart's value with `KEY=JSON`, as in Helm (repeatable)")
 	flags.StringSliceVar(&spec.Helm.APIVersions, "api-versions", nil, "tell a chart that the cluster serves `GROUP/VERSION`, or GROUP/VERSION/KIND (repeatable)")
 }
 

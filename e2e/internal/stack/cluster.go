@@ -96,6 +96,11 @@ func (c *Cluster) CurrentKubeconfig() string {
 	return WriteFile(c.t, c.path("current"), ReadFile(c.t, c.Kubeconfig)+"current-context: "+Context+"\n")
 }
 
+// Helm returns a command of Helm for the cluster.
+func (c *Cluster) Helm(args ...string) Command {
+	return Command{Name: "helm", Args: append(args, "--kubeconfig", c.Kubeconfig, "--kube-context", Context)}
+}
+
 // Eventually waits for a condition, and shows the API server's log if it never holds.
 func (c *Cluster) Eventually(what string, holds func() bool) {
 	c.t.Helper()

@@ -72,7 +72,9 @@ func (s *scanner) load(at place) (string, *types.Kustomization, error) {
 	if err := k.Unmarshal(data); err != nil {
 		return "", nil, fmt.Errorf("%s: %w", found[0], err)
 	}
-	k.FixKustomization()
+	if k.FixKustomization(); len(k.HelmCharts) > 0 {
+		return "", nil, fmt.Errorf("%s: vendorize does not build helmCharts within a kustomization; list the chart %s under sources instead, and give it its values with helm.values or --values", found[0], k.HelmCharts[0].Name)
+	}
 	return found[0], k, nil
 }
 

@@ -98,7 +98,7 @@ func (s *Spec) Interpolate(text string, replacement func(name string) string) (s
 // referenceFaults returns an error, with its line, for each wrong reference in a Bundle's own text.
 func (s *Spec) referenceFaults(file string, root *tree.Node) (errs []error) {
 	var matches []tree.Match
-	for _, pattern := range []string{"spec.patches[*].patch", "spec.images[*][*]", "spec.registries[*]", "spec.helm.set[*]"} {
+	for _, pattern := range []string{"spec.patches[*].patch", "spec.images[*][*]", "spec.registries[*]", "spec.helm.set[*]", "spec.helm.setString[*]", "spec.helm.setJson[*]"} {
 		matches = append(matches, tree.Find(root, tree.MustParsePath(pattern))...)
 	}
 	tree.Walk(tree.Get(root, "spec", "helm", "values"), func(path tree.Path, n *tree.Node) bool {

@@ -3,7 +3,9 @@ package render
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
+	"strings"
 
 	"helm.sh/helm/v4/pkg/chart/common"
 
@@ -13,23 +15,32 @@ import (
 	"github.com/vendorize/vendorize/internal/pipeline/config"
 )
 
-// capabilitiesOf returns what a chart is told of the cluster: what `helm template` says, and the kinds of the CRDs that will be there.
+// capabilitiesOf returns what a chart is told of the cluster: what its version serves by default, and the kinds of the CRDs that will be there.
 func capabilitiesOf(spec config.Spec, definitions []*tree.Node) (*common.Capabilities, error) {
-	version, err := common.ParseKubeVersion(cmp.Or(string(spec.KubeVersion), builtin.Newest.String()+".0"))
+	text := cmp.Or(string(spec.KubeVersion), builtin.Newest.String()+".0")
+	version, err := common.ParseKubeVersion(text)
 	if err != nil {
 		return nil, fmt.Errorf("--kube-version: %w", err)
 	}
-	capabilities := common.DefaultCapabilities.Copy()
-	capabilities.KubeVersion = *version
-	capabilities.APIVersions = slices.Concat(capabilities.APIVersions, spec.Helm.APIVersions)
-	var defined []string
+	release, _ := builtin.ParseRelease(text) // which a valid spec has passed
+	served := slices.Clone(spec.Helm.APIVersions)
+	serve := func(apiVersion, kind string) { served = append(served, apiVersion, apiVersion+"/"+kind) }
+	for _, id := range builtin.Served(release) {
+		serve(id.APIVersion, id.Kind)
+	}
+	for _, given := range spec.Helm.APIVersions {
+		if strings.Count(given, "/") == 2 {
+			serve(path.Dir(given), path.Base(given))
+		}
+	}
 	for kind, definition := range crd.NewIndex(definitions) {
 		for _, version := range definition.Versions {
-			if groupVersion := kind.Group + "/" + version.Name; version.Served {
-				defined = append(defined, groupVersion, groupVersion+"/"+kind.Kind)
+			if version.Served {
+				serve(kind.Group+"/"+version.Name, kind.Kind)
 			}
 		}
 	}
-	capabilities.APIVersions = append(capabilities.APIVersions, slices.Compact(slices.Sorted(slices.Values(defined)))...)
+	capabilities := common.DefaultCapabilities.Copy()
+	capabilities.KubeVersion, capabilities.APIVersions = *version, slices.Compact(slices.Sorted(slices.Values(served)))
 	return capabilities, nil
 }

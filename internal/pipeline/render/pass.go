@@ -49,10 +49,29 @@ func (p *pass) run(validate bool) error {
 		if original, failed := errors.AsType[templateError](again.render(false, false)); failed {
 			failure = original
 		}
-		return p.blameVariables(fmt.Errorf("%s: %s", cmp.Or(p.table.Template, p.source.name), shortened(p.table.Readable(failure.Error()))))
+		return p.blameVariables(fmt.Errorf("%s: %s%s", cmp.Or(p.table.Template, p.source.name), shortened(p.table.Readable(failure.Error())), p.blameLookups()))
 	}
 	return err
 }
+
+// blameLookups names what the failed template looked for, since it may have needed to find that.
+func (p *pass) blameLookups() string {
+	var kinds []string
+	for _, found := range p.lookups {
+		if found.template == p.table.Template {
+			kinds = append(kinds, found.kind)
+		}
+	}
+	if len(kinds) == 0 {
+		return ""
+	}
+	return "\nThe template called lookup for a " + strings.Join(kinds, " and a ") + ", and " + lookupFindsNothing + ". If it needs that object, " + lookupRemedy + "."
+}
+
+const (
+	lookupFindsNothing = "that finds nothing, since vendorize never contacts a cluster"
+	lookupRemedy       = "give the chart in its values what it would read there"
+)
 
 // shortened keeps both ends of a message, which after a recursion names a thousand calls.
 func shortened(message string) string {

@@ -117,7 +117,7 @@ func (j *job) blameVariables(err error) error {
 
 func (j *job) warnOfLookups(p *pass) {
 	for _, found := range p.lookups {
-		j.Notes.Add(filters.Warning, report.RuleCharts, nil, "the template calls lookup for a "+found.kind+", which finds nothing, since vendorize never contacts a cluster",
-			"if the chart should use one that exists, say so in its values").Position.File = found.template
+		j.Notes.Add(filters.Warning, report.RuleCharts, nil, "the template calls lookup for a "+found.kind+", and "+lookupFindsNothing,
+			"if the chart should use one that exists, "+lookupRemedy).Position.File = found.template
 	}
 }

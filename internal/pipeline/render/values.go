@@ -2,8 +2,10 @@ package render
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"strings"
 
 	"helm.sh/helm/v4/pkg/chart/v2/loader"
@@ -36,7 +38,7 @@ func (v values) at(path []string) (value any) {
 	return value
 }
 
-// readValues merges the user's values, of which the later count: the files, then helm.values, then each --set.
+// readValues merges the user's values, of which the later count. The order is Helm's.
 func readValues(spec config.Spec, files map[string][]byte) (values, error) {
 	merged := map[string]any{}
 	merge := func(data []byte) error {
@@ -61,16 +63,37 @@ func readValues(spec config.Spec, files map[string][]byte) (values, error) {
 	if err := merge(spec.Helm.Values); err != nil {
 		return nil, fmt.Errorf("helm.values: %w", err)
 	}
-	for _, assignment := range spec.Helm.Set {
-		key, _, _ := strings.Cut(assignment, "=")
-		if _, err := spec.Interpolate(assignment, strings.Clone); err != nil {
-			return nil, fmt.Errorf("--set %s: %w", key, err)
-		}
-		if strvals.ParseInto(assignment, merged) != nil { // whose message would quote the value
-			return nil, fmt.Errorf(`--set %s: write KEY=VALUE, such as image.tag=1.2, with \ before each comma in the value; the key must not lie below a value that is no map`, key)
+	const plainForm = `KEY=VALUE, such as image.tag=1.2, with \ before each comma in the value`
+	for _, flag := range []struct {
+		name, form  string
+		assignments []string
+		parse       func(string, map[string]any) error
+	}{
+		{"--set-json", `KEY=JSON, such as args=["-v"], or a JSON object`, spec.Helm.SetJSON, parseJSON},
+		{"--set", plainForm, spec.Helm.Set, strvals.ParseInto},
+		{"--set-string", plainForm, spec.Helm.SetString, strvals.ParseIntoString},
+	} {
+		for _, assignment := range flag.assignments {
+			name := strings.TrimSpace(flag.name + " " + assignment[:strings.IndexAny(assignment+"=", "={")])
+			if _, err := spec.Interpolate(assignment, strings.Clone); err != nil {
+				return nil, fmt.Errorf("%s: %w", name, err)
+			}
+			if flag.parse(assignment, merged) != nil { // whose message would quote the value
+				return nil, fmt.Errorf("%s: write %s; the key must not lie below a value that is no map", name, flag.form)
+			}
 		}
 	}
 	return merged, nil
+}
+
+func parseJSON(assignment string, into map[string]any) error {
+	if !strings.HasPrefix(strings.TrimSpace(assignment), "{") {
+		return strvals.ParseJSON(assignment, into)
+	}
+	var fields map[string]any
+	err := json.Unmarshal([]byte(assignment), &fields)
+	maps.Copy(into, loader.MergeMaps(into, fields))
+	return err
 }
 
 func checkValues(spec config.Spec, file string, root *tree.Node) error {
