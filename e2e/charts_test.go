@@ -67,7 +67,7 @@ func judgeChart(t *testing.T, result *chartRow, chart, values string) {
 	}
 	first, second := render(), render()
 	cluster.CreateNamespaces(undefinedNamespaces(first)...)
-	cluster.RunningTasks(func([]string) {}, workspace.Install)
+	cluster.RunningTasks(func([]stack.Task) {}, workspace.Install)
 	result.applies = true
 
 	sameObjects := hasSameObjects(t, workspace.Objects(), first)

@@ -32,7 +32,11 @@ func (r hookedRelease) generate(flags ...string) []stack.Finding {
 // tasksOf returns what ran during work, each with the tag that the release's ordinary object had at its end.
 func (r hookedRelease) tasksOf(work func()) string {
 	var ran []string
-	r.cluster.RunningTasks(func(names []string) {
+	r.cluster.RunningTasks(func(tasks []stack.Task) {
+		var names []string
+		for _, task := range tasks {
+			names = append(names, task.Name)
+		}
 		tag := r.cluster.Kubectl("get", "-n", r.namespace, "configmap/app", "-o", "jsonpath={.data.tag}").Try(r.t).Stdout
 		ran = append(ran, strings.Join(names, "+")+"@"+tag)
 	}, work)
@@ -54,7 +58,7 @@ func TestHooksAreStepsOfTheApply(t *testing.T) {
 			r.Init()
 			r.wantApplyToRun("the install", "migrate@ init@ verify@1")
 			r.generate("--values", temporary(t, `{tag: "2", seed: true}`))
-			r.wantApplyToRun("the upgrade", "migrate@1 verify@2")
+			r.wantApplyToRun("the upgrade", "migrate@1 backup@1 verify@2")
 			r.WantEmptyPlan()
 		})
 	}
@@ -64,7 +68,7 @@ func TestHooksOfAnAdoptedRelease(t *testing.T) {
 	onlyInLongRun(t)
 	t.Parallel()
 	r := newHookedRelease(t, stack.NewCluster(t), "kubernetes_manifest")
-	helm := stack.Command{Name: "helm", Args: []string{"install", "shop", r.flags[0], "-n", r.namespace, "--kubeconfig", r.cluster.CurrentKubeconfig(), "--no-hooks"}}
+	helm := r.cluster.Helm("install", "shop", r.flags[0], "-n", r.namespace, "--no-hooks")
 	helm.Run(t) // which leaves what the hooks' deletion policy would
 	r.generate("--import", "--force-conflicts")
 	r.Init()
@@ -72,15 +76,8 @@ func TestHooksOfAnAdoptedRelease(t *testing.T) {
 	r.generate("--force-conflicts")
 	r.WantEmptyPlan()
 
-	var command string
-	for _, f := range r.generate("--force-conflicts", "--values", temporary(t, `{tag: "2", seed: true}`)) {
-		if _, quoted, found := strings.Cut(f.Remedy, "`"); found && f.Rule == "hooks" && strings.Contains(f.Message, "pre-upgrade") {
-			command, _, _ = strings.Cut(quoted, "`")
-		}
-	}
-	shell := r.UserShell()
-	shell.Args = []string{"-c", command}
-	wantEqual(t, "what the warning's command runs", r.tasksOf(func() { shell.Run(t); shell.Run(t) }), "backup@1 backup@1")
+	r.generate("--force-conflicts", "--values", temporary(t, `{tag: "2", seed: true}`))
+	r.wantApplyToRun("the first upgrade", "migrate@1 backup@1 verify@2")
 
 	// The same module, with a state that is empty.
 	r.Command("destroy", "-auto-approve").Run(t)

@@ -69,7 +69,7 @@ func (o vendorOperator) liveItsLife(t *testing.T) {
 		t.Log(step)
 		sources, _ := filepath.Glob(filepath.Join(built, release, "*"))
 		workspace.Generate(append(sources, temporary(t, resources), "--namespace", operatorNamespace, "--kube-version", "1.34")...)
-		cluster.RunningTasks(func([]string) {}, run)
+		cluster.RunningTasks(func([]stack.Task) {}, run)
 		for resource, condition := range o.settled {
 			cluster.Kubectl("wait", "-n", operatorNamespace, resource, "--for=condition="+condition, "--timeout=2m").Run(t)
 		}

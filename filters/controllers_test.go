@@ -53,7 +53,7 @@ func TestSharedConfig(t *testing.T) {
 func TestWhatWouldBeSentAgainIsContested(t *testing.T) {
 	for rule, text := range map[string]string{"operator-fields": mutating("clientConfig: {caBundle: YQ==}"), "shared-config": doc("v1 ConfigMap", "data: {c: ''}")} {
 		for target, want := range map[resource.Type]bool{typed: false, untyped: true} {
-			ledger := facts.NewLedger(facts.Brief{Target: facts.Blocks, TypeOf: func(object.ID) resource.Type { return target }})
+			ledger := facts.NewLedger(facts.Brief{Target: facts.Blocks, TypeOf: func(object.ID, *facts.Object) resource.Type { return target }})
 			nodes, err := filters.Named(rule, &filters.Context{Ledger: ledger}, filters.Settings{}).Filter(parse(t, text))
 			if err != nil || ledger.Of(nodes[0].YNode()).Contested != want {
 				t.Errorf("%s with %s: want contested to be %v; the error is %v", rule, target.Name(), want, err)

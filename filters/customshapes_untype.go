@@ -7,6 +7,7 @@ import (
 	"github.com/vendorize/vendorize/internal/kube/crd"
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/terraform/facts"
 )
 
 // untypeDefinitions cures the troubles of the resources in their CRDs. What an earlier run
@@ -18,7 +19,7 @@ func untypeDefinitions(r *run) {
 	samples := map[*crd.Version][]*tree.Node{}
 	for _, root := range r.samples() {
 		id := object.Identify(root)
-		if version := r.definitions.VersionOf(id); version != nil && r.declaring && senderOf(&r.Ledger.Brief, id).foreseen.Typed {
+		if version := r.definitions.VersionOf(id); version != nil && r.declaring && senderOf(&r.Ledger.Brief, id, &facts.Object{}).foreseen.Typed {
 			samples[version] = append(samples[version], root)
 		}
 	}

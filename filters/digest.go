@@ -19,18 +19,24 @@ var digest = rule{
 		return (s.limits.ComparesResult || s.forTerraform && s.isRecorded) && !s.is(object.Secret)
 	},
 	visit: func(s *subject) {
-		object.RemoveAnnotation(s.root, object.DigestAnnotation) // from a cluster export
-		s.facts.Digest = tree.Digest(s.root)
-		if !s.limits.ComparesResult || !takesDigest(s) {
-			return
-		}
-		if annotations := tree.Get(s.root, "metadata", "annotations"); tree.IsUnknown(annotations) {
-			tree.Replace(annotations, hcl.Expressionf("merge(%s, %s)", annotations, tree.MapOf(object.DigestAnnotation, digestOf(s))))
-		} else if object.SetAnnotation(s.root, object.DigestAnnotation, s.facts.Digest) {
-			tree.Replace(object.Annotation(s.root, object.DigestAnnotation), digestOf(s))
-			s.fixed(digestPath, problem{message: "the cluster may change the object's annotations during an update", remedy: "add a digest that changes with the object"})
+		if writeDigest(s); s.atInstall != nil {
+			writeDigest(s.atInstall)
 		}
 	},
+}
+
+func writeDigest(s *subject) {
+	object.RemoveAnnotation(s.root, object.DigestAnnotation) // from a cluster export
+	s.facts.Digest = tree.Digest(s.root)
+	if !s.limits.ComparesResult || !takesDigest(s) {
+		return
+	}
+	if annotations := tree.Get(s.root, "metadata", "annotations"); tree.IsUnknown(annotations) {
+		tree.Replace(annotations, hcl.Expressionf("merge(%s, %s)", annotations, tree.MapOf(object.DigestAnnotation, digestOf(s))))
+	} else if object.SetAnnotation(s.root, object.DigestAnnotation, s.facts.Digest) {
+		tree.Replace(object.Annotation(s.root, object.DigestAnnotation), digestOf(s))
+		s.fixed(digestPath, problem{message: "the cluster may change the object's annotations during an update", remedy: "add a digest that changes with the object"})
+	}
 }
 
 // digestOf follows the object's variables and generated values too.

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/vendorize/vendorize/internal/kube/hook"
+	release "helm.sh/helm/v4/pkg/release/v1"
+
 	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/terraform/facts"
 )
 
 // separateHooks settles the names that a chart uses in several phases. Helm creates
@@ -20,7 +22,7 @@ func separateHooks(subjects []*subject) {
 	for _, namesakes := range byKey {
 		slices.SortStableFunc(namesakes, func(a, b *subject) int { return cmp.Compare(a.chartHook().Rank(), b.chartHook().Rank()) })
 		for _, s := range namesakes[1:] {
-			if owner := namesakes[0]; s.chartHook().Rank() != owner.chartHook().Rank() {
+			if owner := namesakes[0]; s.chartHook().Rank() != owner.chartHook().Rank() && s.coexistsWith(owner) {
 				yieldName(s, owner)
 			}
 		}
@@ -34,9 +36,9 @@ func yieldName(s, owner *subject) {
 		return
 	}
 	s.leftOut = true
-	if h.Has(hook.PreInstall) && s.inBlock {
+	if h.Has(release.HookPreInstall) && s.inBlock {
 		// The hooks that follow need it this early. Helm leaves the ordinary definition in the cluster.
-		h.Transient, owner.facts.Hook = false, h
+		h.Deleted, h.Transient, owner.facts.Hook = false, false, h
 	}
 	if tree.Equal(withoutAnnotations(s.root), withoutAnnotations(owner.root)) {
 		s.fixed(nil, problem{message: "the hook is defined again at " + owner.place(), remedy: "keep one"})
@@ -52,4 +54,10 @@ func withoutAnnotations(root *tree.Node) *tree.Node {
 	root = tree.Clone(root)
 	tree.Delete(tree.Get(root, "metadata"), "annotations")
 	return root
+}
+
+// coexistsWith is false for two forms that a chart renders at different points of its release's history.
+func (s *subject) coexistsWith(other *subject) bool {
+	own, others := s.facts.Form.When, other.facts.Form.When
+	return own == others || own == facts.Always || others == facts.Always
 }

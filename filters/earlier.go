@@ -65,3 +65,8 @@ func (s *subject) wasComputed(path tree.Path) bool {
 func (s *subject) apiIsInstalled() bool {
 	return s.forTerraform && s.run.apis()[object.ID{APIVersion: s.id.APIVersion, Kind: s.id.Kind}]
 }
+
+// releaseIsWritten reports whether the earlier output has the object's release, as the chart renders it now.
+func (s *subject) releaseIsWritten() bool {
+	return s.run.brief.Memory.Releases[s.facts.Release.Name] == s.facts.Release.Digest
+}

@@ -3,9 +3,11 @@ package filters
 import (
 	"strings"
 
+	release "helm.sh/helm/v4/pkg/release/v1"
+
 	"github.com/vendorize/vendorize/internal/kube/hook"
-	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/terraform/facts"
 )
 
 // chartHook returns nil unless the object is a hook of a chart. In a plain manifest the annotations order nothing, as with kubectl.
@@ -19,7 +21,7 @@ func (s *subject) chartHook() *hook.Hook {
 // makeStep records a chart's hook for the plan, and says what of it the output cannot keep.
 // The messages name no object, so that the report shows each of them once.
 func makeStep(s *subject) {
-	h, path := s.chartHook(), annotationPath(hook.Annotation)
+	h, path := s.chartHook(), annotationPath(release.HookAnnotation)
 	if h.Phase() == "" {
 		return
 	}
@@ -32,39 +34,28 @@ func makeStep(s *subject) {
 		}
 		return
 	}
+	if s.facts.Form.When >= facts.AtUpgrade {
+		h = hook.Join(nil, h)
+	}
 	if s.facts.Hook == nil { // or else it has the place of an earlier definition
 		s.facts.Hook = h
 	}
-	s.fixed(path, problem{message: "the object is a hook for " + h.Phase(), remedy: "make it a step of the apply"})
+	s.fixed(path, problem{message: "the object is a hook for " + h.Phase().String(), remedy: "make it a step of the apply"})
 	if prefix := strings.TrimRight(tree.Text(s.root, "metadata", "generateName"), "-."); s.id.Name == "" && prefix != "" {
 		tree.Delete(tree.Get(s.root, "metadata"), "generateName")
 		s.rename(prefix, h.Phase(), "Terraform cannot create a hook that has only a generateName")
 	}
-	if h.AsksForDeletion() && !s.is(object.CRD) {
-		s.report(Warning, annotationPath(hook.PolicyAnnotation), problem{
-			message: "Terraform cannot follow a hook's deletion policy, so the hook stays in the cluster after it has run, with any permissions that it grants",
-			remedy:  "leave it there, since the next apply would create it again; or leave the hook out with --exclude",
-		})
-	}
-	switch {
-	case h.Runs && h.IsEarly() && h.Has(hook.PostInstall, hook.PostUpgrade):
-		s.report(Warning, path, problem{
-			message: "Terraform can run a hook at only one point in the apply, so this hook runs before the release's other objects and never after them",
-			remedy:  "if it must run after them, patch its annotation to name only post-install and post-upgrade",
-		})
-	case h.Runs && !h.IsEarly() && h.Has(hook.PreUpgrade):
-		s.report(Warning, path, problem{
-			message: "Terraform can run a hook at only one point in the apply, so this hook runs after the release's other objects, even at an upgrade",
-			remedy:  "if it must run first, patch its annotation to pre-install,pre-upgrade once the release is installed",
+	if h.Deleted {
+		s.report(Info, annotationPath(release.HookDeleteAnnotation), problem{
+			message: "Terraform cannot follow a hook's deletion policy, so the hook stays in the cluster after it has run",
+			remedy:  "leave it there, since the next apply would create it again",
 		})
 	}
 }
 
 // rename names a hook after a phase.
-func (s *subject) rename(stem, phase, why string) {
-	const longest = 63 // a Job's name becomes a label
-	name := strings.TrimRight(stem[:min(len(stem), longest-len(phase)-1)], "-.") + "-" + phase
-	tree.Set(tree.Get(s.root, "metadata"), "name", tree.String(name))
+func (s *subject) rename(stem string, phase release.HookEvent, why string) {
+	tree.Set(tree.Get(s.root, "metadata"), "name", tree.String(hook.NameFor(stem, phase)))
 	s.identify()
-	s.changed(tree.NewPath("metadata", "name"), problem{message: why + ", so it is named " + name, remedy: "to choose another name, patch it"})
+	s.changed(tree.NewPath("metadata", "name"), problem{message: why + ", so it is named " + s.id.Name, remedy: "to choose another name, patch it"})
 }

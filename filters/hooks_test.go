@@ -27,13 +27,15 @@ func TestHooksOfCharts(t *testing.T) {
 		{name: "an install hook", in: job("pre-upgrade, Pre-Install"), want: "Job/a:pre-install"},
 		{name: "a plain manifest", in: job("pre-install"), plain: true, want: "Job/a"},
 		{name: "no blocks", in: job("pre-install"), noBlocks: true, want: "Job/a", warning: "cannot order"},
-		{name: "an upgrade hook", in: job("post-upgrade"), warning: "left out"},
+		{name: "an upgrade hook", in: job("post-upgrade"), want: "Job/a:post-upgrade"},
+		{name: "an upgrade hook without blocks", in: job("post-upgrade"), noBlocks: true, warning: "left out"},
+		{name: "a test that Argo CD would run", in: job("test', argocd.argoproj.io/hook: 'PreSync"), warning: "left out"},
 		{name: "a kept upgrade hook", in: job("post-upgrade"), keep: []string{"Job"}, want: "Job/a:post-upgrade"},
 		{name: "a kept test", in: job("test"), keep: []string{"Job"}, want: "Job/a"},
-		{name: "late, then early", in: job("post-install,pre-upgrade"), want: "Job/a:post-install", warning: "even at an upgrade"},
-		{name: "early and late", in: job("pre-install,post-install"), want: "Job/a:pre-install", warning: "never after them"},
+		{name: "late, then early", in: job("post-install,pre-upgrade"), want: "Job/a:post-install"},
+		{name: "early and late", in: job("pre-install,post-install"), want: "Job/a:pre-install"},
 		{name: "needed early and late", in: hook(configMap, "pre-install,post-install", ""), want: "ConfigMap/a:pre-install"},
-		{name: "a deletion policy", in: job("pre-install', helm.sh/hook-delete-policy: 'hook-succeeded"), want: "Job/a:pre-install", warning: "deletion policy"},
+		{name: "a deletion policy", in: job("pre-install', helm.sh/hook-delete-policy: 'hook-succeeded"), want: "Job/a:pre-install"},
 		{name: "a generated name", in: strings.Replace(job("pre-install"), "name: a", "generateName: a-", 1), want: "Job/a-pre-install:pre-install", warning: "generateName"},
 		{name: "two Jobs of one name", in: job("post-install") + job("pre-install"), want: "Job/a-post-install:post-install Job/a:pre-install", warning: "another phase"},
 		{name: "a name that a later phase uses", in: hook(configMap, "pre-install", "") + hook(configMap, "pre-delete", ""), want: "ConfigMap/a:pre-install"},
@@ -43,7 +45,7 @@ func TestHooksOfCharts(t *testing.T) {
 			kept, _ := object.ParseSelectors(c.keep)
 			ledger := facts.NewLedger(facts.Brief{
 				Target: row{target: typed, blocks: !c.noBlocks}.output(), KeptHooks: kept,
-				TypeOf: func(object.ID) resource.Type { return resource.DefaultType() },
+				TypeOf: func(object.ID, *facts.Object) resource.Type { return resource.DefaultType() },
 			})
 			nodes, shared := parse(t, c.in), &filters.Context{Ledger: ledger}
 			for _, node := range nodes {

@@ -16,6 +16,7 @@ var rules = []rule{
 	heldByDependency,
 	hooks, // many of which have no name
 	names,
+	keep, // which may change an object's resource type
 	installedVersion,
 	topLevelStatus, // these two before serverFields removes the signs of a cluster export
 	caBundle,
@@ -44,6 +45,7 @@ var rules = []rule{
 	unicodeForm,
 	secretsInPlans,
 	jobLifetime,
+	jobPods,
 	replicas,
 	sharedFields,
 	serverDefaults,
@@ -55,7 +57,8 @@ var rules = []rule{
 	replacement,
 	statusStep,
 	typeLimits,
-	digest, // last, so that it covers every change
+	releaseHistory, // after the rules that each form of an object needs
+	digest,         // last, so that it covers every change
 }
 
 // rule is one change or check of the objects.

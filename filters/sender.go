@@ -24,12 +24,12 @@ type sender struct {
 	isRecorded bool
 }
 
-func senderOf(brief *facts.Brief, id object.ID) sender {
+func senderOf(brief *facts.Brief, id object.ID, known *facts.Object) sender {
 	target := brief.Target
 	if !target.ForTerraform() {
 		return sender{foreseen: resource.DefaultType().Limits()}
 	}
-	chosen := brief.TypeOf(id)
+	chosen := brief.TypeOf(id, known)
 	return sender{
 		forTerraform: true, typeName: chosen.Name(), limits: chosen.Limits(), foreseen: chosen.Limits(),
 		hasSettings: target.HasSettings(), inBlock: target.HasBlocks(), isStaged: target.IsStaged(), isRecorded: target.HasRecord(),

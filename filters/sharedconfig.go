@@ -4,6 +4,7 @@ import (
 	"github.com/vendorize/vendorize/internal/kube/rbac"
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/terraform/facts"
 	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
 
@@ -12,7 +13,7 @@ var sharedConfig = rule{
 	reason: "In Terraform formats, finds the ConfigMaps that a controller also writes: those that the sources' own roles let a service " +
 		"account write, and those that hold nothing but empty placeholders. Keys that the controller adds and placeholders that it fills then stay.",
 	only: func(s *subject) bool {
-		return s.limits.DefaultManager != "" && s.is(object.GroupKind{Kind: "ConfigMap"}) && s.facts.Hook == nil && !tree.IsTrue(tree.Get(s.root, "immutable"))
+		return s.limits.DefaultManager != "" && s.is(object.GroupKind{Kind: "ConfigMap"}) && s.facts.Hook == nil && s.facts.Form.When == facts.Always && !tree.IsTrue(tree.Get(s.root, "immutable"))
 	},
 	run: func(r *run) {
 		grants := rbac.Read(r.roots())

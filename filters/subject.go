@@ -23,6 +23,8 @@ type subject struct {
 	id   object.ID
 	sender
 	facts *facts.Object
+	// atInstall is its other form, if a chart has one.
+	atInstall *subject
 	// run and findings are the running rule's.
 	run      *run
 	findings []Finding
@@ -33,7 +35,7 @@ type subject struct {
 // identify must be called by a rule that changes the object's identity.
 func (s *subject) identify() {
 	s.id = object.Identify(s.root)
-	s.sender = senderOf(&s.run.Ledger.Brief, s.id)
+	s.sender = senderOf(&s.run.Ledger.Brief, s.id, s.facts)
 }
 
 func (s *subject) is(gk object.GroupKind) bool { return s.id.Kind == gk.Kind && s.id.GroupKind() == gk }

@@ -73,7 +73,7 @@ func (r row) output() facts.Target {
 func (r row) apply(t *testing.T, name string, nodes []*yaml.RNode) ([]*yaml.RNode, string) {
 	shared := &filters.Context{With: parse(t, r.with), Ledger: facts.NewLedger(facts.Brief{
 		Target: r.output(),
-		TypeOf: func(object.ID) resource.Type { return r.target },
+		TypeOf: func(object.ID, *facts.Object) resource.Type { return r.target },
 		Memory: r.memory(t),
 	})}
 	nodes, err := filters.Named(name, shared, r.settings).Filter(nodes)

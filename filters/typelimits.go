@@ -3,6 +3,8 @@ package filters
 import (
 	"strings"
 
+	release "helm.sh/helm/v4/pkg/release/v1"
+
 	"github.com/vendorize/vendorize/internal/kube/hook"
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
@@ -17,10 +19,12 @@ var typeLimits = rule{
 		if !s.limits.Releases {
 			return
 		}
-		s.removeAnnotations(func(key string) bool { return key == hook.Annotation || strings.HasPrefix(key, hook.Annotation+"-") },
+		s.removeAnnotations(func(key string) bool {
+			return key == release.HookAnnotation || strings.HasPrefix(key, release.HookAnnotation+"-")
+		},
 			problem{message: "Helm would run the object as a hook, and never update or delete it", remedy: "remove the annotation"})
 		if s.facts.Hook != nil && s.is(hook.Pod) { // Helm waits for a Pod to end only if it is a hook
-			object.SetAnnotation(s.root, hook.Annotation, hook.PostInstall)
+			object.SetAnnotation(s.root, release.HookAnnotation, release.HookPostInstall.String())
 		}
 		if owner := tree.Text(s.root, "metadata", "labels", managedBy); owner != "" && owner != "Helm" {
 			s.changed(tree.NewPath("metadata", "labels", managedBy), problem{message: "Helm sets this label to Helm", remedy: "if something selects by it, " + anotherType})

@@ -45,7 +45,7 @@ func normalize(in Input, target facts.Target, rules func(*filters.Context, filte
 	n := &Normalized{notes: report.Notes{Files: map[*tree.Node]string{}}}
 	keepsVariables := target.HasBlocks() && in.Spec.Target().HasBlocks()
 	variables := edit.NewVariables(in.Spec, keepsVariables)
-	given, err := read(in, variables.ByName(), keepsVariables, &n.notes)
+	given, err := read(in, target, variables.ByName(), keepsVariables, &n.notes)
 	if err != nil {
 		return nil, err
 	}
@@ -56,12 +56,16 @@ func normalize(in Input, target facts.Target, rules func(*filters.Context, filte
 		return nil, err
 	}
 	n.notes.Findings, n.variables = append(n.notes.Findings, edits.Findings...), variables.Declared(given.charts)
-	n.ledger = facts.NewLedger(policy.New(in.Spec, target).Brief(in.Memory, n.variables))
+	n.ledger = facts.NewLedger(policy.New(in.Spec, target, in.Memory).Brief(n.variables))
 	n.ledger.Brief.Dependency = in.Dependency
 	releases := given.charts.Resolve(edited, n.ledger.Brief, len(in.Spec.Include)+len(in.Spec.Exclude) > 0)
+	hasForms := false
 	for _, release := range releases {
-		for _, root := range release.Roots {
-			n.ledger.Of(root).Release = release.Release
+		for _, o := range release.Objects {
+			if o.Form.When != facts.Always {
+				o.Form.Rendered, hasForms = tree.Clone(o.Root), true
+			}
+			n.ledger.Of(o.Root).Release, n.ledger.Of(o.Root).Form = release.Release, o.Form
 		}
 	}
 	shared, nodes := &filters.Context{Ledger: n.ledger, With: n.wrap(append(usedLessons(in, given.references, edited), given.references...))}, n.wrap(edited)
@@ -72,15 +76,32 @@ func normalize(in Input, target facts.Target, rules func(*filters.Context, filte
 	}
 	n.Objects, n.References = parallel.Map(nodes, (*yaml.RNode).YNode), parallel.Map(shared.With, (*yaml.RNode).YNode)
 	for _, release := range releases {
-		release.Refuse(n.Objects, &n.notes)
-		n.generated = append(n.generated, release.Generated(n.Objects)...)
+		release.Refuse(n.allForms(), &n.notes)
+		n.generated = append(n.generated, release.Generated(n.allForms())...)
 	}
 	n.warnOfShrinking()
 	n.Findings = append(unskipped(n.notes.Findings, in.Spec.Skip), shared.Findings()...)
+	if seen := map[filters.Finding]int{}; hasForms { // most of whose findings are the same
+		n.Findings = slices.DeleteFunc(n.Findings, func(f filters.Finding) bool {
+			seen[f]++
+			return seen[f] > 1
+		})
+	}
 	if len(given.objects) > 0 && len(n.Objects) == 0 {
 		return n, ErrNothingLeft
 	}
 	return n, nil
+}
+
+// allForms returns every manifest that the output has.
+func (n *Normalized) allForms() []*tree.Node {
+	roots := slices.Clone(n.Objects)
+	for _, root := range n.Objects {
+		if other := n.ledger.Of(root).AtInstall; other != nil {
+			roots = append(roots, other.Root)
+		}
+	}
+	return roots
 }
 
 func ruleSettings(in Input) filters.Settings {

@@ -26,19 +26,18 @@ func Run(in Input, target facts.Target) (*plan.Plan, report.Report, error) {
 
 func (n *Normalized) plan(in Input) (*plan.Plan, report.Report, error) {
 	notes := report.Notes{Files: n.notes.Files}
-	choices, definitions := policy.New(in.Spec, n.ledger.Brief.Target), crd.NewIndex(slices.Concat(n.References, n.Objects))
+	choices, definitions := policy.New(in.Spec, n.ledger.Brief.Target, in.Memory), crd.NewIndex(slices.Concat(n.References, n.Objects))
 	entries, err := choices.Entries(n.Objects, n.ledger, definitions, &notes)
 	if err != nil {
 		return nil, report.Report{}, err
 	}
 	p, err := plan.New(plan.Input{
 		Entries: entries, Variables: n.variables, Generated: n.generated, References: n.References, Definitions: definitions,
-		Declared: n.ledger.Declared, Disowned: n.ledger.Disowned, States: in.States, TypeOf: choices.TypeOf, Memory: in.Memory, Options: choices.Options(),
+		Declared: n.ledger.Declared, Disowned: n.ledger.Disowned, DeleteHooks: n.ledger.DeleteHooks, States: in.States, TypeOf: choices.TypeOf, Memory: in.Memory, Options: choices.Options(),
 	}, &notes)
 	if err != nil {
 		return nil, report.Report{}, err
 	}
-	n.warnOfSkippedHooks(in, p.Changes, &notes)
 	// The findings about the whole run stand together, before the rules'. No skipped rule takes a refusal away.
 	at := len(unskipped(n.notes.Findings, in.Spec.Skip))
 	findings := slices.Concat(n.Findings[:at], p.Refusals, unskipped(notes.Findings, in.Spec.Skip), n.Findings[at:])

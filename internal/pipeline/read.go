@@ -17,6 +17,7 @@ import (
 	"github.com/vendorize/vendorize/internal/pipeline/render"
 	"github.com/vendorize/vendorize/internal/pipeline/report"
 	"github.com/vendorize/vendorize/internal/support/parallel"
+	"github.com/vendorize/vendorize/internal/terraform/facts"
 	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
 
@@ -43,11 +44,11 @@ type contents struct {
 }
 
 // read reports all the files that cannot be read.
-func read(in Input, variables map[string]resource.Variable, keepsVariables bool, notes *report.Notes) (contents, error) {
+func read(in Input, target facts.Target, variables map[string]resource.Variable, keepsVariables bool, notes *report.Notes) (contents, error) {
 	maxBytes, _ := in.Spec.MaxBytes()
 	maxValues := max(decode.DefaultMaxValues, maxBytes/(fetch.DefaultMaxBytes/decode.DefaultMaxValues))
 	r := &reader{plain: decode.Decoder{MaxValues: maxValues}, listed: decode.Decoder{KeepStrings: true, MaxValues: maxValues}, notes: notes}
-	r.renderer = render.Renderer{Spec: in.Spec, ValuesFiles: in.ValuesFiles, Variables: variables, KeepsVariables: keepsVariables, Decoder: &r.plain, Notes: notes}
+	r.renderer = render.Renderer{Spec: in.Spec, Target: target, ValuesFiles: in.ValuesFiles, Variables: variables, KeepsVariables: keepsVariables, Decoder: &r.plain, Notes: notes}
 	for _, name := range in.Generated {
 		notes.Add(filters.Warning, report.RuleSources, nil, "the file is skipped, since vendorize generated it",
 			"keep output outside the source folder; to read this file, name it directly").Position.File = name

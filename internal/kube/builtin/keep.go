@@ -6,9 +6,17 @@ import (
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 )
 
+// Helm's annotation for an object that outlives its release, and its value.
+const HelmPolicy, HelmKeep = "helm.sh/resource-policy", "keep"
+
+// KeptByHelm reports whether Helm leaves an object in the cluster when its release goes.
+func KeptByHelm(root *tree.Node) bool {
+	return strings.EqualFold(strings.TrimSpace(tree.Text(root, "metadata", "annotations", HelmPolicy)), HelmKeep)
+}
+
 // keepMarks are the annotations with which a vendor tells a deployment tool never to delete an object.
 var keepMarks = map[string][]string{
-	"helm.sh/resource-policy":           {"keep"},
+	HelmPolicy:                          {HelmKeep},
 	"argocd.argoproj.io/sync-options":   {"delete=false", "prune=false"},
 	"kustomize.toolkit.fluxcd.io/prune": {"disabled"},
 }

@@ -19,7 +19,7 @@ func TestPhases(t *testing.T) {
 		`helm.sh/hook: ""`:                                  `"" -1 "" true`,
 		`helm.sh/hook: pre-install post-install`:            `"" 4 "helm.sh/hook" true`,
 		`argocd.argoproj.io/hook: PostDelete`:               `"" -1 "argocd.argoproj.io/hook" false`,
-		`helm.sh/hook: test, argocd.argoproj.io/hook: Sync`: `"" 4 "" false`,
+		`helm.sh/hook: test, argocd.argoproj.io/hook: Sync`: `"" 4 "helm.sh/hook" false`,
 	} {
 		root := testkit.Parse(t, "metadata: {annotations: {"+annotations+"}}")[0]
 		h := hook.Read(root)

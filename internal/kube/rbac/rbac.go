@@ -17,9 +17,12 @@ const group = "rbac.authorization.k8s.io"
 type Account struct{ Namespace, Name string }
 
 // Grants are the rules that bindings give to service accounts.
-type Grants []grant
+type Grants []Grant
 
-type grant struct {
+// Grant is what one binding gives.
+type Grant struct {
+	Binding  *tree.Node
+	role     object.ID
 	accounts []Account
 	// namespace is empty for a grant in the whole cluster.
 	namespace string
@@ -34,13 +37,13 @@ func Read(objects []*tree.Node) (grants Grants) {
 		switch id := object.Identify(root); {
 		case id.GroupKind().Group != group:
 		case id.Kind == "Role" || id.Kind == "ClusterRole":
-			known[roleID(id.Kind, id.Namespace, id.Name)] = root
+			known[Identify(id.Kind, id.Namespace, id.Name)] = root
 		default:
 			bindings = append(bindings, root)
 		}
 	}
 	for _, binding := range bindings {
-		var g grant
+		g := Grant{Binding: binding}
 		if tree.Text(binding, "kind") == "RoleBinding" {
 			g.namespace = tree.Text(binding, "metadata", "namespace")
 		}
@@ -50,7 +53,8 @@ func Read(objects []*tree.Node) (grants Grants) {
 			}
 		}
 		if len(g.accounts) > 0 {
-			g.rules = known.rules(roleID(tree.Text(binding, "roleRef", "kind"), g.namespace, tree.Text(binding, "roleRef", "name")), map[object.ID]bool{})
+			g.role = Identify(tree.Text(binding, "roleRef", "kind"), g.namespace, tree.Text(binding, "roleRef", "name"))
+			g.rules = known.rules(g.role, map[object.ID]bool{})
 			grants = append(grants, g)
 		}
 	}
@@ -59,7 +63,7 @@ func Read(objects []*tree.Node) (grants Grants) {
 
 // Binds reports whether an account has any role.
 func (grants Grants) Binds(account Account) bool {
-	return slices.ContainsFunc(grants, func(g grant) bool { return slices.Contains(g.accounts, account) })
+	return slices.ContainsFunc(grants, func(g Grant) bool { return slices.Contains(g.accounts, account) })
 }
 
 // Writers returns the accounts that may change a built-in object.
@@ -92,7 +96,8 @@ func (grants Grants) holders(id object.ID, orAnyName bool, verbs ...string) (acc
 
 type roles map[object.ID]*tree.Node
 
-func roleID(kind, namespace, name string) object.ID {
+// Identify names a role, a binding or an account as references to it do.
+func Identify(kind, namespace, name string) object.ID {
 	if kind == "ClusterRole" {
 		namespace = ""
 	}

@@ -44,6 +44,7 @@ type Output struct {
 	Definitions crd.Index
 	// Disowned holds the objects that were left out and must not be destroyed.
 	Disowned []object.ID
+	Installs []*resource.Install
 	Target   facts.Target
 	// Release is the cluster's, or zero.
 	Release builtin.Release
@@ -80,8 +81,8 @@ type scene struct {
 	arrivals map[object.GroupKind][]*Change
 	// values holds the generated values by the key of the first object that shows them.
 	values map[string][]resource.Generated
-	// renewed names the inputs that get another value.
-	renewed map[string]bool
+	// renewed names the inputs that get another value, and upgraded the releases that change.
+	renewed, upgraded map[string]bool
 }
 
 // Compute returns a change for each of the output's objects, in their order, and then one for each object that leaves.
@@ -131,7 +132,14 @@ func pair(earlier memory.Memory, output Output) *scene {
 	for _, id := range output.Disowned {
 		s.disowned[id.Key()] = true
 	}
+	s.upgraded = map[string]bool{}
+	for _, install := range output.Installs {
+		s.upgraded[install.Release] = IsUpgrade(earlier, install) || slices.ContainsFunc(install.Variables, func(name string) bool { return s.renewed["var."+name] })
+	}
 	for _, g := range output.Generated {
+		if s.upgraded[g.RenewedBy] {
+			s.renewed[g.Address] = true
+		}
 		key := object.Identify(g.Holder).Key()
 		s.values[key] = append(s.values[key], g)
 	}
@@ -141,6 +149,10 @@ func pair(earlier memory.Memory, output Output) *scene {
 // compare lets the digest spare it reading the earlier manifest.
 func (c *Change) compare() {
 	c.unchanged = c.stays() && (c.After.Facts.Digest != "" && c.After.Facts.Digest == c.Before.Digest || tree.Equal(c.Before.Written().Manifest, c.After.Root))
+	if c.stays() && c.After.AtInstall != nil { // of whose two manifests the state has one before the apply, and one after it
+		before, after := c.occasions()
+		c.unchanged = c.unchanged && before == after || after == resource.Installed && tree.Equal(c.Before.Written().Manifest, c.After.AtInstall.Root)
+	}
 }
 
 func (c *Change) stays() bool { return c.Before != nil && c.After != nil }
@@ -178,8 +190,11 @@ func (c *Change) decide() {
 	c.findImmutable()
 	c.setTrigger()
 	c.followEntries()
+	action, comesOrGoes := c.comesOrGoes()
 	switch o := c.After; {
 	case c.Action == HandOver:
+	case comesOrGoes:
+		c.Action, c.Immutable = action, nil
 	case c.Before == nil && !c.PassedOver():
 		c.Action = Create
 	case c.Before == nil:
@@ -202,6 +217,8 @@ func (c *Change) followEntries() {
 		if o.Forgets = resource.DefaultType().Name() + "." + o.Name; c.Before != nil {
 			o.Cleared, o.Resent = o.ClearedEntries(c.Before.Written()), o.ResentKeys(c.Before.Written())
 		}
+	} else if o.Kept && o.Type == resource.KeepingType() {
+		o.Forgets = resource.DefaultType().Name() + "." + o.Name
 	}
 	if o.GoesLast && o.Trigger != "" && (len(o.TriggerVariables) > 0 || c.triggered() || c.Before != nil && !c.Before.Written().GoesLast) {
 		o.GoesLast = false
@@ -210,7 +227,7 @@ func (c *Change) followEntries() {
 
 // PassedOver reports whether the object is a hook that runs once, in a release that is installed already.
 func (c *Change) PassedOver() bool {
-	return c.After.RunsOnce() && (c.output.Adopts || c.earlier.Releases[c.After.Facts.Release.Name] != "")
+	return c.After.Once && (c.output.Adopts || c.earlier.Releases[c.After.Facts.Release.Name] != "")
 }
 
 // Forecast returns what Terraform's plan will say of the object. written is its resource as the plan has laid it out,
@@ -221,7 +238,7 @@ func (c *Change) Forecast(written *resource.Resource) Action {
 		return Update
 	case c.Action == Forget:
 		return Keep
-	case c.Action == Keep && c.stays() && c.Before.Block != nil && c.output.Target.HasBlocks() && !written.HasArgumentsOf(c.Before.Block()):
+	case c.Action == Keep && c.stays() && c.exists() && c.Before.Block != nil && c.output.Target.HasBlocks() && !written.HasArgumentsOf(c.Before.Block()):
 		return Update
 	}
 	return c.Action

@@ -16,7 +16,7 @@ func guardAddresses(c *Change) []Hazard {
 	}
 	for _, held := range fixedAddresses(c.Installed()) {
 		i := slices.IndexFunc(c.changes, func(next *Change) bool {
-			return next.After != nil && next.ID.GroupKind() == object.Service && slices.Contains(fixedAddresses(next.After.Root), held)
+			return next != c && next.After != nil && next.ID.GroupKind() == object.Service && slices.Contains(fixedAddresses(next.After.Root), held)
 		})
 		if i < 0 {
 			continue

@@ -43,6 +43,10 @@ func (c *Change) overwrites(g resource.Generated) (why, steps string) {
 	if c.After.Adopted {
 		return overwritten, steps
 	}
+	if g.Doubtful {
+		return "this text now holds another number of generated values, and vendorize cannot tell which of them are the earlier ones, so two could change places",
+			"compare the text in both outputs, and put each old value at its new address with " + Command("terraform", "state", "mv")
+	}
 	if _, known := c.earlier.Generated[g.Address]; known {
 		return "", ""
 	}
@@ -67,7 +71,7 @@ func (c *Change) overwrites(g resource.Generated) (why, steps string) {
 
 // guardRenewed tells of a key or a certificate that Terraform makes anew, since the chart asks for another kind.
 func guardRenewed(c *Change) []Hazard {
-	renewed := slices.DeleteFunc(c.RenewedInputs(), func(reference string) bool { return !resource.IsGenerated(reference) })
+	renewed := slices.DeleteFunc(c.RenewedInputs(), func(reference string) bool { return !resource.IsGenerated(reference) || resource.IsPassword(reference) })
 	if len(renewed) == 0 {
 		return nil
 	}

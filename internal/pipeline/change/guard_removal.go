@@ -6,12 +6,16 @@ import (
 
 	"github.com/vendorize/vendorize/internal/kube/builtin"
 	"github.com/vendorize/vendorize/internal/pipeline/report"
+	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
 
 // guardRemoval stands in for prevent_destroy, which is no help once its block is gone.
 func guardRemoval(c *Change) []Hazard {
 	if c.Action != Destroy {
 		return nil
+	}
+	if c.outlivesItsResource() {
+		return []Hazard{{Kind: Kind{report.RuleRemoval, "object-removed"}, Mild: true, Message: "Terraform stops managing it, and it stays in the cluster, as its chart asks"}}
 	}
 	loss := builtin.LossOf(c.ID, c.Installed()).Destroyed
 	if loss == "" && c.Installed() == nil && c.Before.Guarded {
@@ -36,4 +40,8 @@ func guardRemoval(c *Change) []Hazard {
 func (c *Change) isSuperseded() bool {
 	return c.hasNextGeneration() && !builtin.MarkedToKeep(c.Installed()) ||
 		c.ID.Namespace == "" && slices.ContainsFunc(c.arrivals[c.ID.GroupKind()], func(next *Change) bool { return next.ID.Name == c.ID.Name })
+}
+
+func (c *Change) outlivesItsResource() bool {
+	return c.formerType() == resource.KeepingType() && builtin.KeptByHelm(c.Installed())
 }

@@ -17,6 +17,7 @@ var guards = []struct {
 	{guardClaims, anyOutput},
 	{guardAddresses, facts.Target.ForTerraform},
 	{guardHashed, facts.Target.HasBlocks},
+	{guardUpgradeHook, facts.Target.HasBlocks},
 	{guardShared, anyOutput},
 	{guardImport, anyOutput},
 	{guardReimport, anyOutput},

@@ -3,6 +3,8 @@ package change
 import (
 	"slices"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/vendorize/vendorize/internal/kube/crd"
 	"github.com/vendorize/vendorize/internal/kube/defaults"
 	"github.com/vendorize/vendorize/internal/manifest/object"
@@ -49,9 +51,6 @@ func (o *State) ReplacedOnChange() bool {
 // RunsAsHook reports whether the object is a chart's Job or Pod that the apply runs as a step.
 func (o *State) RunsAsHook() bool { return o.Facts.Hook != nil && o.Facts.Hook.Runs }
 
-// RunsOnce reports whether it is such a hook, and only an install runs it.
-func (o *State) RunsOnce() bool { return o.RunsAsHook() && o.Facts.Hook.RunsOnce() }
-
 // comparable leaves out of a manifest what only the rules put there or take away.
 func (o *State) comparable(root *tree.Node) *tree.Node {
 	root = defaults.AsStored(root)
@@ -60,13 +59,17 @@ func (o *State) comparable(root *tree.Node) *tree.Node {
 	}
 	if o.ID.GroupKind() == object.Job {
 		tree.Delete(tree.Get(root, "spec"), "ttlSecondsAfterFinished")
+		tree.DeleteFunc(tree.Get(root, "metadata"), func(key string, value *tree.Node) bool {
+			return key == "finalizers" && tree.Equal(value, tree.Strings(metav1.FinalizerDeleteDependents))
+		})
 	}
 	return root
 }
 
 // differsFrom reports whether the object means something else than an earlier manifest did.
 func (o *State) differsFrom(installed *tree.Node) bool {
-	return !tree.Equal(o.comparable(installed), o.comparable(o.Root))
+	before := o.comparable(installed)
+	return !tree.Equal(before, o.comparable(o.Root)) && (o.AtInstall == nil || !tree.Equal(before, o.comparable(o.AtInstall.Root)))
 }
 
 func (o *State) takeOver(takeover memory.Takeover) {

@@ -71,7 +71,7 @@ func (c *Change) meansTheSame() bool {
 // A hook that runs once keeps a trigger too, which must be in the state if a later release has it run again.
 func (c *Change) setHookTrigger() {
 	o, release := c.After, c.After.Facts.Release
-	if o.RunsOnce() {
+	if o.Once {
 		o.Trigger = cmp.Or(c.formerTrigger(), "once")
 		return
 	}
@@ -92,7 +92,7 @@ func (c *Change) setHookTrigger() {
 func (c *Change) triggered() bool {
 	o, former := c.After, c.formerTrigger()
 	return former != "" && o.Trigger != "" &&
-		(former != o.Trigger || c.changesFixedVariables() || slices.ContainsFunc(o.TriggerVariables, func(name string) bool { return c.renewed["var."+name] }))
+		(former != o.Trigger || o.Reruns && c.upgraded[o.Release] || c.changesFixedVariables() || slices.ContainsFunc(o.TriggerVariables, func(name string) bool { return c.renewed["var."+name] }))
 }
 
 func (c *Change) changesFixedVariables() bool {

@@ -39,10 +39,6 @@ func outputFiles(p *plan.Plan) []File {
 		}
 		tree.Append(names, o.ID.Key(), tree.String(o.ID.Name))
 	}
-	last := []string{facts.FirstStageModule}
-	if _, rest := p.Stages(); len(rest) > 0 {
-		last = plan.LastStage(rest)
-	}
 	var w hcl.Writer
 	output := func(name, description string, value *tree.Node, after []string) {
 		w.Block(fmt.Sprintf("output %q", name), func() {
@@ -52,7 +48,7 @@ func outputFiles(p *plan.Plan) []File {
 		})
 	}
 	output("namespaces", "The namespaces that the module creates or uses.", tree.Strings(slices.Compact(slices.Sorted(slices.Values(namespaces)))...), []string{facts.FirstStageModule})
-	output("names", "Each object's name, by KIND[.GROUP]/[NAMESPACE/]NAME.", names, last)
+	output("names", "Each object's name, by KIND[.GROUP]/[NAMESPACE/]NAME.", names, p.LastStage())
 	return []File{{"outputs.tf", w.Bytes()}}
 }
 

@@ -38,6 +38,7 @@ func (moduleFormat) Folder(p *plan.Plan) []File {
 		generatedFiles(p),
 		outputFiles(p),
 		stateFiles(p),
+		uninstallFiles(p),
 		[]File{
 			{firstStageFolder + "versions.tf", versions(p.Providers(), plan.OldestTerraform, nil)},
 			{"versions.tf", versions(append(p.Providers(), resource.GeneratingProviders(p.Generated)...), p.TerraformVersion(), p.ProviderAliases)},

@@ -18,8 +18,9 @@ type Contents struct {
 	// Removed holds the addresses of its removed blocks.
 	Removed []string
 	Inputs  memory.Inputs
-	// Releases holds the digest of each chart's release, by its name.
-	Releases map[string]string
+	// Releases and Revisions are as in a memory.
+	Releases  map[string]string
+	Revisions map[string]memory.Revision
 	// Foreign holds the addresses of the resources and modules that no format writes.
 	Foreign []string
 	// HasResources reports whether it has resource blocks, even if it cannot be parsed.
@@ -43,7 +44,8 @@ func hasResources(data []byte) bool {
 func readBlocks(file File) (Contents, error) {
 	blocks, err := hcl.Read(file.Path, file.Data)
 	resource.JoinHelpers(blocks)
-	contents := Contents{HasResources: hasResources(file.Data), Inputs: resource.ReadInputs(blocks), Releases: resource.Releases(blocks)}
+	contents := Contents{HasResources: hasResources(file.Data), Inputs: resource.ReadInputs(blocks)}
+	contents.Releases, contents.Revisions = resource.ReadReleases(blocks)
 	triggers, movedFrom := resource.Triggers(blocks), map[string]string{}
 	for _, block := range blocks {
 		switch from := tree.Text(block.Arguments, "from"); block.Type {

@@ -58,6 +58,13 @@ func readme(p *plan.Plan) []byte {
 		paragraph("Some objects have a new `apiVersion` or resource type, and so a new address. If your state has them, copy `%s`\n"+
 			"into the root module before you apply, and delete the copy afterwards. A new install needs no such step.", plan.HandoverFile)
 	}
+	if slices.ContainsFunc(p.Objects, func(o *plan.Object) bool { return o.Kept && o.Type == resource.KeepingType() }) {
+		paragraph("Some objects outlive `terraform destroy`, as the chart asks. They are managed through the `%s` provider, which must be\n"+
+			"configured for the same cluster. A new install takes them back.", resource.KeepingType().Provider().Name)
+	}
+	if steps := uninstallSteps(p); steps != "" {
+		paragraph("%s", steps)
+	}
 	if steps := passwordSteps(p); steps != "" {
 		paragraph("`terraform destroy` forgets the generated passwords, but some volume claims outlive it. A new install would make new passwords,\n"+
 			"which the old data does not accept. To keep them, read each one before you destroy, and import it before you apply again.\n"+

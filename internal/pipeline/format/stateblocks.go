@@ -88,7 +88,7 @@ func importBlocks(p *plan.Plan, objects []*plan.Object, comments ...string) []by
 		w.Line("# " + comment)
 	}
 	for _, o := range objects {
-		to := resource.InModule(p.ImportModule, o.InstanceAddress())
+		to := resource.InModule(p.ImportModule, o.Instance(o.FullAddress()))
 		w.Block("import", func() {
 			name := tree.Field{Key: "id", Value: tree.String(o.Type.ImportID(o.ID))}
 			if identity := o.ImportIdentity(); identity != nil {

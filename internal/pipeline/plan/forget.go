@@ -8,6 +8,7 @@ import (
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 	"github.com/vendorize/vendorize/internal/pipeline/change"
 	"github.com/vendorize/vendorize/internal/pipeline/report"
+	"github.com/vendorize/vendorize/internal/terraform/facts"
 	"github.com/vendorize/vendorize/internal/terraform/memory"
 	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
@@ -38,7 +39,7 @@ func (p *Plan) findLeftAddresses(in Input) (pending []memory.Forgotten) {
 	}
 	for _, id := range in.Disowned {
 		if !in.Memory.Lasts && id.Name != "" {
-			leave(memory.Object{ID: id, ResourceType: in.TypeOf(id).Name(), Name: resource.BaseName(id)})
+			leave(memory.Object{ID: id, ResourceType: in.TypeOf(id, &facts.Object{}).Name(), Name: resource.BaseName(id)})
 		}
 	}
 	inUse, written := map[string]bool{}, map[string]bool{}

@@ -3,73 +3,89 @@ package plan
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/vendorize/vendorize/filters"
 	"github.com/vendorize/vendorize/internal/kube/hook"
+	"github.com/vendorize/vendorize/internal/manifest/object"
+	"github.com/vendorize/vendorize/internal/manifest/tree"
 	"github.com/vendorize/vendorize/internal/pipeline/report"
 	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
 
-// runHooks has the apply wait for each hook that runs, and ties those that run once to their release's first install.
+// runHooks has the apply wait for each hook that runs, and gives a second resource to one that runs on both sides of the ordinary objects.
 func (p *Plan) runHooks(notes *report.Notes) {
-	installs := map[string]*resource.Install{}
 	for _, o := range p.Objects {
-		if o.Facts.Release == nil {
-			continue
-		}
-		install := installs[o.Facts.Release.Name]
-		if install == nil {
-			install = p.addInstall(o.Facts.Release.Name, o.Facts.Release.Digest)
-			installs[o.Facts.Release.Name] = install
-		}
 		if !o.RunsAsHook() {
 			continue
 		}
-		if o.PreventDestroy = false; o.Wait == nil {
-			o.Wait = completion(o)
+		if o.PreventDestroy, o.Wait = false, cmp.Or(o.Wait, o.HookWait()); o.runsAgain() {
+			p.reruns = append(p.reruns, o.secondRun(notes))
 		}
-		switch {
-		case o.Facts.Hook.RunsOnce():
-			if o.OnlyAt = install; !p.Adopts() {
-				install.Hooks = append(install.Hooks, o.ID.Key())
-			}
-			o.notePassedOver(p.Adopts(), notes)
-		case p.Adopts() && !o.Adopted:
-			notes.Add(filters.Warning, report.RuleImport, o.Root, "Helm has left nothing of this hook to import, so the apply runs it, as `helm upgrade` would",
-				"if an earlier run of it is still in the cluster, delete that first")
+		if o.change.PassedOver() && o.change.Before == nil && !p.Adopts() {
+			notes.Add(filters.Warning, report.RuleHooks, o.Root, "this install hook is new, so, as in Helm, it runs in new clusters and not where the release is installed already",
+				"to run it there too, patch its annotation to name an upgrade phase as well").Fixed = true
 		}
 	}
-	slices.SortFunc(p.Installs, func(a, b *resource.Install) int { return cmp.Compare(a.Label, b.Label) })
 }
 
-func (p *Plan) addInstall(release, digest string) *resource.Install {
-	install := &resource.Install{Label: "release_" + resource.Underscored(release), Release: release, Digest: digest}
-	if strings.Contains(release, ".") { // or a.b and a-b would share a label
-		install.Label = resource.Suffixed(install.Label, release)
+func (o *Object) runsAgain() bool {
+	if !o.RunsAsHook() {
+		return false
 	}
-	p.Installs = append(p.Installs, install)
-	return install
+	install, upgrade := o.runsOn(!o.Facts.Hook.IsEarly())
+	return install || upgrade
 }
 
-func completion(o *Object) *resource.Wait {
-	if o.ID.GroupKind() == hook.Pod {
-		return &resource.Wait{Fields: map[string]string{"status.phase": "^Succeeded$"}}
+func (o *Object) secondRun(notes *report.Notes) *Object {
+	early := !o.Facts.Hook.IsEarly()
+	again, known := *o, *o.Facts
+	again.Facts, known.Hook = &known, o.Facts.Hook.Side(early)
+	again.Name, again.Once, again.During, again.TakesOver, again.Adopts = o.Name+resource.AgainSuffix, false, nil, false, false
+	install, upgrade := o.runsOn(early)
+	if install {
+		again.During = append(again.During, resource.Installed)
 	}
-	return &resource.Wait{Conditions: []resource.Condition{{Type: "Complete", Status: "True"}}}
+	if upgrade {
+		again.During = append(again.During, resource.Upgraded)
+	}
+	if slices.ContainsFunc(again.During, o.ExistsOn) {
+		again.rename(hook.NameFor(o.ID.Name, known.Hook.Phase()))
+		notes.Add(filters.Info, report.RuleHooks, o.Root, "the hook runs twice in one apply, and its first run stays in the cluster", "name the second "+again.ID.Name).Fixed = true
+	}
+	again.step, o.Again = again.hookStep(), &again.Resource
+	return &again
 }
 
-func (o *Object) notePassedOver(importing bool, notes *report.Notes) {
-	switch {
-	case importing:
-		notes.Add(filters.Info, report.RuleImport, o.Root, "this hook ran when Helm installed the release, so it is neither imported nor run again", "").Fixed = true
-	case o.change.PassedOver() && o.change.Before == nil:
-		notes.Add(filters.Warning, report.RuleHooks, o.Root, "this install hook is new, so, as in Helm, it runs in new clusters and not where the release is installed already",
-			"to run it there too, patch its annotation to name an upgrade phase as well").Fixed = true
+// rename gives a copy of an object manifests of its own.
+func (o *Object) rename(name string) {
+	o.ID.Name = name
+	forms := []*resource.Resource{&o.Resource}
+	if o.AtInstall != nil {
+		other := *o.AtInstall
+		o.AtInstall, forms = &other, append(forms, &other)
+	}
+	for _, form := range forms {
+		form.Root = tree.Clone(form.Root)
+		tree.Set(tree.Get(form.Root, "metadata"), "name", tree.String(name))
+		form.Maps = resource.MapsOfUnknowns(form.Root, o.ID, nil)
 	}
 }
 
-// isLeftByHelm reports whether an install by Helm leaves an object that Terraform is to import. An import of a missing one fails.
-func (o *Object) isLeftByHelm() bool {
-	return o.Facts.Hook == nil || o.Facts.Hook.AtInstall() && !o.Facts.Hook.Transient && !o.Facts.Hook.RunsOnce()
+// DeleteHook is an object that Helm creates at an uninstall.
+type DeleteHook struct {
+	Root *tree.Node
+	ID   object.ID
+	*hook.Hook
+	// InOutput marks one that an apply creates too.
+	InOutput bool
+}
+
+// orderDeleteHooks keeps one form of each, which is the last.
+func (p *Plan) orderDeleteHooks(roots []*tree.Node) {
+	for _, root := range roots {
+		next := DeleteHook{Root: root, ID: object.Identify(root), Hook: hook.Read(root)}
+		next.InOutput = p.byKey[next.ID.Key()] != nil && p.byKey[next.ID.Key()].During == nil
+		p.DeleteHooks = append(slices.DeleteFunc(p.DeleteHooks, func(h DeleteHook) bool { return h.ID == next.ID && h.ID.Name != "" }), next)
+	}
+	slices.SortStableFunc(p.DeleteHooks, func(a, b DeleteHook) int { return a.TurnOf(a.ID).Compare(b.TurnOf(b.ID)) })
 }

@@ -53,8 +53,11 @@ func TestHooksAreOrderedByPhaseWeightAndName(t *testing.T) {
 	slices.Reverse(shuffled)
 	objects := planned(t, chartInput(t, "1", shuffled...)).Objects
 	for i, o := range objects {
-		if !strings.HasPrefix(want[i], o.ID.Kind+" "+o.ID.Name) || i > 0 && !slices.Equal(o.DependsOn, []string{objects[i-1].Address()}) {
+		if !strings.HasPrefix(want[i], o.ID.Kind+" "+o.ID.Name) || i > 0 && !slices.Equal(o.DependsOn, slices.Sorted(slices.Values(objects[i-1].AwaitedAddresses()))) {
 			t.Errorf("step %d is %s after %v, want %s", i, o.ID, o.DependsOn, want[i])
+		}
+		if checked := slices.Contains(o.AwaitedAddresses(), o.ResultAddress(o.Name)) && o.ResultAddress(o.Name) != o.Address(); checked != (o.Wait != nil) {
+			t.Errorf("the result of %s is checked: %v", o.ID, checked)
 		}
 		if waits := o.Wait != nil; waits != (o.ID.Name != "plain" && o.Stage == object.StageWorkloads) {
 			t.Errorf("%s is waited for: %v", o.ID, waits)

@@ -49,8 +49,8 @@ func (p *Plan) findInStates(in Input, notes *report.Notes) (released []holding) 
 		for _, instance := range s.Instances {
 			keys := instance.Keys()
 			switch o := cmp.Or(byKey[keys[0]], byKey[keys[1]]); {
-			case o != nil && o.RunsOnce() && slices.Contains(p.ownAddresses(o), instance.Resource):
-			case o != nil && o.RunsOnce(), o == nil && (disowned[keys[0]] || disowned[keys[1]]):
+			case o != nil && !o.ExistsOn(resource.Adopted) && slices.Contains(p.ownAddresses(o), instance.Resource):
+			case o != nil && !o.ExistsOn(resource.Adopted), o == nil && (disowned[keys[0]] || disowned[keys[1]]):
 				released = append(released, holding{instance, s.File})
 			case o != nil:
 				found[o] = append(found[o], holding{instance, s.File})
@@ -81,7 +81,7 @@ func (p *Plan) hold(o *Object, found []holding, file string, notes *report.Notes
 	case len(found) == 1:
 		o.holdings = append(o.holdings, found[0])
 		o.Imported = o.Imported || !o.canMoveFrom(found[0])
-	case o.RunsOnce():
+	case !o.ExistsOn(resource.Adopted):
 	case p.Import:
 		o.Imported = true
 		notes.Add(filters.Warning, report.RuleMovedFrom, o.Root, file+" does not have this object, so it gets an import block",

@@ -28,7 +28,7 @@ func (p *Plan) leaveOldAddresses(states []state.State, forgotten []holding, note
 		for _, h := range o.holdings {
 			p.checkProvider(h, notes)
 			switch {
-			case slices.Contains(own, h.Address):
+			case slices.Contains(own, h.Address), h.Address == o.Instance(own[0]):
 			case !o.canMoveFrom(h):
 				forgotten = append(forgotten, h)
 			case !slices.Contains(sources, h.Address):
@@ -36,7 +36,7 @@ func (p *Plan) leaveOldAddresses(states []state.State, forgotten []holding, note
 			}
 		}
 		for i, source := range sources {
-			changes.Moves = append(changes.Moves, Move{source, append(sources, own[0])[i+1]})
+			changes.Moves = append(changes.Moves, Move{source, append(sources, o.Instance(own[0]))[i+1]})
 		}
 	}
 	p.forgetHoldings(states, forgotten, &changes, notes)

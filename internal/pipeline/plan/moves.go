@@ -26,10 +26,14 @@ func (p *Plan) move() {
 func (p *Plan) moveHelpers(o *Object) {
 	names := append(slices.Clone(o.FormerNames), o.Name)
 	helpers := func(name string) []string {
+		addresses := o.Addresses(name)[1:]
 		if o.Trigger != "" {
-			return append(o.Addresses(name)[1:], resource.TriggerAddress(name))
+			addresses = append(addresses, resource.TriggerAddress(name))
 		}
-		return o.Addresses(name)[1:]
+		if o.Again != nil {
+			addresses = append(addresses, o.Type.Name()+"."+name+resource.AgainSuffix)
+		}
+		return addresses
 	}
 	for i := range o.FormerNames {
 		for j, from := range helpers(names[i]) {

@@ -34,15 +34,23 @@ type Gate struct {
 
 // order makes each stage wait for the one before it.
 func (p *Plan) order() {
-	first, rest := p.Stages()
+	first, rest := p.steps()
 	switch {
 	case !p.Target.HasRecord(): // several such files may share a module, in which their gates would collide
-		chain(p.Objects)
+		chain(slices.Concat(first, rest))
 	case p.Target == facts.Module:
 		p.addGates(rest, nil, facts.FirstStageModule)
 	default:
 		p.addGates(rest, addressesOf(first))
 	}
+}
+
+// steps is [Plan.Stages] with the hooks' second resources in their places.
+func (p *Plan) steps() (first, rest []*Object) {
+	if first, rest = p.Stages(); len(p.reruns) > 0 {
+		rest = slices.SortedStableFunc(slices.Values(slices.Concat(rest, p.reruns)), func(a, b *Object) int { return a.step.compare(b.step) })
+	}
+	return first, rest
 }
 
 func (p *Plan) addGates(objects []*Object, previous []string, always ...string) {
@@ -56,7 +64,7 @@ func (p *Plan) addGates(objects []*Object, previous []string, always ...string) 
 }
 
 func addressesOf(objects []*Object) []string {
-	return slices.Sorted(slices.Values(slices.Concat(parallel.Map(objects, func(o *Object) []string { return append(o.Addresses(o.Name), o.PlaceholderAddresses()...) })...)))
+	return slices.Sorted(slices.Values(slices.Concat(parallel.Map(objects, (*Object).AwaitedAddresses)...)))
 }
 
 // chain sets DependsOn for resources in apply order, with no gates.
@@ -103,10 +111,13 @@ func leaderOf(stage []*Object) *Object {
 	return leader
 }
 
-// LastStage returns the addresses of the objects that are applied after all the others.
-func LastStage(objects []*Object) []string {
-	stages := splitStages(objects)
-	return addressesOf(stages[len(stages)-1])
+// LastStage returns the addresses of what is applied after all the rest.
+func (p *Plan) LastStage() []string {
+	_, rest := p.steps()
+	if stages := splitStages(rest); len(stages) > 0 {
+		return addressesOf(stages[len(stages)-1])
+	}
+	return []string{facts.FirstStageModule}
 }
 
 // placeAggregatedRoles has an uninstall remove each before the roles that feed it. The controller would otherwise

@@ -39,6 +39,8 @@ type Plan struct {
 	// Installs has a helper for each chart's release.
 	Installs []*resource.Install
 	Gates    []Gate
+	// DeleteHooks are in Helm's order.
+	DeleteHooks []DeleteHook
 	// Moves chain each object's addresses, oldest first, so that no change of address destroys it.
 	Moves []Move
 	// Removed holds the addresses that leave the state while their objects stay.
@@ -56,6 +58,8 @@ type Plan struct {
 	NamesProviders bool
 
 	byKey map[string]*Object
+	// reruns are the second resources of hooks. Each is a step of the apply, and no object of its own.
+	reruns []*Object
 	// leavingProviders are needed only to read resources once more before they leave the state.
 	leavingProviders []resource.Provider
 	takeOverStage    memory.TakeOverStage
@@ -127,10 +131,11 @@ type Input struct {
 	// Declared holds the keys that the CRDs declare.
 	Declared map[string][]string
 	// Disowned holds the objects that were left out and must not be destroyed.
-	Disowned []object.ID
-	States   []state.State
-	TypeOf   func(object.ID) resource.Type
-	Memory   memory.Memory
+	Disowned    []object.ID
+	States      []state.State
+	DeleteHooks []*tree.Node
+	TypeOf      func(object.ID, *facts.Object) resource.Type
+	Memory      memory.Memory
 	Options
 }
 
@@ -157,12 +162,13 @@ func New(in Input, notes *report.Notes) (*Plan, error) {
 	if p.Target.HasBlocks() {
 		released = p.findInStates(in, notes)
 		p.adopt(in, notes)
+		p.trackReleases(in.Memory)
 	}
 
 	inputs := resource.InputsOf(p.Variables, p.Generated)
 	p.Changes = change.Compute(in.Memory, change.Output{
 		Objects: parallel.Map(p.Objects, func(o *Object) change.State { return o.State }), Generated: p.Generated, Inputs: inputs, Variables: p.Variables,
-		Definitions: p.Definitions, Disowned: in.Disowned, Target: p.Target, Release: p.Release, Adopts: p.Adopts(),
+		Definitions: p.Definitions, Disowned: in.Disowned, Installs: p.Installs, Target: p.Target, Release: p.Release, Adopts: p.Adopts(),
 	})
 	for i, o := range p.Objects {
 		o.State, o.change = *p.Changes[i].After, p.Changes[i]
@@ -173,6 +179,7 @@ func New(in Input, notes *report.Notes) (*Plan, error) {
 		p.takeOwnership(in.Memory)
 		p.waitForReadiness(notes)
 		p.runHooks(notes)
+		p.orderDeleteHooks(in.DeleteHooks)
 		p.order()
 		p.move()
 		pending = p.findLeftAddresses(in)
@@ -182,6 +189,7 @@ func New(in Input, notes *report.Notes) (*Plan, error) {
 	if p.Target.HasBlocks() {
 		p.leaveOldAddresses(in.States, released, notes)
 		p.forgetOnce()
+		p.noteLeftovers(notes)
 		p.noteOwnership(notes)
 		p.noteFixedVariables(notes)
 		p.assignAliases(notes)
@@ -205,6 +213,9 @@ func (in Input) newObject(entry Entry, file string) *Object {
 		o.SentAlone, o.SpeltAsNull, o.SharesKeys = entry.Facts.SentAlone, entry.Facts.SpeltAsNull, entry.Facts.SharesKeys
 		o.WatchesKeys = o.SharesKeys && entry.Settings.ForceConflicts && !slices.ContainsFunc(entry.Settings.Computed, func(p tree.Path) bool { return p.Last() == "data" })
 		o.Variables, o.Conditional, o.Imported = entry.Facts.Variables, entry.Facts.Conditional, in.Import && !in.MovesIn
+		o.Kept = entry.Facts.Kept
+		o.PreventDestroy = o.PreventDestroy || o.Kept && !o.Limits().CanKeep
+		o.tieToHistory()
 		if o.UsesGenerated = len(entry.Facts.Generated) > 0; o.HasExpressions() && o.Limits().ResendsValues {
 			o.Maps = resource.MapsOfUnknowns(o.Root, o.ID, o.Schema)
 		}
@@ -216,7 +227,8 @@ func (in Input) newObject(entry Entry, file string) *Object {
 // for all that the object depends on too, which would fail for a Job of another bundle, and for the object itself if it is ever replaced under its name.
 func (in Input) goesLast(entry Entry) bool {
 	isToken := tree.Text(entry.Root, "type") == string(corev1.SecretTypeServiceAccountToken) // which is deleted unless its account exists
-	return change.IsHashed(entry.ID) && len(in.DependsOn) == 0 && entry.Facts.Hook == nil && !isToken
+	return change.IsHashed(entry.ID) && len(in.DependsOn) == 0 && entry.Facts.Hook == nil && !isToken && !entry.Facts.Kept &&
+		entry.Facts.Form.When == facts.Always && entry.Facts.AtInstall == nil
 }
 
 // Adopts reports whether the objects are in the cluster already, and are new to the output's addresses.

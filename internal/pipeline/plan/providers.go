@@ -125,7 +125,7 @@ func (p *Plan) assignAliases(notes *report.Notes) {
 			notes.Add(filters.Warning, report.RuleOverrides, nil, "the provider "+provider.Name+" has no alias while another has, so it may reach another cluster", "add --provider "+provider.Name+".ALIAS")
 		}
 	}
-	for _, o := range p.Objects {
+	for _, o := range slices.Concat(p.Objects, p.reruns) {
 		if o.Module == "" {
 			o.ProviderAlias = p.ProviderAliases[o.Type.Provider().Name]
 		}

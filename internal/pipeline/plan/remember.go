@@ -5,13 +5,17 @@ import (
 	"github.com/vendorize/vendorize/internal/kube/crd"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 	"github.com/vendorize/vendorize/internal/terraform/memory"
+	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
 
 func (p *Plan) remember(declared map[string][]string, inputs memory.Inputs) memory.Memory {
 	next := memory.Memory{Objects: make(map[string]memory.Object, len(p.Objects)), Declared: declared, Schemas: map[string]string{}, Lasts: true, TakeOver: p.takeOverStage}
 	next.Inputs, next.Generated, next.Releases, next.Forgotten = inputs, map[string][]string{}, map[string]string{}, map[string]memory.Forgotten{}
+	next.Revisions = map[string]memory.Revision{}
 	for _, install := range p.Installs {
-		next.Releases[install.Release] = install.Digest
+		if next.Releases[install.Release] = install.Digest; install.Revision.Digest != "" {
+			next.Revisions[install.Release] = install.Revision
+		}
 	}
 	for _, g := range p.Generated {
 		next.Generated[g.Address] = g.Places
@@ -22,7 +26,7 @@ func (p *Plan) remember(declared map[string][]string, inputs memory.Inputs) memo
 		}
 		remembered := memory.Object{ID: o.ID, Name: o.Name, FormerNames: o.FormerNames, Digest: o.Facts.Digest, Trigger: o.Trigger, Takeover: o.Takeover}
 		remembered.FieldManager, remembered.Adopted = o.InheritedManager, o.Adopts && o.Limits().Releases
-		remembered.Marked = o.marked
+		remembered.Marked, remembered.Kept = o.marked, o.Type == resource.KeepingType() && (o.Kept || o.change.Before != nil && o.change.Before.Kept)
 		remembered.Guarded = builtin.LossOf(o.ID, o.Root).Destroyed != ""
 		remembered.Read = func() memory.Written {
 			return memory.Written{Manifest: o.Root, Computed: o.ComputedFields(), Cleared: o.Cleared, GoesLast: o.GoesLast}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/vendorize/vendorize/internal/kube/hook"
 	"github.com/vendorize/vendorize/internal/manifest/object"
 )
 
@@ -25,10 +26,20 @@ const (
 // step is the place that a chart's hooks give an object. Objects of one step and stage are applied together.
 type step struct {
 	moment moment
-	weight int
-	// turn is the name of a hook that acts. Helm takes equal weights one at a time, by name.
-	// Accounts and configuration have none and so go first, since a Job cannot run without them.
-	turn string
+	hook.Turn
+}
+
+func (s step) compare(other step) int {
+	return cmp.Or(cmp.Compare(s.moment, other.moment), s.Compare(other.Turn))
+}
+
+// hookStep puts accounts and configuration as early as any of their phases needs them.
+func (o *Object) hookStep() step {
+	h := o.Facts.Hook
+	if h.IsEarly() || o.Stage < object.StageWorkloads && h.Side(true).AtUpgrade() {
+		return step{early, h.TurnOf(o.ID)}
+	}
+	return step{late, h.TurnOf(o.ID)}
 }
 
 // sortSteps puts hooks around the other objects, which are in the order of their stages.
@@ -41,19 +52,12 @@ func sortSteps(objects []*Object) {
 		case o.GoesLast:
 			o.step.moment = hashed
 		case o.Facts.Hook != nil:
-			if o.step = (step{moment: late, weight: o.Facts.Hook.Weight}); o.Facts.Hook.IsEarly() {
-				o.step.moment = early
-			}
-			if o.Stage >= object.StageWorkloads {
-				o.step.turn = o.ID.Name + " " + o.ID.Key()
-			}
+			o.step = o.hookStep()
 		case hasHooks && o.Facts.Release == nil && (o.appliedIn() == object.StageAccounts || o.appliedIn() == object.StageConfig):
 			o.step.moment = given
 		}
 	}
-	slices.SortStableFunc(objects, func(a, b *Object) int {
-		return cmp.Or(cmp.Compare(a.step.moment, b.step.moment), cmp.Compare(a.step.weight, b.step.weight), cmp.Compare(a.step.turn, b.step.turn))
-	})
+	slices.SortStableFunc(objects, func(a, b *Object) int { return a.step.compare(b.step) })
 }
 
 var (
@@ -68,10 +72,10 @@ var (
 // stepName is the same for the objects that are applied together, and depends on no other object.
 func (o *Object) stepName() string {
 	switch {
-	case o.step.turn != "":
+	case o.step.Name != "":
 		return "hook_" + o.Name
 	case o.Facts.Hook != nil:
-		return fmt.Sprintf("%shook_%s_of_weight_%d", momentNames[o.step.moment], stageNames[o.Stage], o.step.weight)
+		return fmt.Sprintf("%shook_%s_of_weight_%d", momentNames[o.step.moment], stageNames[o.Stage], o.step.Weight)
 	}
 	return momentNames[o.step.moment] + stageNames[o.appliedIn()]
 }

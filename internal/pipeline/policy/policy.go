@@ -20,17 +20,18 @@ import (
 type Policy struct {
 	spec        config.Spec
 	target      facts.Target
+	earlier     memory.Memory
 	typeChoices map[string][]typeChoice
 }
 
 // New returns the policy of a valid spec.
-func New(spec config.Spec, target facts.Target) Policy {
-	return Policy{spec: spec, target: target, typeChoices: indexTypeChoices(spec.Objects)}
+func New(spec config.Spec, target facts.Target, earlier memory.Memory) Policy {
+	return Policy{spec: spec, target: target, earlier: earlier, typeChoices: indexTypeChoices(spec.Objects)}
 }
 
 // Brief returns the choices that the rules need.
-func (p Policy) Brief(remembered memory.Memory, variables []resource.Variable) facts.Brief {
-	brief := facts.Brief{Target: p.target, TypeOf: p.TypeOf, Memory: remembered, Computed: map[string][]object.Selector{}}
+func (p Policy) Brief(variables []resource.Variable) facts.Brief {
+	brief := facts.Brief{Target: p.target, TypeOf: p.TypeOf, Memory: p.earlier, Computed: map[string][]object.Selector{}}
 	brief.Variables = map[string]resource.Variable{}
 	for _, v := range variables {
 		brief.Variables[v.Name] = v
@@ -64,7 +65,7 @@ func (p Policy) Entries(roots []*tree.Node, ledger *facts.Ledger, definitions cr
 	ids := parallel.Map(roots, object.Identify)
 	entries := make([]plan.Entry, len(roots))
 	for i, root := range roots {
-		entries[i] = plan.Entry{Root: root, ID: ids[i], Facts: ledger.Of(root), Type: p.TypeOf(ids[i])}
+		entries[i] = plan.Entry{Root: root, ID: ids[i], Facts: ledger.Of(root), Type: p.TypeOf(ids[i], ledger.Of(root))}
 		entries[i].Settings = resource.Settings{FieldManager: p.spec.FieldManager, ForceConflicts: p.forces(entries[i])}
 	}
 	overrides := p.spec.Overrides()

@@ -14,6 +14,7 @@ import (
 	"github.com/vendorize/vendorize/internal/pipeline/config"
 	"github.com/vendorize/vendorize/internal/pipeline/plan"
 	"github.com/vendorize/vendorize/internal/pipeline/report"
+	"github.com/vendorize/vendorize/internal/terraform/facts"
 	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
 
@@ -41,7 +42,7 @@ func indexTypeChoices(overrides []config.Override) map[string][]typeChoice {
 }
 
 // TypeOf returns an object's resource type, or nil if the target is not Terraform.
-func (p Policy) TypeOf(id object.ID) resource.Type {
+func (p Policy) TypeOf(id object.ID, known *facts.Object) resource.Type {
 	if !p.target.ForTerraform() {
 		return nil
 	}
@@ -57,6 +58,11 @@ func (p Policy) TypeOf(id object.ID) resource.Type {
 	last := typeChoice{chosen: cmp.Or(resource.TypeNamed(cmp.Or(name, p.spec.ResourceType)), resource.DefaultType()), position: -1}
 	if id.GroupKind() == object.Secret && name == "" && p.target.HasBlocks() && last.chosen.Limits().PrintsSecrets {
 		last.chosen = resource.SecretType()
+	}
+	// An installed object keeps its type. So does a Secret, whose generated values a new install would otherwise overwrite.
+	if before := p.earlier.Object(id); name+p.spec.ResourceType == "" && p.target.HasSideFiles() && id.GroupKind() != object.Secret &&
+		(before.Kept || known.Kept && cmp.Or(before.ResourceType, resource.KeepingType().Name()) == resource.KeepingType().Name()) {
+		last.chosen = resource.KeepingType()
 	}
 	if len(p.typeChoices) > 0 {
 		located := selection.Scopes{Namespace: p.spec.Namespace}.Locate(id)

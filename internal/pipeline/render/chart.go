@@ -19,6 +19,8 @@ type Chart struct {
 	Conditions map[string]resource.Validation
 
 	file, release, namespace, version string
+	// upgradeFailure is the error with which it refuses an upgrade, if it does.
+	upgradeFailure string
 	// table says what the markers stand for.
 	table *deferred.Table
 	uses  []deferred.Variable

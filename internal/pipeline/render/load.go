@@ -55,12 +55,15 @@ func isTemplate(chartPath string) bool {
 	return strings.HasPrefix(own, "templates/")
 }
 
-// load returns the chart. Each instrumented template starts by saying which file it is.
-func (s source) load(instrumented bool) (*chart.Chart, error) {
+// load returns the chart. Each instrumented template starts by saying which file it is. The notes
+// are left out on request: at an upgrade they may demand the passwords that Helm would lose, and that Terraform keeps.
+func (s source) load(instrumented, withoutNotes bool) (*chart.Chart, error) {
 	files := make([]*archive.BufferedFile, len(s.files))
 	for i, file := range s.files {
 		files[i] = &archive.BufferedFile{Name: file.ChartPath, Data: file.Data}
-		if instrumented && isTemplate(file.ChartPath) {
+		if withoutNotes && isTemplate(file.ChartPath) && isNotes(file.ChartPath) {
+			files[i].Data = nil
+		} else if instrumented && isTemplate(file.ChartPath) {
 			files[i].Data = fmt.Appendf(nil, "{{%s %d $}}%s", enterFunction, i, instrument(string(file.Data)))
 		}
 	}

@@ -17,18 +17,22 @@ import (
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 	"github.com/vendorize/vendorize/internal/pipeline/render/deferred"
 	"github.com/vendorize/vendorize/internal/pipeline/report"
+	"github.com/vendorize/vendorize/internal/terraform/facts"
 )
 
 // Object is one that a chart gave, with the name of its template.
 type Object struct {
 	decode.Document
 	File string
+	Form facts.Form
+	// template is Helm's name for it, which tells a subchart's aliases apart.
+	template string
 }
 
 // objects decodes what a pass wrote. A value that an earlier pass wrote differently becomes a marker that is an error in the output.
-func (j *job) objects(p, earlier *pass) (objects []Object, err error) {
+func (j *job) objects(p, earlier *pass, templates []string) (objects []Object, err error) {
 	var errs []error
-	for _, name := range slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(slices.Collect(maps.Keys(p.outputs)), maps.Keys(earlier.outputs))))) {
+	for _, name := range templates {
 		file := cmp.Or(p.files[name], earlier.files[name])
 		documents, err := j.decodeOutput(file, p.outputs[name])
 		if err != nil {
@@ -49,11 +53,16 @@ func (j *job) objects(p, earlier *pass) (objects []Object, err error) {
 				finding := j.Notes.Add(filters.Warning, report.RuleCharts, document.Root, fmt.Sprintf("the object is a hook for %q, which Helm does not know, so it is left out as Helm leaves it out", event), "")
 				finding.Position.File, finding.Fixed = file, true
 			} else {
-				objects = append(objects, Object{document, file})
+				objects = append(objects, Object{Document: document, File: file, template: name})
 			}
 		}
 	}
 	return objects, errors.Join(errs...)
+}
+
+// templatesOf returns those that wrote anything in either of two passes.
+func templatesOf(p, other *pass) []string {
+	return slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(slices.Collect(maps.Keys(p.outputs)), maps.Keys(other.outputs)))))
 }
 
 // decodeOutput splits a template's output as Helm does, which takes --- for a separator even with text right after it.

@@ -18,6 +18,7 @@ import (
 	chartutil "helm.sh/helm/v4/pkg/chart/v2/util"
 	"helm.sh/helm/v4/pkg/engine"
 
+	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/pipeline/render/deferred"
 	"github.com/vendorize/vendorize/internal/support/parallel"
 )
@@ -31,6 +32,9 @@ type pass struct {
 	late bool
 	// thorough watches Go's own functions too, which is needed only if there are markers.
 	thorough bool
+	// revision is 1 for an install, and cluster is what lookup finds.
+	revision int
+	cluster  cluster
 
 	chart *chart.Chart
 	// outputs holds what each template wrote, and files its file's name, both by Helm's name for it.
@@ -45,7 +49,8 @@ func (p *pass) run(validate bool) error {
 	err := p.render(true, validate)
 	if failure, failed := errors.AsType[templateError](err); failed {
 		// The templates as they were written fail in the same place, and Helm's message then quotes them as they are.
-		again := pass{job: p.job, table: p.table, values: p.values, late: p.late, thorough: false}
+		again := p.at(p.revision, p.cluster)
+		again.thorough = false
 		if original, failed := errors.AsType[templateError](again.render(false, false)); failed {
 			failure = original
 		}
@@ -62,7 +67,7 @@ func (p *pass) blameLookups() string {
 			kinds = append(kinds, found.kind)
 		}
 	}
-	if len(kinds) == 0 {
+	if len(kinds) == 0 || p.revision > 1 {
 		return ""
 	}
 	return "\nThe template called lookup for a " + strings.Join(kinds, " and a ") + ", and " + lookupFindsNothing + ". If it needs that object, " + lookupRemedy + "."
@@ -86,13 +91,13 @@ func shortened(message string) string {
 type templateError struct{ error }
 
 func (p *pass) render(instrumented, validate bool) (err error) {
-	if p.chart, err = p.source.load(instrumented); err != nil {
+	if p.chart, err = p.source.load(instrumented, p.revision > 1); err != nil {
 		return err
 	}
 	given := p.values.clone()
 	var top common.Values
 	if err = chartutil.ProcessDependencies(p.chart, given); err == nil {
-		options := common.ReleaseOptions{Name: p.release, Namespace: p.namespace, Revision: 1, IsInstall: true}
+		options := common.ReleaseOptions{Name: p.release, Namespace: p.namespace, Revision: p.revision, IsInstall: p.revision == 1, IsUpgrade: p.revision > 1}
 		top, err = util.ToRenderValuesWithSchemaValidation(p.chart, given, options, p.capabilities, true)
 	}
 	if err != nil {
@@ -104,6 +109,7 @@ func (p *pass) render(instrumented, validate bool) (err error) {
 		}
 	}
 	p.files = map[string]string{}
+	p.table.Rewind()
 	m, done := newMeter(p.maxBytes, p.source), make(chan struct{})
 	go func() {
 		defer close(done)
@@ -157,11 +163,11 @@ func (p *pass) functions(m *meter) template.FuncMap {
 		}
 		return ""
 	}
-	functions["lookup"] = func(_, kind, _, _ string) (map[string]any, error) {
+	functions["lookup"] = func(apiVersion, kind, namespace, name string) (map[string]any, error) {
 		if found := (lookup{p.table.Template, kind}); !p.table.Discards && !slices.Contains(p.lookups, found) {
 			p.lookups = append(p.lookups, found)
 		}
-		return map[string]any{}, nil
+		return values(p.cluster[object.ID{APIVersion: apiVersion, Kind: kind, Namespace: namespace, Name: name}]).clone(), nil
 	}
 	return functions
 }
@@ -209,6 +215,6 @@ func (p *pass) settleChance(functions template.FuncMap) {
 // writesSameAs reports whether another pass wrote what this one would have, had some variables had these values.
 func (p *pass) writesSameAs(other *pass, variables map[string]string) bool {
 	return maps.EqualFunc(p.outputs, other.outputs, func(own, others string) bool {
-		return p.table.Evaluate(own, variables) == other.table.Evaluate(others, nil)
+		return p.table.Evaluate(own, variables) == other.table.Evaluate(others, variables)
 	}) && len(p.chart.CRDObjects()) == len(other.chart.CRDObjects())
 }

@@ -17,12 +17,14 @@ import (
 	"github.com/vendorize/vendorize/internal/pipeline/render/deferred"
 	"github.com/vendorize/vendorize/internal/pipeline/report"
 	"github.com/vendorize/vendorize/internal/support/parallel"
+	"github.com/vendorize/vendorize/internal/terraform/facts"
 	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
 
 // Renderer renders the charts of one run. The user's values are given to each of them.
 type Renderer struct {
-	Spec config.Spec
+	Spec   config.Spec
+	Target facts.Target
 	// ValuesFiles holds the content of each file that the spec names.
 	ValuesFiles map[string][]byte
 	Variables   map[string]resource.Variable
@@ -44,6 +46,8 @@ type job struct {
 	given, defaults values
 	uses            []deferred.Variable
 	conditions      map[string]resource.Validation
+	// upgrade is the pass for the first upgrade, if that writes something else.
+	upgrade *pass
 }
 
 // Render renders a chart for a cluster that has some CRDs. One that is only learnt from gets none of the user's values.
@@ -53,27 +57,27 @@ func (c *Renderer) Render(s fetch.Source, definitions []*tree.Node, withValues b
 		return Chart{}, err
 	}
 	// What differs between two passes cannot be written.
-	first := &pass{job: j, table: deferred.NewTable()}
+	first := &pass{job: j, table: deferred.NewTable(), revision: 1}
 	first.values = j.fillIn(j.given, first.table, j.defaultsOfVariables())
 	if err := first.run(true); err != nil {
 		return Chart{}, err
 	}
-	second := &pass{job: j, table: first.table.Anew(), late: true, thorough: !first.table.IsEmpty()}
+	second := &pass{job: j, table: first.table.Anew(), late: true, revision: 1, thorough: !first.table.IsEmpty()}
 	second.values = j.fillIn(j.given, second.table, j.defaultsOfVariables())
 	if err := second.run(false); err != nil {
 		return Chart{}, err
 	}
-	j.checkVariables(second)
 	chart := Chart{
 		Definitions: j.source.definitions(second.chart), Conditions: j.conditions,
 		file: j.source.name, release: j.release, namespace: j.namespace, version: j.version,
 		table: second.table, hasValues: len(j.given) > 0, unknownKeys: j.unknownKeys(second),
 	}
-	if chart.Objects, err = j.objects(second, first); err != nil {
-		return Chart{}, j.blameVariables(err)
-	}
-	if withValues {
+	if chart.Objects, err = j.objects(second, first, templatesOf(second, first)); err == nil && withValues {
 		j.warnOfLookups(second)
+		err = j.addUpgrades(&chart, second)
+	}
+	if j.checkVariables(second); err != nil {
+		return Chart{}, j.blameVariables(err)
 	}
 	chart.uses, chart.secrets = j.uses, chart.secretTexts(chart.roots())
 	return chart, nil
@@ -83,7 +87,7 @@ func (c *Renderer) newJob(s fetch.Source, definitions []*tree.Node, withValues b
 	j := &job{Renderer: c, source: newSource(s.Files), namespace: cmp.Or(c.Spec.Namespace, "default"), given: values{}, conditions: map[string]resource.Validation{}}
 	maxBytes, _ := c.Spec.MaxBytes()
 	j.maxBytes = cmp.Or(maxBytes, fetch.DefaultMaxBytes) / partOfInput
-	loaded, err := j.source.load(false)
+	loaded, err := j.source.load(false, false)
 	if err != nil {
 		return nil, err
 	}

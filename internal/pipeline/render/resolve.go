@@ -9,6 +9,7 @@ import (
 	"github.com/vendorize/vendorize/internal/pipeline/report"
 	"github.com/vendorize/vendorize/internal/terraform/facts"
 	"github.com/vendorize/vendorize/internal/terraform/hcl"
+	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
 
 const fixedValueRemedy = "give the chart a fixed value in its values, replace or remove the field with a patch, or leave the object out with --exclude"
@@ -16,8 +17,8 @@ const fixedValueRemedy = "give the chart a fixed value in its values, replace or
 // Release is what a chart's objects need and lack once their markers are expressions.
 type Release struct {
 	*facts.Release
-	// Roots are the objects that the edits have left.
-	Roots []*tree.Node
+	// Objects are those that the edits have left.
+	Objects []Object
 	deferred.Resolution
 }
 
@@ -31,17 +32,35 @@ func (charts Charts) Resolve(edited []*tree.Node, brief facts.Brief, hasSelector
 		remaining[root] = true
 	}
 	for _, c := range charts {
-		roots := slices.DeleteFunc(c.roots(), func(root *tree.Node) bool { return !remaining[root] })
-		resolver := deferred.Resolver{Target: brief.Target, Remembered: brief.Memory.Generated, Taken: taken, Withheld: c.withheld(roots, hasSelectors)}
-		if len(roots) == 0 { // a chart that is only learnt from
+		all := c.roots()
+		c.Objects = slices.DeleteFunc(slices.Clone(c.Objects), func(o Object) bool { return !remaining[o.Root] })
+		resolver := deferred.Resolver{Target: brief.Target, Release: c.release, Namespace: c.namespace, Earlier: brief.Memory, Taken: taken, Withheld: c.withheld(c.roots(), hasSelectors)}
+		if len(c.Objects) == 0 { // a chart that is only learnt from
 			resolver.Taken = map[string]bool{}
 		}
-		resolution := resolver.Resolve(c.table, c.roots())
-		content := tree.List(append([]*tree.Node{tree.String(c.version)}, roots...)...)
-		variables := slices.DeleteFunc(hcl.VariablesIn(content), func(name string) bool { return brief.Variables[name].Name == "" })
-		releases = append(releases, Release{&facts.Release{Name: c.release, Namespace: c.namespace, Digest: tree.Digest(content), Variables: variables}, roots, resolution})
+		resolution := resolver.Resolve(c.table, all)
+		releases = append(releases, Release{c.describe(brief), c.Objects, resolution})
+		for _, annotation := range resolution.Restarting { // after the digest, which they follow
+			tree.Replace(annotation, resource.PerUpgrade(c.release, annotation, func(id *tree.Node) *tree.Node { return hcl.Expressionf("sha256(%s)", id) }))
+		}
 	}
 	return releases
+}
+
+// describe is for a chart whose markers are expressions. Its digest is in users' state, where a change runs the hooks again.
+func (c Chart) describe(brief facts.Brief) *facts.Release {
+	install, upgrade := tree.List(tree.String(c.version)), tree.List()
+	for _, o := range c.Objects {
+		if o.Form.When <= facts.AtInstall {
+			install.Content = append(install.Content, o.Root)
+		} else {
+			upgrade.Content = append(upgrade.Content, o.Root)
+		}
+	}
+	return &facts.Release{
+		Name: c.release, Namespace: c.namespace, Digest: tree.Digest(install), UpgradeDigest: tree.Digest(upgrade), UpgradeFailure: c.upgradeFailure,
+		Variables: slices.DeleteFunc(hcl.VariablesIn(install), func(name string) bool { return brief.Variables[name].Name == "" }),
+	}
 }
 
 // Refuse reports the values of some objects for which there is no expression.

@@ -166,7 +166,7 @@ func (j *job) mayBeEmpty(p *pass, uses ...deferred.Variable) bool {
 			texts[use.Name] = string(tree.JSON(empty))
 		}
 	}
-	return j.rendersAlike(p, j.given, known, texts)
+	return j.rendersAlike(p, j.given, known, texts) && (j.upgrade == nil || j.rendersAlike(j.upgrade, j.given, known, texts))
 }
 
 func (j *job) forbidEmpty(use deferred.Variable) {
@@ -183,7 +183,7 @@ func (j *job) forbidEmpty(use deferred.Variable) {
 
 // rendersAlike reports whether other values give what a pass did, apart from the texts of some variables.
 func (j *job) rendersAlike(p *pass, given values, known map[string]*tree.Node, texts map[string]string) bool {
-	other := &pass{job: j, table: p.table.Anew(), late: p.late}
+	other := &pass{job: j, table: p.table.Fork(), late: p.late, revision: p.revision, cluster: p.cluster}
 	all := j.defaultsOfVariables()
 	maps.Copy(all, known)
 	other.values = j.fillIn(given, other.table, all)

@@ -24,8 +24,9 @@ const (
 	RuleHandover     = "handover"
 	RuleUnprepared   = "unprepared"
 	RuleImmutable    = "immutable"
-	RuleVariables    = "variables" // which the filter of that name shares
-	RuleHooks        = "hooks"     // likewise
+	RuleVariables    = "variables"       // which the filter of that name shares
+	RuleHistory      = "release-history" // likewise
+	RuleHooks        = "hooks"           // likewise
 	RuleRemoval      = "removal"
 )
 

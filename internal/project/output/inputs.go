@@ -75,8 +75,8 @@ func (d *Destination) isGenerated(file fetch.File, spec config.Spec, claims clai
 	if hasMark(file.Data) || folder == "" {
 		return hasMark(file.Data)
 	}
-	inChart := strings.Contains(filepath.ToSlash(strings.TrimPrefix(filepath.Clean(path), folder)), "charts/")
-	return inChart || !isAmong(folder, slices.Concat(spec.Sources, spec.With), d.dir)
+	within := filepath.ToSlash(strings.TrimPrefix(filepath.Clean(path), folder))
+	return strings.Contains(within, "charts/") || strings.Contains(within, format.UninstallFolder) || !isAmong(folder, slices.Concat(spec.Sources, spec.With), d.dir)
 }
 
 func hasMark(data []byte) bool {

@@ -74,8 +74,14 @@ func (c *comparison) object(ch *change.Change, action change.Action) {
 	}
 	told := Change{Level: Info, Object: ch.ID, Images: imagesIn(ch.ID, found)}
 	switch {
+	case ch.Before == nil && action == change.Keep && ch.After.ExistsOn(resource.Installed):
+		told.Type, told.Message = typeAdded, "added: only a first install has it"
 	case ch.Before == nil && action == change.Keep:
-		told.Type, told.Message = typeAdded, "added: this hook runs only at a first install"
+		told.Type, told.Message = typeAdded, "added: it comes with the next upgrade"
+	case ch.After != nil && action == change.Destroy:
+		told.Level, told.Type, told.Message = Warning, typeRemoved, "only the install has it, so Terraform will destroy it, as Helm would"
+	case ch.Before != nil && action == change.Create:
+		told.Type, told.Message, told.Fields = typeAdded, "only an upgrade has it, so Terraform will create it", fieldsOf(found)
 	case ch.Before == nil:
 		told.Type, told.Message = typeAdded, "added"
 	case ch.Action == change.Forget:
@@ -102,7 +108,7 @@ func (c *comparison) object(ch *change.Change, action change.Action) {
 func (told *Change) describeUpdate(ch *change.Change, action change.Action) {
 	told.Type, told.lead = typeChanged, "updated in place"
 	if action == change.Keep {
-		told.lead = "changed, but this hook does not run again"
+		told.lead = "changed, but the apply leaves it as it is"
 	} else if action == change.Replace || len(ch.Immutable) > 0 {
 		told.lead = "changed"
 	}

@@ -15,7 +15,7 @@ import (
 type Brief struct {
 	Target Target
 	// TypeOf returns an object's resource type, if the target is Terraform.
-	TypeOf func(object.ID) resource.Type
+	TypeOf func(object.ID, *Object) resource.Type
 	// Memory is what the last run wrote.
 	Memory memory.Memory
 	// Dependency names the bundle that has an object and that this one depends on, if there is one. It may be nil.
@@ -37,6 +37,14 @@ type Object struct {
 	Release *Release
 	// Hook makes a chart's object a step of the apply. It is nil for any other, and in output without blocks.
 	Hook *hook.Hook
+	// Form says for which part of the release's history the chart renders the object so. The pipeline sets it.
+	Form Form
+	// AtInstall is the form that an install has, once a rule has joined it to this one.
+	AtInstall *OtherForm
+	// EveryRelease marks a hook that the user wants at the install too.
+	EveryRelease bool
+	// Kept marks an object that must outlive the uninstall.
+	Kept bool
 	// Computed holds the paths at which the cluster will have other values than the manifest.
 	Computed []tree.Path
 	// Tolerated holds those at which it may come to have them. They are computed where the output can say so.
@@ -70,13 +78,43 @@ type Object struct {
 	Status *status.Relocated
 }
 
+// Form is one of the ways in which a template writes an object. The zero value is for a template that has only one.
+type Form struct {
+	When When
+	// ByRevision marks a template that writes something else at each upgrade.
+	ByRevision bool
+	// Rendered is the object before any rule has changed it.
+	Rendered *tree.Node
+	// Cause is the file and the line at which the template asks for the release's history.
+	Cause string
+}
+
+// When is a part of a release's history.
+type When int
+
+// The parts. Only a template that writes another text at each revision has forms for the last.
+const (
+	Always When = iota
+	AtInstall
+	AtUpgrade
+	AtLaterUpgrade
+)
+
+// OtherForm is a second manifest of an object, with the facts about it.
+type OtherForm struct {
+	Root  *tree.Node
+	Facts *Object
+}
+
 // Release is one rendering of a chart, which its objects share.
 type Release struct {
 	Name, Namespace string
-	// Digest changes with the chart's version and with any object that it renders.
-	Digest string
-	// Variables names those that its objects use.
+	// Digest changes with the chart's version and with any object that it renders for an install, and UpgradeDigest with any other.
+	Digest, UpgradeDigest string
+	// Variables names those that the objects of an install use.
 	Variables []string
+	// UpgradeFailure is the error with which the chart refuses an upgrade, if it does.
+	UpgradeFailure string
 }
 
 // Ledger holds the brief, and takes the rules' facts.
@@ -88,8 +126,8 @@ type Ledger struct {
 	Declared map[string][]string
 	// Disowned holds the objects that were left out and must stay in the cluster, if they are there.
 	Disowned []object.ID
-	// UpgradeHooks holds the objects that were left out although Helm creates them at an upgrade of their chart.
-	UpgradeHooks []*tree.Node
+	// DeleteHooks holds copies of the charts' objects that Helm creates at an uninstall.
+	DeleteHooks []*tree.Node
 }
 
 // NewLedger returns a ledger with no facts.

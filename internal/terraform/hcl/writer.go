@@ -51,9 +51,9 @@ func (w *Writer) Line(text string) {
 	w.out = append(append(w.out, text...), '\n')
 }
 
-// Gap leaves an empty line, except at the start of the file or of a block.
+// Gap leaves one empty line, except at the start of the file or of a block.
 func (w *Writer) Gap() {
-	if n := len(w.out); n > 1 && w.out[n-2] != '{' {
+	if n := len(w.out); n > 1 && w.out[n-2] != '{' && w.out[n-2] != '\n' {
 		w.out = append(w.out, '\n')
 	}
 }

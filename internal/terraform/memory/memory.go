@@ -24,6 +24,8 @@ type Memory struct {
 	Forgotten map[string]Forgotten `json:"forgotten,omitempty"`
 	// Releases holds the digest of each chart's release, by its name.
 	Releases map[string]string `json:"releases,omitempty"`
+	// Revisions holds those of the releases whose blocks depend on their history.
+	Revisions map[string]Revision `json:"revisions,omitempty"`
 
 	// Generated holds, by address, the places of each value that Terraform makes for a chart. A single file has only the addresses.
 	Generated map[string][]string `json:"generated,omitempty"`
@@ -43,6 +45,14 @@ type Memory struct {
 	// Accepted and Lost are from the lock. Accepted holds the entries of accept that are spent.
 	Accepted map[string][]string `json:"-"`
 	Lost     Lost                `json:"-"`
+}
+
+// Revision is a release as the output has it.
+type Revision struct {
+	// Digest covers what the chart renders at an upgrade too.
+	Digest string `json:"digest"`
+	// Upgraded reports whether the output has had another.
+	Upgraded bool `json:"upgraded,omitempty"`
 }
 
 // Inputs are the blocks from which objects take values: each variable's default by its name, and each generated value's arguments by its address.
@@ -104,6 +114,8 @@ type Object struct {
 	FieldManager string `json:"fieldManager,omitempty"`
 	// Adopted marks a release that took its object over. It keeps the setting, whose change would upgrade it.
 	Adopted bool `json:"adopted,omitempty"`
+	// Kept marks one that has had its resource type in order to outlive its resource. It keeps the type.
+	Kept bool `json:"kept,omitempty"`
 	// Marked is the setting that each take-over flips, so that Terraform updates the object.
 	Marked bool `json:"marked,omitempty"`
 	// Guarded marks one that holds data, in case its file is lost.

@@ -23,12 +23,20 @@ func Blocks(resources ...*Resource) []byte {
 		if r.writeBlock(w); r.Trigger != "" {
 			r.writeTriggerBlock(w)
 		}
+		if r.Checked {
+			r.writeResultBlocks(w)
+		}
+		if r.Again != nil {
+			if r.Again.writeBlock(w); r.Checked {
+				r.Again.writeResultBlocks(w)
+			}
+		}
 		if r.Type.Limits().OnlySecrets {
 			r.writeSecretValues(w)
 			r.writeEntryHelpers(w)
 		}
 		if r.Forgets != "" {
-			WriteRemoved(w, r.Forgets, "A state that has the Secret at this address forgets it there, and never destroys it. Import it to keep managing it.")
+			WriteRemoved(w, r.Forgets, "A state that has the object at this address forgets it there, and never destroys it. Import it to keep managing it.")
 		}
 		r.writeKeyBlocks(w)
 		if r.Status != nil {
@@ -43,9 +51,7 @@ func Blocks(resources ...*Resource) []byte {
 
 func (r *Resource) writeBlock(w *hcl.Writer) {
 	w.Block(fmt.Sprintf("resource %q %q", r.Type.Name(), r.Name), func() {
-		if r.OnlyAt != nil {
-			r.writeCount(w)
-		}
+		r.writeCount(w)
 		r.writeProvider(w)
 		r.Type.writeArguments(w, r)
 		dependsOn := slices.Clip(r.DependsOn)
@@ -84,7 +90,7 @@ func (r *Resource) lifecycle() *tree.Node {
 		tree.Append(arguments, "prevent_destroy", tree.Bool(true))
 	}
 	switch {
-	case r.OnlyAt != nil:
+	case r.Once:
 		tree.Append(arguments, "ignore_changes", hcl.Expressions(r.Type.contentArguments()))
 	case r.Type.Limits().OnlySecrets:
 		tree.Append(arguments, "ignore_changes", hcl.Expressions(r.ignoredInSecret()))
@@ -92,7 +98,11 @@ func (r *Resource) lifecycle() *tree.Node {
 		tree.Append(arguments, "ignore_changes", hcl.Expressions(appendNew(nil, r.Frozen, func(p tree.Path) string { return "manifest." + p.String() })))
 	}
 	if r.Trigger != "" {
-		tree.Append(arguments, "replace_triggered_by", hcl.Expressions([]string{TriggerAddress(r.Name)}))
+		triggers := []string{TriggerAddress(strings.TrimSuffix(r.Name, AgainSuffix))}
+		if r.Checked {
+			triggers = append(triggers, r.retryTrigger())
+		}
+		tree.Append(arguments, "replace_triggered_by", hcl.Expressions(triggers))
 	}
 	return arguments
 }
@@ -144,8 +154,27 @@ func longest(durations ...string) string {
 	})
 }
 
+// helperSuffixes holds, by resource type, how the names of the other helpers end.
+var helperSuffixes = map[string][]string{
+	"terraform_data": {triggerSuffix, statusSuffix, installSuffix, revisionSuffix, takeOverSuffix, valuesSuffix},
+	keyHelperType:    {placeholdersSuffix, keysSuffix},
+	markHelperType:   {retrySuffix, resultSuffix},
+}
+
 // IsHelper reports whether a resource block is one that serves another.
 func IsHelper(resourceType, name string) bool {
-	return isEntryHelper(resourceType, name) || isKeyHelper(resourceType, name) || resourceType == "terraform_data" &&
-		slices.ContainsFunc([]string{triggerSuffix, statusSuffix, installSuffix, takeOverSuffix, valuesSuffix}, func(suffix string) bool { return strings.HasSuffix(name, suffix) })
+	return isEntryHelper(resourceType, name) || strings.HasSuffix(name, AgainSuffix) ||
+		slices.ContainsFunc(helperSuffixes[resourceType], func(suffix string) bool { return strings.HasSuffix(name, suffix) })
+}
+
+// AwaitedAddresses returns all that must be applied before the object is complete.
+func (r *Resource) AwaitedAddresses() []string {
+	addresses := r.Addresses(r.Name)
+	if r.SharesKeys && len(Placeholders(r.Root)) > 0 {
+		addresses = append(addresses, keyHelperType+"."+r.Name+placeholdersSuffix)
+	}
+	if r.Checked {
+		addresses = append(addresses, r.ResultAddress(r.Name))
+	}
+	return addresses
 }

@@ -2,17 +2,12 @@ package resource
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 	"github.com/vendorize/vendorize/internal/terraform/hcl"
 )
 
 const keyHelperType, placeholdersSuffix, keysSuffix = "kubernetes_config_map_v1_data", "_placeholders", "_keys"
-
-func isKeyHelper(resourceType, name string) bool {
-	return resourceType == keyHelperType && (strings.HasSuffix(name, placeholdersSuffix) || strings.HasSuffix(name, keysSuffix))
-}
 
 // Placeholders returns the keys of a ConfigMap whose values are empty.
 func Placeholders(configMap *tree.Node) (keys []string) {
@@ -22,14 +17,6 @@ func Placeholders(configMap *tree.Node) (keys []string) {
 		}
 	}
 	return keys
-}
-
-// PlaceholderAddresses returns the helpers without which the object is not complete.
-func (r *Resource) PlaceholderAddresses() []string {
-	if !r.SharesKeys || len(Placeholders(r.Root)) == 0 {
-		return nil
-	}
-	return []string{keyHelperType + "." + r.Name + placeholdersSuffix}
 }
 
 // writeKeyBlocks writes the helpers of a ConfigMap that a controller also writes. Each instance has a field manager

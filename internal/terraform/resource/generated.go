@@ -26,6 +26,10 @@ type Generated struct {
 	Path   tree.Path
 	// Cosmetic marks a value that shows in annotations only, so that a new one does no harm.
 	Cosmetic bool
+	// RenewedBy names the release at each of whose upgrades the value is made anew, if it is there to restart pods.
+	RenewedBy string
+	// Doubtful marks one of several values in a text, of which it is not clear which earlier one it is.
+	Doubtful bool
 }
 
 var generatingProviders = []Provider{
@@ -64,8 +68,13 @@ func GeneratedBlocks(generated []Generated) []byte {
 				w.Block("subject", func() { w.Attribute("common_name", g.Subject) })
 			}
 			// A password stays when a release asks for a longer one, and when one was imported.
+			ignored := hcl.Expression("all")
+			if g.RenewedBy != "" {
+				ignored = hcl.Expressions(tree.Keys(g.Arguments))
+				w.Attribute("keepers", PerUpgrade(g.RenewedBy, tree.Null(), func(id *tree.Node) *tree.Node { return tree.MapOf("upgrade", id) }))
+			}
 			if IsPassword(g.Address) {
-				w.Block("lifecycle", func() { w.Attribute("ignore_changes", hcl.Expression("all")) })
+				w.Block("lifecycle", func() { w.Attribute("ignore_changes", ignored) })
 			}
 		})
 	}

@@ -25,7 +25,7 @@ func (helmRelease) Provider() Provider {
 }
 
 func (helmRelease) Limits() Limits {
-	return Limits{OnlyCreates: true, PrintsSecrets: true, Adopts: true, Releases: true}
+	return Limits{OnlyCreates: true, PrintsSecrets: true, Adopts: true, CanKeep: true, Releases: true}
 }
 
 func (helmRelease) ImportID(object.ID) string { return "" }
@@ -78,5 +78,5 @@ func (helmRelease) writeArguments(w *hcl.Writer, r *Resource) {
 		return
 	}
 	// As text, since Helm would round the numbers in a map of values.
-	w.Call("values", "[jsonencode({ manifest = jsonencode(", r.Root, ") })]")
+	r.writeManifest(w, "values", "[jsonencode({ manifest = jsonencode(", ") })]", (*Resource).plainManifest)
 }

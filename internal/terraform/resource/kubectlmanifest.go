@@ -26,7 +26,7 @@ func (kubectlManifest) Provider() Provider {
 }
 
 func (kubectlManifest) Limits() Limits {
-	return Limits{Adopts: true, DefaultManager: "kubectl"}
+	return Limits{Adopts: true, CanKeep: true, DefaultManager: "kubectl"}
 }
 
 // Earlier releases know only the timeout of a creation, and use it for updates too.
@@ -69,7 +69,7 @@ func (kubectlManifest) creationSignal() string { return "uid" }
 
 func (kubectlManifest) writeArguments(w *hcl.Writer, r *Resource) {
 	if r.HasExpressions() {
-		w.Call("yaml_body", "yamlencode(", r.Root, ")")
+		r.writeManifest(w, "yaml_body", "yamlencode(", ")", (*Resource).plainManifest)
 	} else {
 		w.Attribute("yaml_body", tree.String(string(emit.YAML(r.Root))))
 	}
@@ -81,7 +81,7 @@ func (kubectlManifest) writeArguments(w *hcl.Writer, r *Resource) {
 	// Without waiting for a deletion, a replacement would patch the dying object. Waiting alone would delete in the foreground, which needs every dependent gone.
 	tree.Append(arguments, "wait", tree.Bool(true))
 	tree.Append(arguments, "delete_cascade", tree.String("Background"))
-	if r.Shared {
+	if r.Shared || r.Kept {
 		tree.Append(arguments, "apply_only", tree.Bool(true))
 	}
 	if len(r.Computed) > 0 {

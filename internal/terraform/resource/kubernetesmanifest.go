@@ -23,7 +23,7 @@ var officialProvider = Provider{Name: "kubernetes", Source: "hashicorp/kubernete
 func (kubernetesManifest) Provider() Provider { return officialProvider }
 
 func (kubernetesManifest) Limits() Limits {
-	return Limits{Typed: true, ComparesResult: true, LosesValues: true, ResendsValues: true, OnlyCreates: true, RejectsStatus: true, PrintsSecrets: true, DefaultManager: "Terraform"}
+	return Limits{Typed: true, ComparesResult: true, LosesValues: true, ResendsValues: true, OnlyCreates: true, RejectsStatus: true, PrintsSecrets: true, OrphansPods: true, ChecksHooks: true, DefaultManager: "Terraform"}
 }
 
 func (kubernetesManifest) ImportID(id object.ID) string {
@@ -83,7 +83,10 @@ func (r *Resource) ComputedFields() []string {
 
 func (kubernetesManifest) writeArguments(w *hcl.Writer, r *Resource) {
 	w.Comments, w.Maps = openPathComments(r), r.Maps
-	w.Attribute("manifest", r.markedManifest())
+	if r.AtInstall != nil {
+		w.Maps = slices.Concat(r.Maps, r.AtInstall.Maps)
+	}
+	r.writeManifest(w, "manifest", "", "", (*Resource).markedManifest)
 	if fields := r.ComputedFields(); fields != nil {
 		list := tree.Strings(fields...)
 		// The provider passes over an item that is unknown, whereas an unknown list would lose the others.

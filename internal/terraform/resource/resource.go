@@ -48,22 +48,36 @@ type Resource struct {
 	Contested bool
 	// Resent holds the result of [Resource.ResentKeys].
 	Resent []string
-	// OnlyAt is set for a hook that runs at that install, and never again.
-	OnlyAt *Install
-	// Shared marks an object that the cluster needs, which Terraform must never delete.
-	Shared bool
+	// Shared marks an object that the cluster needs, and Kept one that its chart wants to outlive it. Terraform must delete neither.
+	Shared, Kept bool
 	// GoesLast marks one that, once it has left the output, is destroyed only after what used it has been updated.
 	GoesLast bool
 	// Remembered reports whether the next run will know of this one's output.
 	Remembered bool
 	// Cleared holds the entries that a Secret must lose; see [ClearedEntries].
 	Cleared map[string][]string
-	// Forgets is the address that a Secret would have with the default type.
+	// Forgets is the address that the object would have with the default type, if it gets another unasked.
 	Forgets string
 	Settings
+	History
 
 	OpenPaths []OpenPath
 	Status    *status.Relocated
+}
+
+// History ties a chart's object to the history of its release.
+type History struct {
+	Release string
+	// Once marks a hook that runs at a state's first install, and never again.
+	Once bool
+	// During holds the occasions on which the object exists, or nil for all.
+	During []Occasion
+	// AtInstall has the manifest for the install, if that differs.
+	AtInstall *Resource
+	// Reruns marks a hook that each upgrade replaces, and Checked one whose failure stops the apply at once.
+	Reruns, Checked bool
+	// Again runs a hook in its phases on the other side of the ordinary objects. It shares this resource's trigger.
+	Again *Resource
 }
 
 // Settings are the arguments of a resource beside its manifest. Their paths are Terraform's traversals.
@@ -108,7 +122,9 @@ type OpenPath struct {
 }
 
 // HasExpressions reports whether its manifest has values that only Terraform will know.
-func (r *Resource) HasExpressions() bool { return len(r.Variables) > 0 || r.UsesGenerated }
+func (r *Resource) HasExpressions() bool {
+	return len(r.Variables) > 0 || r.UsesGenerated || r.AtInstall != nil
+}
 
 // Address returns the resource's address within its module.
 func (r *Resource) Address() string { return r.Type.Name() + "." + r.Name }

@@ -102,14 +102,18 @@ func (r *Resource) writeEntryHelpers(w *hcl.Writer) {
 			comment = map[string]string{clearSuffix: "Takes over, once, each entry that a release has removed or emptied.", dropSuffix: "Lets go of each removed entry, which deletes it."}[h.suffix]
 		}
 		w.Block(fmt.Sprintf("resource %q %q", h.helper, r.Name+h.suffix), func() {
-			if h.each != nil {
+			if condition := r.condition(); h.each == nil {
+				r.writeCount(w)
+			} else if condition == nil {
 				w.Call("for_each", "toset(", tree.Strings(h.each...), ")")
-				w.Gap()
+			} else {
+				w.Call("for_each", "toset("+condition.Value+" ? ", tree.Strings(h.each...), " : [])")
 			}
+			w.Gap()
 			r.writeProvider(w)
 			w.Block("metadata", func() {
 				// The id is unknown whenever the Secret is created again, which then replaces the helper.
-				w.Attributes(tree.Map(tree.Field{Key: "name", Value: hcl.Expression(`split("/", ` + r.Address() + ".id)[1]")}, tree.Field{Key: "namespace", Value: tree.String(cmp.Or(r.ID.Namespace, "default"))}))
+				w.Attributes(tree.Map(tree.Field{Key: "name", Value: hcl.Expression(`split("/", ` + r.Instance(r.Address()) + ".id)[1]")}, tree.Field{Key: "namespace", Value: tree.String(cmp.Or(r.ID.Namespace, "default"))}))
 			})
 			w.Attribute(h.name(), h.entries)
 			settings := tree.Map(tree.Field{Key: "field_manager", Value: manager}, tree.Field{Key: "force", Value: tree.Bool(true)})

@@ -11,7 +11,8 @@ const statusSuffix = "_status"
 
 func (r *Resource) writeStatusBlock(w *hcl.Writer) {
 	w.Block(fmt.Sprintf(`resource "terraform_data" %q`, r.Name+statusSuffix), func() {
-		w.Attribute("triggers_replace", hcl.Expression(r.Address()+"."+r.Type.creationSignal()))
+		r.writeCount(w)
+		w.Attribute("triggers_replace", hcl.Expression(r.Instance(r.Address())+"."+r.Type.creationSignal()))
 		for _, patch := range r.Status.GuardedPatches() {
 			kubectl(w, patch, true, "Fails, and changes nothing, if the object has a status already.")
 		}

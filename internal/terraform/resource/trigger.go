@@ -20,7 +20,9 @@ func (r *Resource) writeTriggerBlock(w *hcl.Writer) {
 		if len(r.TriggerVariables) > 0 {
 			value = tree.List(append([]*tree.Node{value}, parallel.Map(r.TriggerVariables, hcl.Variable)...)...)
 		}
-		w.Attribute("triggers_replace", value)
+		if w.Attribute("triggers_replace", value); r.Reruns {
+			w.Attribute("input", PerUpgrade(r.Release, tree.Null(), tree.Clone))
+		}
 	}, "A digest of what no update can change. When it changes, Terraform replaces the object.")
 }
 

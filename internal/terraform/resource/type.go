@@ -64,6 +64,12 @@ type Limits struct {
 	RejectsStatus      bool
 	PrintsSecrets      bool
 	FixedDeleteTimeout bool
+	// OrphansPods: it deletes a Job in the way that leaves its pods.
+	OrphansPods bool
+	// ChecksHooks: its provider can read how a hook has ended.
+	ChecksHooks bool
+	// CanKeep: it can be destroyed and leave its object in the cluster.
+	CanKeep bool
 	// Adopts: it can take over an object that exists, with no import.
 	Adopts bool
 	// Releases: it makes a Helm release of each object, from a chart in the output.
@@ -101,6 +107,9 @@ func UnlimitedType() Type { return kubectlManifest{} }
 
 // SecretType returns the type of a Secret whose values another type would print.
 func SecretType() Type { return kubernetesSecretV1{} }
+
+// KeepingType returns the type of an object that must outlive its resource. Unlike the other that can do this, its provider never falls back on the current context.
+func KeepingType() Type { return helmRelease{} }
 
 // OneApplyAdvice names the types with which a custom resource can be planned before its CRD exists.
 func OneApplyAdvice() string {

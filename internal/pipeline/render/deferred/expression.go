@@ -21,6 +21,8 @@ type site struct {
 
 	used    []symbol
 	problem *Problem
+	// hashesChance is set if the value has the hash of a random text that shows nowhere.
+	hashesChance bool
 }
 
 func (s *site) refuse(problem Problem) *tree.Node {
@@ -161,6 +163,8 @@ func (s *site) checksum(sym *symbol) *tree.Node {
 	})
 	rest := sym.operation.apply(spelt)
 	if len(inputs) == 0 {
+		only := s.table.only(sym.operand)
+		s.hashesChance = only != nil && only.recipe != nil
 		return tree.String(rest)
 	}
 	hashed := hcl.Expressions(slices.Compact(slices.Sorted(slices.Values(inputs))))
@@ -176,8 +180,5 @@ func (r *Resolver) twins(made *recipe) []*recipe {
 	case r.landings[made] != nil:
 		return []*recipe{made}
 	}
-	description := func(of *recipe) string {
-		return of.resourceType + r.table.Evaluate(of.subject+string(tree.JSON(of.arguments)), nil)
-	}
-	return slices.DeleteFunc(slices.Clone(r.recipes), func(other *recipe) bool { return description(other) != description(made) })
+	return slices.DeleteFunc(slices.Clone(r.recipes), func(other *recipe) bool { return r.table.describe(other) != r.table.describe(made) })
 }

@@ -82,10 +82,6 @@ func (t *Table) passwordHash(function, password string) string {
 
 func field(key string, value *tree.Node) tree.Field { return tree.Field{Key: key, Value: value} }
 
-func (t *Table) generate(resourceType, attribute, subject string, arguments ...tree.Field) string {
-	return t.add(symbol{recipe: &recipe{resourceType, tree.Map(arguments...), subject}, attribute: attribute})
-}
-
 func (t *Table) key(algorithm string, arguments ...tree.Field) string {
 	return t.generate("tls_private_key", "private_key_pem", "", append([]tree.Field{field("algorithm", tree.String(algorithm))}, arguments...)...)
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/terraform/hcl"
 	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
 
@@ -28,6 +29,11 @@ func (l landing) inSecret() bool { return object.Identify(l.root).GroupKind() ==
 
 func isAnnotation(path tree.Path) bool {
 	return len(path) > 1 && path[:len(path)-1].Last() == "annotations"
+}
+
+// restartsPods reports whether a path is an annotation of a pod template, whose only effect is a rollout when it changes.
+func restartsPods(path tree.Path) bool {
+	return isAnnotation(path) && len(path) > 3 && strings.HasSuffix(strings.ToLower(path[:len(path)-3].Last()), "template")
 }
 
 // placeOf names list items by their name where they have one, since their positions change.
@@ -59,12 +65,17 @@ func (r *Resolver) land(root *tree.Node) {
 			}
 			return s.operation != nil && (!s.operation.hashes || !isAnnotation(path))
 		})
+		var earlier []string
+		if len(here) > 0 && len(r.Earlier.Generated) > 0 {
+			text := heldText{n.Value, r.earlierAt(root, placeOf(root, path))}
+			r.texts, earlier = append(r.texts, text), hcl.ResourcesIn(text.earlier)
+		}
 		for i, made := range here {
 			place := r.table.Readable(placeOf(root, path))
 			if i > 0 {
 				place += "/" + strconv.Itoa(i+1)
 			}
-			at := landing{root: root, path: slices.Clone(path), place: place, qualified: place, shared: len(here) > 1}
+			at := landing{root: root, path: slices.Clone(path), place: place, qualified: place, shared: len(here) > 1 || len(earlier) > 1}
 			if namespace := object.Identify(root).Namespace; namespace != "" {
 				at.qualified = r.table.Readable(namespace) + ":" + place
 			}
@@ -99,9 +110,12 @@ func (r *Resolver) name() {
 			r.addresses[made], r.Taken[address] = address, true
 		}
 	}
-	remembered := slices.Sorted(maps.Keys(r.Remembered))
+	remembered := slices.Sorted(maps.Keys(r.Earlier.Generated))
 	// The surest matches come first, so that a value which has only changed its position cannot take another's address.
 	for _, sureness := range []struct{ alone, inNamespace bool }{{true, true}, {true, false}, {false, true}, {false, false}} {
+		if !sureness.alone && sureness.inNamespace {
+			r.doubtful = r.claimByLabel(claim)
+		}
 		for _, made := range r.recipes {
 			for _, at := range r.landings[made] {
 				place := at.place
@@ -109,7 +123,7 @@ func (r *Resolver) name() {
 					place = at.qualified
 				}
 				for _, address := range remembered {
-					places := r.Remembered[address]
+					places := r.Earlier.Generated[address]
 					if at.shared != sureness.alone && (slices.Contains(places, place) || len(places) == 0 && address == addressAt(made, at.place)) {
 						claim(made, address)
 					}

@@ -32,7 +32,7 @@ func (t *Table) derive(name string, args []reflect.Value, call func([]reflect.Va
 	op.apply = func(text string) string { return call(append(args[:last:last], reflect.ValueOf(text)))[0].String() }
 	switch only := t.only(operand); {
 	case name == "b64enc":
-		op.expression = "base64encode(%s)"
+		op.expression = encoding.expression
 	case name == "b64dec" && only != nil && only.operation != nil && only.operation.function == "b64enc":
 		return only.operand, true
 	case name == "trim":

@@ -9,14 +9,15 @@ import (
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 	"github.com/vendorize/vendorize/internal/terraform/facts"
 	"github.com/vendorize/vendorize/internal/terraform/hcl"
+	"github.com/vendorize/vendorize/internal/terraform/memory"
 	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
 
 // Resolver turns the markers in objects into Terraform's expressions.
 type Resolver struct {
-	Target facts.Target
-	// Remembered holds the places of the last run's generated values, by address.
-	Remembered map[string][]string
+	Target             facts.Target
+	Release, Namespace string
+	Earlier            memory.Memory
 	// Taken holds the addresses that are given out. The charts of one output share it.
 	Taken map[string]bool
 	// Withheld holds texts that the expression for a checksum must not spell out.
@@ -25,6 +26,8 @@ type Resolver struct {
 	resolution Resolution
 	table      *Table
 	recipes    []*recipe
+	texts      []heldText
+	doubtful   []*recipe
 	landings   map[*recipe][]landing
 	addresses  map[*recipe]string
 	made       map[*recipe][]resource.Generated
@@ -33,7 +36,9 @@ type Resolver struct {
 // Resolution holds, by object, the values for which there is no expression, and the resources that the expressions need.
 type Resolution struct {
 	Problems map[*tree.Node][]Problem
-	needs    map[*tree.Node][]resource.Generated
+	// Restarting holds the annotations that are to change at each upgrade, and have a fixed value so far.
+	Restarting []*tree.Node
+	needs      map[*tree.Node][]resource.Generated
 }
 
 // Problem is a value of an object that cannot be written.
@@ -50,7 +55,7 @@ func (r *Resolver) Resolve(table *Table, roots []*tree.Node) Resolution {
 	if table.IsEmpty() {
 		return Resolution{}
 	}
-	r.table, r.resolution = table, Resolution{map[*tree.Node][]Problem{}, map[*tree.Node][]resource.Generated{}}
+	r.table, r.resolution = table, Resolution{Problems: map[*tree.Node][]Problem{}, needs: map[*tree.Node][]resource.Generated{}}
 	r.landings, r.addresses, r.made = map[*recipe][]landing{}, map[*recipe]string{}, map[*recipe][]resource.Generated{}
 	for _, root := range roots {
 		r.land(root)
@@ -88,7 +93,9 @@ func (r *Resolver) resolveValue(root *tree.Node, path tree.Path, n *tree.Node) {
 		r.refuse(root, path, n, *s.problem)
 		return
 	}
-	tree.Replace(n, value)
+	if tree.Replace(n, value); s.hashesChance && restartsPods(path) && r.Target.HasBlocks() {
+		r.resolution.Restarting = append(r.resolution.Restarting, n)
+	}
 	for _, used := range s.used {
 		needs := slices.Clone(r.resources(used.recipe))
 		if s.nested {
@@ -135,9 +142,12 @@ func (r *Resolver) resources(made *recipe) []resource.Generated {
 
 func (r *Resolver) describe(made *recipe, within *site) resource.Generated {
 	first := r.landings[made][0]
-	g := resource.Generated{Address: r.addresses[made], Arguments: tree.Clone(made.arguments), Holder: first.root, Path: first.path, Cosmetic: true}
+	g := resource.Generated{Address: r.addresses[made], Arguments: tree.Clone(made.arguments), Holder: first.root, Path: first.path, Cosmetic: true, Doubtful: slices.Contains(r.doubtful, made)}
 	for _, at := range r.landings[made] {
 		g.Places, g.Cosmetic = append(g.Places, at.place, at.qualified), g.Cosmetic && isAnnotation(at.path)
+	}
+	if resource.IsPassword(g.Address) && !slices.ContainsFunc(r.landings[made], func(at landing) bool { return !restartsPods(at.path) }) {
+		g.RenewedBy = r.Release
 	}
 	g.Places = slices.Compact(slices.Sorted(slices.Values(g.Places)))
 	if made.subject != "" {

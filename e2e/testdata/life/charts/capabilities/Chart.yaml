@@ -1,0 +1,3 @@
+apiVersion: v2
+name: capabilities
+version: 1.0.0

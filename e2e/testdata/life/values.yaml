@@ -1,0 +1,2 @@
+global: {release: 1, fail: false}
+failure: {enabled: false}
