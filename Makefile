@@ -47,8 +47,8 @@ e2e-upgrades: build $(STACK)/installed
 	$(E2E) go test -count=1 -parallel 2 -timeout 40m -v -run '^TestUpgrades' .
 
 e2e-charts: build $(STACK)/installed
-	@test -d '$(CHARTS)' || { echo 'Name a folder with a subfolder for each chart: make e2e-charts CHARTS=FOLDER' >&2; exit 2; }
-	$(E2E) VENDORIZE_CHARTS='$(abspath $(CHARTS))' go test -count=1 -parallel 2 -timeout 40m -v -run '^TestVendorCharts$$' $(E2EFLAGS) .
+	@test -d '$(CHARTS)' -a -d '$(OLDER)' || { echo 'Name two folders with a subfolder for each chart: make e2e-charts CHARTS=FOLDER OLDER=FOLDER' >&2; exit 2; }
+	$(E2E) VENDORIZE_CHARTS='$(abspath $(CHARTS))' VENDORIZE_OLDER_CHARTS='$(abspath $(OLDER))' go test -count=1 -parallel 2 -timeout 40m -v -run '^TestVendorCharts$$' $(E2EFLAGS) .
 
 e2e-operators: build $(STACK)/installed $(OPERATORS)/cert-manager/installed $(OPERATORS)/kueue/installed
 	$(E2E) go test -count=1 -parallel 2 -timeout 40m -v -run '^TestOperators$$' $(E2EFLAGS) .

@@ -25,7 +25,7 @@ type chartRow struct {
 func TestVendorCharts(t *testing.T) {
 	folder := os.Getenv("VENDORIZE_CHARTS")
 	if folder == "" {
-		t.Skip("the vendors' charts are judged by `make e2e-charts CHARTS=FOLDER`")
+		t.Skip("the vendors' charts are judged by `make e2e-charts CHARTS=FOLDER OLDER=FOLDER`")
 	}
 	t.Parallel()
 	charts, _ := fs.Glob(os.DirFS(folder), "*/Chart.yaml")
@@ -38,7 +38,8 @@ func TestVendorCharts(t *testing.T) {
 		values[columns[0]] = columns[len(columns)-1]
 	}
 	var rows []*chartRow
-	t.Cleanup(func() { printChartTable(rows) })
+	var upgrades []*chartUpgrade
+	t.Cleanup(func() { printChartTable(rows); printChartUpgrades(upgrades) })
 	for _, file := range charts {
 		name := filepath.Dir(file)
 		t.Run(name, func(t *testing.T) {
@@ -46,6 +47,12 @@ func TestVendorCharts(t *testing.T) {
 			rows = append(rows, result) // while the subtests still take turns
 			t.Parallel()
 			judgeChart(t, result, filepath.Join(folder, name), temporary(t, cmp.Or(values[name], "{}")))
+		})
+		t.Run(name+" upgrade", func(t *testing.T) {
+			result := &chartUpgrade{name: name}
+			upgrades = append(upgrades, result)
+			t.Parallel()
+			result.judge(t, filepath.Join(os.Getenv("VENDORIZE_OLDER_CHARTS"), name), filepath.Join(folder, name), temporary(t, cmp.Or(values[name], "{}")))
 		})
 	}
 }

@@ -237,7 +237,7 @@ func wantSameFailure(t *testing.T, helm, module *life) {
 
 	failing := releaseFlags(2, "--set", "global.fail=true")
 	refusal := module.module.TryGenerate(slices.Concat(module.flags, failing)...)
-	steps := regexp.MustCompile("--accept (\\S+), and run `terraform apply '?([^'`]+)").FindStringSubmatch(refusal.Stderr)
+	steps := hookFirst.FindStringSubmatch(refusal.Stderr)
 	if refusal.Status != 1 || steps == nil {
 		t.Fatalf("an upgrade that drops an object before its hook is not refused with steps: %s", refusal.Stderr)
 	}
@@ -245,7 +245,7 @@ func wantSameFailure(t *testing.T, helm, module *life) {
 	module.module.Generate(slices.Concat(module.flags, failing)...)
 	for _, attempt := range []string{"the failure", "the same failure again", "the third failure"} {
 		// A wait that ran into its timeout would say so.
-		if run := module.module.Try("apply", steps[2]); helm.tryRelease(failing...) == nil || !run.Says("has failed, so nothing that follows it was applied") {
+		if run := module.module.Try("apply", strings.Trim(steps[2], "'")); helm.tryRelease(failing...) == nil || !run.Says("has failed, so nothing that follows it was applied") {
 			t.Fatalf("%s: %v", attempt, run.Err())
 		}
 		wantSameStep(t, attempt, helm, module)

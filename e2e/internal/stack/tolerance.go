@@ -7,7 +7,7 @@ import (
 )
 
 // excusingRules change an object on purpose. A fixed finding of one excuses exactly its object and path.
-var excusingRules = []string{"digest", "job-lifetime", "schemaless"}
+var excusingRules = []string{"digest", "job-lifetime", "job-pods", "schemaless"}
 
 // Tolerance allows one known difference.
 type Tolerance struct {
