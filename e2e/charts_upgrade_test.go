@@ -34,6 +34,9 @@ func readLive(t *testing.T, cluster *stack.Cluster) live {
 	cluster.AwaitControllers()
 	for _, o := range stack.Parse(t, cluster.Kubectl("get", "crd,pvc,secrets,services,statefulsets,deployments,daemonsets", "--all-namespaces", "-o", "json").Run(t)) {
 		name := stack.Name(o)
+		if o.GetLabels()["owner"] == "helm" { // its own record
+			continue
+		}
 		if template, found, _ := unstructured.NestedMap(o.Object, "spec", "template"); found {
 			l.templates[name] = fmt.Sprint(template)
 		}
@@ -69,17 +72,19 @@ func (u *chartUpgrade) judge(t *testing.T, older, chart, values string) {
 	t.Run("Helm", func(t *testing.T) {
 		cluster := stack.NewClusterWithReadyPods(t)
 		helm := func(args ...string) string { return cluster.Helm(append(args, common...)...).Run(t) }
+		render := func() []stack.Object {
+			return stack.Parse(t, helm("template", u.name, chart, "--is-upgrade", "--no-hooks", "--include-crds", "--kube-version", "1.34"))
+		}
+		first, second = render(), render()
 		tasksOf(cluster, func() { helm("install", u.name, older, "--create-namespace") })
 		before := readLive(t, cluster)
-		render := func() []stack.Object {
-			return stack.Parse(t, helm("template", u.name, chart, "--is-upgrade", "--no-hooks", "--include-crds", "--dry-run=server"))
-		}
-		if _, err := os.Stat(filepath.Join(chart, "crds")); err == nil { // which Helm leaves to its user
-			cluster.Kubectl("apply", "--server-side", "--force-conflicts", "-f", filepath.Join(chart, "crds")).Run(t)
+		// Helm leaves the upgrade of these to its user.
+		apply := cluster.Kubectl("apply", "--server-side", "--force-conflicts", "-f", "-")
+		if apply.Stdin = cluster.Helm("show", "crds", chart).Run(t); apply.Stdin != "" {
+			apply.Run(t)
 		}
 		helmRuns = tasksOf(cluster, func() { helm("upgrade", u.name, chart) })
 		helmRollouts = changed(before.templates, readLive(t, cluster).templates)
-		first, second = render(), render()
 	})
 
 	cluster := stack.NewClusterWithReadyPods(t)

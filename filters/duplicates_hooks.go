@@ -13,17 +13,19 @@ import (
 // separateHooks settles the names that a chart uses in several phases. Helm creates
 // those objects at different moments, so the last definition is not the one that counts.
 func separateHooks(subjects []*subject) {
-	byKey := map[string][]*subject{}
-	for _, s := range subjects {
-		if s.facts.Release != nil && s.id.Name != "" {
-			byKey[s.id.Key()] = append(byKey[s.id.Key()], s)
+	for _, when := range []facts.When{facts.AtInstall, facts.AtUpgrade, facts.AtLaterUpgrade} {
+		byKey := map[string][]*subject{}
+		for _, s := range subjects {
+			if own := s.facts.Form.When; s.facts.Release != nil && s.id.Name != "" && !s.leftOut && (own == when || own == facts.Always) {
+				byKey[s.id.Key()] = append(byKey[s.id.Key()], s)
+			}
 		}
-	}
-	for _, namesakes := range byKey {
-		slices.SortStableFunc(namesakes, func(a, b *subject) int { return cmp.Compare(a.chartHook().Rank(), b.chartHook().Rank()) })
-		for _, s := range namesakes[1:] {
-			if owner := namesakes[0]; s.chartHook().Rank() != owner.chartHook().Rank() && s.coexistsWith(owner) {
-				yieldName(s, owner)
+		for _, namesakes := range byKey {
+			slices.SortStableFunc(namesakes, func(a, b *subject) int { return cmp.Compare(a.chartHook().Rank(), b.chartHook().Rank()) })
+			for _, s := range namesakes[1:] {
+				if owner := namesakes[0]; s.chartHook().Rank() != owner.chartHook().Rank() {
+					yieldName(s, owner)
+				}
 			}
 		}
 	}
@@ -36,9 +38,9 @@ func yieldName(s, owner *subject) {
 		return
 	}
 	s.leftOut = true
-	if h.Has(release.HookPreInstall) && s.inBlock {
+	if h.Has(release.HookPreInstall, release.HookPreUpgrade) && s.inBlock && owner.facts.Hook == nil && !owner.chartHook().Has(release.HookPreInstall) {
 		// The hooks that follow need it this early. Helm leaves the ordinary definition in the cluster.
-		h.Deleted, h.Transient, owner.facts.Hook = false, false, h
+		owner.facts.Hook = h.Lasting()
 	}
 	if tree.Equal(withoutAnnotations(s.root), withoutAnnotations(owner.root)) {
 		s.fixed(nil, problem{message: "the hook is defined again at " + owner.place(), remedy: "keep one"})
@@ -54,10 +56,4 @@ func withoutAnnotations(root *tree.Node) *tree.Node {
 	root = tree.Clone(root)
 	tree.Delete(tree.Get(root, "metadata"), "annotations")
 	return root
-}
-
-// coexistsWith is false for two forms that a chart renders at different points of its release's history.
-func (s *subject) coexistsWith(other *subject) bool {
-	own, others := s.facts.Form.When, other.facts.Form.When
-	return own == others || own == facts.Always || others == facts.Always
 }

@@ -3,7 +3,6 @@ package filters
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/vendorize/vendorize/internal/kube/builtin"
 	"github.com/vendorize/vendorize/internal/kube/hook"
@@ -40,7 +39,7 @@ var releaseHistory = rule{
 					refused[cause] = true
 					s.report(s.historySeverity(), path, problem{
 						message: s.facts.Form.Cause + " asks for the release's history, and Terraform cannot follow that, since " + why,
-						remedy:  "give the field a fixed value with a patch or in the chart's values, or leave the object out with --exclude",
+						remedy:  "give the field a fixed value with a patch or in the chart's values, or leave the object out with --exclude; a selector may have a * in place of a number",
 					})
 				}
 				if s.releaseIsWritten() {
@@ -98,6 +97,11 @@ func (f forms) join() (blamed *subject, path tree.Path, why string) {
 	case install == upgrade:
 		f.keepOnly(install, facts.Always)
 		return nil, nil, ""
+	case install != nil && upgrade != nil && install.facts.Hook == nil && upgrade.facts.Hook != nil && upgrade.facts.Hook.Runs:
+		f.keepOnly(upgrade, facts.AtUpgrade)
+		install.leftOut, install.facts.Form.When = false, facts.AtInstall
+		upgrade.rename(upgrade.id.Name, upgrade.facts.Hook.Phase(), "the hook has the name of an ordinary object of the install")
+		return nil, nil, ""
 	case install == nil || upgrade == nil:
 		only := cmp.Or(install, upgrade)
 		f.keepOnly(only, only.facts.Form.When)
@@ -141,7 +145,7 @@ func obstacle(install, upgrade *subject) (path tree.Path, why string) {
 		case why != "" || !tree.IsScalar(n):
 		case len(before) == 0 && upgrade.limits.OnlySecrets:
 			path, why = slices.Clone(at), "the upgrade would add an entry to a Secret"
-		case len(before) > 0 && upgrade.is(object.Secret) && !slices.Contains(strings.Split(at.String(), "."), "metadata") &&
+		case len(before) > 0 && upgrade.is(object.Secret) && at[:1].Last() == "data" &&
 			slices.ContainsFunc(hcl.ResourcesIn(before[0].Value), func(value string) bool { return !slices.Contains(hcl.ResourcesIn(n), value) }):
 			path, why = slices.Clone(at), "the upgrade would replace a generated value"
 		}

@@ -21,10 +21,12 @@ var hooks = rule{
 		kept := r.selected(r.Ledger.Brief.KeptHooks)
 		for i, s := range r.subjects {
 			h, key := s.chartHook(), hook.Later(s.root)
-			if s.inBlock && h.Has(release.HookPreDelete, release.HookPostDelete) {
+			if when := s.facts.Form.When; s.inBlock && h.Has(release.HookPreDelete, release.HookPostDelete) && (when == facts.Always || when == facts.AtUpgrade) {
 				r.Ledger.DeleteHooks = append(r.Ledger.DeleteHooks, tree.Clone(s.root))
 			}
 			switch when := s.facts.Form.When; {
+			case when == facts.AtLaterUpgrade && key != "" && !kept[i] && !h.AtUpgrade():
+				s.leftOut = true // and the form of the first upgrade is reported
 			case h.Phase() != "" && (when == facts.AtInstall && !h.AtInstall() || when >= facts.AtUpgrade && !h.AtUpgrade()):
 				s.leftOut = true // Helm renders this form, and never uses it
 			case key == "" || kept[i] || s.inBlock && h.AtUpgrade():

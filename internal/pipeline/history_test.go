@@ -54,8 +54,23 @@ func TestReleaseHistory(t *testing.T) {
 		"a password that would go":   {"", secret("s", `a: {{ ternary (randAlpha 8) "fixed" .Release.IsInstall | b64enc }}`), []string{"error:", "replace a generated value"}},
 		"a password that lookup keeps": {"", secret("s", `a: {{ if .Release.IsInstall }}{{ randAlpha 8 | b64enc }}{{ else }}{{ (lookup "v1" "Secret" .Release.Namespace "s").data.a }}{{ end }}`),
 			[]string{"!error:", "!shop_revision", "random_password.chart_s_a.result"}},
-		"one password in both forms":    {"", configMap(`a: x{{ randAlpha 8 }}` + eitherWord), []string{"!error:", "!chart_configmap_c_a_2"}},
-		"an object that lookup finds":   {"", `{{ if not (lookup "v1" "ConfigMap" "ns" "c") }}` + configMap("a: b") + "{{ end }}{{ $_ := .Release.IsInstall }}", []string{"!count ="}},
+		"one password in both forms":  {"", configMap(`a: x{{ randAlpha 8 }}` + eitherWord), []string{"!error:", "!chart_configmap_c_a_2"}},
+		"an object that lookup finds": {"", `{{ if not (lookup "v1" "ConfigMap" "ns" "c") }}` + configMap("a: b") + "{{ end }}{{ $_ := .Release.IsInstall }}", []string{"!count ="}},
+		"a skipped call shifts no value": {"", "{{ if .Release.IsInstall }}" + secret("boot", "a: {{ randAlpha 8 | b64enc }}") + "{{ end }}---\n" + configMap("a: x{{ randAlpha 8 }}"),
+			[]string{"!error:", "!At the install", "!chart_configmap_c_a_2"}},
+		"a new value is not one that lookup kept": {"", secret("s", `a: {{ with (lookup "v1" "Secret" "ns" "s").data }}{{ .a }}{{ else }}{{ randAlpha 8 | b64enc }}{{ end }}`) +
+			"{{ if .Release.IsUpgrade }}---\n" + configMap("a: x{{ randAlpha 8 }}") + "{{ end }}", []string{"!error:", "random_password.chart_configmap_c_a.result"}},
+		"a misuse at an upgrade":           {"", configMap("a: x{{ if .Release.IsUpgrade }}{{ randAlpha 8 | len }}{{ end }}"), []string{"error:", "to len"}},
+		"a lookup at an upgrade":           {"", configMap(`a: x{{ if .Release.IsUpgrade }}{{ $_ := lookup "v1" "Pod" "ns" "p" }}{{ end }}`), []string{"lookup for a Pod"}},
+		"an object of the user's":          {"", configMap(`a: x{{ if and .Release.IsUpgrade (not (lookup "v1" "Secret" "ns" "mine")) }}{{ fail "no" }}{{ end }}`), []string{"!error:"}},
+		"only the fifth revision":          {"", configMap("a: x{{ if eq .Release.Revision 5 }}y{{ end }}"), []string{"does not count"}},
+		"a hook with a random name":        {"", job("j-{{ randAlpha 5 | lower }}", "pre-upgrade", "a"), []string{"!error:", `name = "j-pre-upgrade"`}},
+		"a hook with the time in its name": {"", job(`j-{{ now | date "20060102" }}`, "pre-upgrade", "a"), []string{"!error:", `name = "j-pre-upgrade"`}},
+		"a Job that becomes a hook": {"", "{{ if .Release.IsInstall }}" + job("j", "", "a") + "{{ else }}" + job("j", "pre-upgrade", "a") + "{{ end }}",
+			[]string{"!error:", `"job_ns_j" { ` + onlyInstalled, `"job_ns_j_pre_upgrade" { ` + onlyUpgraded}},
+		"namesakes with two forms": {"", job("j", "pre-upgrade", eitherWord) + job("j", "post-install,post-upgrade", "a"), []string{`args = ["old"]`, "!last one counts"}},
+		"a copy that a migration needs": {"", configMap("a: b") + job("j", "pre-upgrade", "a") + "---\n" + strings.Replace(configMap("a: b"), "name: c", "name: c\n  annotations: {helm.sh/hook: pre-upgrade}", 1),
+			[]string{`"configmap_ns_c" { manifest`, "depends_on = [kubernetes_manifest.configmap_ns_c]"}},
 		"the time at an upgrade":        {"", configMap("a: x{{ if .Release.IsUpgrade }}{{ now | unixEpoch }}{{ end }}"), []string{"error:", "does not repeat"}},
 		"a chart that cannot upgrade":   {"", configMap(`a: b{{ if .Release.IsUpgrade }}{{ fail "give a password" }}{{ end }}`), []string{"error:", "app/templates/a.yaml:6", "give a password"}},
 		"a variable at an upgrade":      {"variables: {v: {type: bool, default: true}}, helm: {values: {v: '${var.v}'}}", configMap("a: x{{ if and .Release.IsUpgrade .Values.v }}y{{ end }}"), []string{"error:", "cannot be the variable v"}},
@@ -72,6 +87,12 @@ func TestReleaseHistory(t *testing.T) {
 			wantTexts(t, outcome(chartInput(t, "format: hcl, namespace: ns, "+test.spec, "templates/a.yaml", test.text, "templates/_h.tpl", helpers)), test.want...)
 		})
 	}
+	t.Run("a delete hook with the revision in its name", func(t *testing.T) {
+		output, err := tryBuild(chartInput(t, "format: hcl", "templates/a.yaml", configMap("a: b")+job("j{{ .Release.Revision }}", "pre-delete", "a")))
+		if err != nil || output.report.Failed || len(output.DeleteHooks) != 1 {
+			t.Errorf("got %v, %v", err, output.report.Findings)
+		}
+	})
 	t.Run("output without a state", func(t *testing.T) {
 		wantTexts(t, outcome(chartInput(t, "", "templates/a.yaml", configMap("a: "+eitherWord))), "a: new", "warning:", "app/templates/a.yaml:6 writes something else")
 	})

@@ -119,6 +119,11 @@ func Join(atInstall, atUpgrade *Hook) *Hook {
 	return &joined
 }
 
+// Lasting returns a hook that has the same weight, and is in the cluster from the start of the install on.
+func (h *Hook) Lasting() *Hook {
+	return &Hook{Weight: h.Weight, events: []release.HookEvent{release.HookPreInstall, release.HookPreUpgrade}}
+}
+
 // Phase returns the first phase in which an apply runs the hook, or "" if it is of neither an install nor an upgrade.
 func (h *Hook) Phase() release.HookEvent {
 	for _, phase := range phases {

@@ -14,6 +14,7 @@ import (
 	"github.com/vendorize/vendorize/filters"
 	"github.com/vendorize/vendorize/internal/kube/hook"
 	"github.com/vendorize/vendorize/internal/manifest/decode"
+	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 	"github.com/vendorize/vendorize/internal/pipeline/render/deferred"
 	"github.com/vendorize/vendorize/internal/pipeline/report"
@@ -39,8 +40,14 @@ func (j *job) objects(p, earlier *pass, templates []string) (objects []Object, e
 			errs = append(errs, errors.New(p.table.Readable(err.Error())))
 			continue
 		}
+		var before []decode.Document
 		if p.outputs[name] != earlier.outputs[name] {
-			before, _ := j.decodeOutput(file, earlier.outputs[name])
+			before, _ = j.decodeOutput(file, earlier.outputs[name])
+		}
+		for i, document := range documents {
+			settleHookName(p.table, document.Root, before[min(i, len(before)):])
+		}
+		if p.outputs[name] != earlier.outputs[name] {
 			if len(before) != len(documents) {
 				j.Notes.Add(filters.Error, report.RuleUnrepeatable, nil, "the rendering does not repeat: which objects the template gives depends on the time or on chance", fixedValueRemedy).Position.File = file
 			}
@@ -58,6 +65,27 @@ func (j *job) objects(p, earlier *pass, templates []string) (objects []Object, e
 		}
 	}
 	return objects, errors.Join(errs...)
+}
+
+// settleHookName takes a name that is random or has the time for a generateName, since it only has to differ from the last run's.
+// others starts with the same object from another pass, if that differs.
+func settleHookName(table *deferred.Table, root *tree.Node, others []decode.Document) {
+	name := object.Identify(root).Name
+	if h := hook.Read(root); h == nil || !h.Runs || table.HoldsVariable(name) {
+		return
+	}
+	stem, roots := table.Stem(name), []*tree.Node{root}
+	if len(others) > 0 {
+		roots = append(roots, others[0].Root)
+		for !strings.HasPrefix(object.Identify(others[0].Root).Name, stem) {
+			stem = strings.TrimRight(stem[:len(stem)-1], "0123456789")
+		}
+	}
+	for _, root := range roots {
+		if metadata := tree.Get(root, "metadata"); stem != name && stem != "" && tree.Delete(metadata, "name") != nil {
+			tree.Set(metadata, "generateName", tree.String(stem))
+		}
+	}
 }
 
 // templatesOf returns those that wrote anything in either of two passes.

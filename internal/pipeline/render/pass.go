@@ -18,7 +18,6 @@ import (
 	chartutil "helm.sh/helm/v4/pkg/chart/v2/util"
 	"helm.sh/helm/v4/pkg/engine"
 
-	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/pipeline/render/deferred"
 	"github.com/vendorize/vendorize/internal/support/parallel"
 )
@@ -42,8 +41,6 @@ type pass struct {
 	lookups        []lookup
 }
 
-type lookup struct{ template, kind string }
-
 // run renders the chart. With validate, it first holds the values to the chart's schemas.
 func (p *pass) run(validate bool) error {
 	err := p.render(true, validate)
@@ -58,25 +55,6 @@ func (p *pass) run(validate bool) error {
 	}
 	return err
 }
-
-// blameLookups names what the failed template looked for, since it may have needed to find that.
-func (p *pass) blameLookups() string {
-	var kinds []string
-	for _, found := range p.lookups {
-		if found.template == p.table.Template {
-			kinds = append(kinds, found.kind)
-		}
-	}
-	if len(kinds) == 0 || p.revision > 1 {
-		return ""
-	}
-	return "\nThe template called lookup for a " + strings.Join(kinds, " and a ") + ", and " + lookupFindsNothing + ". If it needs that object, " + lookupRemedy + "."
-}
-
-const (
-	lookupFindsNothing = "that finds nothing, since vendorize never contacts a cluster"
-	lookupRemedy       = "give the chart in its values what it would read there"
-)
 
 // shortened keeps both ends of a message, which after a recursion names a thousand calls.
 func shortened(message string) string {
@@ -109,7 +87,6 @@ func (p *pass) render(instrumented, validate bool) (err error) {
 		}
 	}
 	p.files = map[string]string{}
-	p.table.Rewind()
 	m, done := newMeter(p.maxBytes, p.source), make(chan struct{})
 	go func() {
 		defer close(done)
@@ -163,19 +140,14 @@ func (p *pass) functions(m *meter) template.FuncMap {
 		}
 		return ""
 	}
-	functions["lookup"] = func(apiVersion, kind, namespace, name string) (map[string]any, error) {
-		if found := (lookup{p.table.Template, kind}); !p.table.Discards && !slices.Contains(p.lookups, found) {
-			p.lookups = append(p.lookups, found)
-		}
-		return values(p.cluster[object.ID{APIVersion: apiVersion, Kind: kind, Namespace: namespace, Name: name}]).clone(), nil
-	}
+	p.addLookup(functions)
 	return functions
 }
 
 // settleChance makes a pass repeatable. Its two clocks differ in every field, so that any use of the time shows as a difference.
 func (p *pass) settleChance(functions template.FuncMap) {
 	now := func() time.Time {
-		if p.late {
+		if p.readsClock = true; p.late {
 			return time.Date(2097, 11, 22, 17, 48, 59, 987654321, time.UTC)
 		}
 		return time.Date(2001, 2, 3, 4, 5, 6, 0, time.UTC)
@@ -194,7 +166,7 @@ func (p *pass) settleChance(functions template.FuncMap) {
 	functions["htmlDate"] = func(date any) string { return dateInZone(time.DateOnly, date, "Local") }
 	functions["htmlDateInZone"] = func(date any, zone string) string { return dateInZone(time.DateOnly, date, zone) }
 	functions["randInt"] = func(lowest, beyond int) int {
-		if p.late {
+		if p.readsClock = true; p.late {
 			return beyond - 1
 		}
 		return lowest

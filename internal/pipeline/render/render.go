@@ -10,7 +10,6 @@ import (
 	chartutil "helm.sh/helm/v4/pkg/chart/v2/util"
 
 	"github.com/vendorize/vendorize/fetch"
-	"github.com/vendorize/vendorize/filters"
 	"github.com/vendorize/vendorize/internal/manifest/decode"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 	"github.com/vendorize/vendorize/internal/pipeline/config"
@@ -47,7 +46,12 @@ type job struct {
 	uses            []deferred.Variable
 	conditions      map[string]resource.Validation
 	// upgrade is the pass for the first upgrade, if that writes something else.
-	upgrade *pass
+	upgrade  *pass
+	identity deferred.Identity
+	// readsClock is set once a template has asked for the time, or for a random number.
+	readsClock bool
+	// warned holds the lookups that have been reported.
+	warned []lookup
 }
 
 // Render renders a chart for a cluster that has some CRDs. One that is only learnt from gets none of the user's values.
@@ -117,11 +121,4 @@ func (j *job) blameVariables(err error) error {
 	}
 	keys := parallel.Map(j.uses, func(v deferred.Variable) string { return v.Key + " (${var." + v.Name + "})" })
 	return fmt.Errorf("%w\nA chart can only copy a variable or encode it in base64. If it needs to read %s, %s", err, strings.Join(keys, " or "), variableRemedy)
-}
-
-func (j *job) warnOfLookups(p *pass) {
-	for _, found := range p.lookups {
-		j.Notes.Add(filters.Warning, report.RuleCharts, nil, "the template calls lookup for a "+found.kind+", and "+lookupFindsNothing,
-			"if the chart should use one that exists, "+lookupRemedy).Position.File = found.template
-	}
 }

@@ -50,9 +50,6 @@ type symbol struct {
 type Table struct {
 	prefix  string
 	symbols []symbol
-	// generated holds the marker that each call of a generator gave, and asked counts this pass's calls that are alike.
-	generated map[string]string
-	asked     map[string]int
 	// Template is the one that is being rendered.
 	Template string
 	// Discards is set while the template's text is no part of the output, as with NOTES.txt.
@@ -69,10 +66,10 @@ type Misuse struct {
 }
 
 // NewTable returns an empty table. No chart can hold its markers, since they are random.
-func NewTable() *Table { return &Table{prefix: "Z" + rand.Text(), generated: map[string]string{}} }
+func NewTable() *Table { return &Table{prefix: "Z" + rand.Text()} }
 
 // Anew returns an empty table that gives the same markers when it is asked in the same order.
-func (t *Table) Anew() *Table { return &Table{prefix: t.prefix, generated: map[string]string{}} }
+func (t *Table) Anew() *Table { return &Table{prefix: t.prefix} }
 
 // IsEmpty reports whether no marker has been given out.
 func (t *Table) IsEmpty() bool { return len(t.symbols) == 0 }
@@ -156,6 +153,9 @@ func (t *Table) variableIn(text string) (found *Variable) {
 	})
 	return found
 }
+
+// HoldsVariable reports whether a variable's value shows in a text.
+func (t *Table) HoldsVariable(text string) bool { return t.variableIn(text) != nil }
 
 // Readable returns a message with words in place of its markers.
 func (t *Table) Readable(message string) string {
