@@ -18,7 +18,7 @@ var duplicateObjects = rule{
 			if s.leftOut {
 				continue
 			}
-			key := fmt.Sprint(s.facts.Form.When, s.id.Key()) // a later rule joins the forms of an object
+			key := fmt.Sprint(s.facts.Form.When, s.facts.Form.Picks, s.id.Key()) // a later rule joins the forms of an object
 			later := last[key]
 			if s.id.Name == "" || later == nil {
 				last[key] = s

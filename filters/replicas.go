@@ -2,9 +2,12 @@ package filters
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/vendorize/vendorize/internal/kube/defaults"
+	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/terraform/facts"
 )
 
 var replicas = rule{
@@ -16,7 +19,7 @@ var replicas = rule{
 	run: func(r *run) {
 		scaled := map[scaleTarget]bool{}
 		for _, root := range r.samples() {
-			if reference := tree.Get(root, "spec", "scaleTargetRef"); reference != nil {
+			if reference := tree.Get(root, "spec", "scaleTargetRef"); reference != nil && !r.isConditional(root) {
 				// Autoscalers that are custom resources let the kind default.
 				kind := cmp.Or(tree.Text(reference, "kind"), "Deployment")
 				scaled[scaleTarget{kind, tree.Text(root, "metadata", "namespace"), tree.Text(reference, "name")}] = true
@@ -100,4 +103,15 @@ func leaveToAutoscaler(s *subject, path tree.Path) {
 		s.tolerate(path, "an autoscaler sets this workload's replica count")
 		s.facts.Frozen = append(s.facts.Frozen, path)
 	}
+}
+
+// isConditional reports whether a variable may leave an autoscaler out. Its chart then leaves the count out whenever it is there.
+func (r *run) isConditional(root *tree.Node) bool {
+	known := r.Ledger.Objects[root]
+	if known == nil || known.Form.Picks == nil {
+		return false
+	}
+	combinations, _ := facts.Combinations(known.Form.Picks.Splits(), mostJoined)
+	id := object.Identify(root)
+	return len(slices.DeleteFunc(slices.Clone(r.subjects), func(s *subject) bool { return s.id != id })) < len(combinations)
 }

@@ -57,7 +57,8 @@ var rules = []rule{
 	replacement,
 	statusStep,
 	typeLimits,
-	releaseHistory, // after the rules that each form of an object needs
+	variableCases,
+	releaseHistory, // these two after the rules that each form of an object needs
 	digest,         // last, so that it covers every change
 }
 

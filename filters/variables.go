@@ -61,10 +61,13 @@ func (u variableUse) settle() {
 	}
 }
 
-// declared returns the variable that is the whole value, or else one of the type string.
+// declared returns the variable that is the whole value, or else one with no type for a list or a map, and one of the type string for the rest.
 func (u variableUse) declared() resource.Variable {
 	if name, isWhole := strings.CutPrefix(u.node.Value, "var."); isWhole {
 		return u.variable(name)
+	}
+	if slices.ContainsFunc([]string{"{", "[", "merge(", "concat("}, func(start string) bool { return strings.HasPrefix(u.node.Value, start) }) {
+		return resource.Variable{}
 	}
 	return resource.Variable{Type: "string"}
 }

@@ -165,64 +165,80 @@ func TestVariablesInValues(t *testing.T) {
 		declared, data string
 		want           []string
 	}{
-		"copied":                {"", "a: {{ $v | quote }}", []string{"a = tostring(var.v)", "!validation", "!warning: no object uses"}},
-		"within a text":         {"", `a: {{ printf "x-%s-$" $v }}{{ $v }}`, []string{`a = "x-${var.v}-${"$"}${var.v}"`}},
-		"in base64":             {"", "a: {{ $v | b64enc | quote }}", []string{"a = base64encode(var.v)"}},
-		"through toYaml":        {"", "{{ tpl (toYaml .Values.a) . }}", []string{"b = tostring(var.v)"}},
-		"quoted within a file":  {"", "a: |\n    key: {{ quote $v }}", []string{`replace(var.v, "\\", "\\\\")`, "!trimprefix"}},
-		"as YAML within a file": {"", "a: |\n    {{ toYaml .Values.a }}", []string{"yamldecode(var.v)"}},
-		"as JSON within a file": {"type: number", "a: {{ toJson .Values.a | quote }}", []string{`"{\"b\":${jsonencode(var.v)}}"`}},
-		"indented in a file":    {"", "a: |\n    key: |\n    {{- $v | nindent 6 }}", []string{"indent(2, var.v)"}},
-		"read back from YAML":   {"", `{{ toYaml .Values.a | fromYaml | toYaml }}`, []string{"b = tostring(var.v)"}},
-		"read back from JSON":   {"", `a: {{ (toJson .Values.a | fromJson).b | b64enc }}`, []string{"a = base64encode(var.v)"}},
-		"read back in quotes":   {"type: number", `a: {{ printf "b: %s" (quote $v) | fromYaml | toJson | quote }}`, []string{`"{\"b\":\"${`, "tostring(var.v)}"}},
-		"in raw JSON":           {"", `a: {{ toRawJson .Values.a | quote }}`, []string{`replace(var.v, "\\", "\\\\")`}},
-		"in TOML":               {"type: number", `a: {{ toToml .Values.a | quote }}`, []string{`"b = ${jsonencode(var.v)}\n"`}},
-		"in pretty YAML":        {"", `a: {{ toYamlPretty .Values.a | quote }}`, []string{"yamldecode(var.v)"}},
-		"in base64 and back":    {"", `a: {{ b64enc $v | quote | trimAll "\"" | b64dec }}`, []string{"a = tostring(var.v)", "!error:"}},
-		"in place of a word":    {"", `a: {{ replace "HOST" $v "x.HOST" }}`, []string{`a = "x.${var.v}"`, "!error:"}},
-		"trimmed":               {"", `a: {{ trim $v | b64enc }}`, []string{"base64encode(trimspace(var.v))"}},
-		"as a whole file":       {"", "a: |\n  {{- $v | nindent 4 }}", []string{`"${chomp(var.v)}\n"`}},
-		"parsed":                {"", `a: x{{ (fromYaml $v).c }}`, refused("fromYaml")},
-		"parsed as JSON":        {"", `a: x{{ fromJsonArray $v | first }}`, refused("fromJsonArray")},
-		"as a duration":         {"", `a: x{{ durationSeconds $v }}`, refused("durationSeconds")},
-		"dug for":               {"", `a: {{ dig $v "x" .Values.a }}`, refused("dig")},
-		"joined":                {"type: list(string)", `a: {{ join "," $v }}`, refused("a list or a map")},
-		"changed for a name":    {"", "x: z\nx: z\nmetadata: {name: 'c-{{ lower $v }}'}", refused("lower")},
-		"tested for emptiness":  {"", `a: {{ $v | default "x" }}{{ if ne $v "" }}{{ end }}`, []string{`condition = var.v != ""`, "!error:"}},
-		"an empty default":      {"default: ''", `a: {{ $v | default "x" }}`, refused("default is empty")},
-		"a switch":              {"type: bool", `a: x{{ if $v }}y{{ end }}`, refused("decides by it")},
-		"in capitals":           {"", "a: {{ upper $v }}", refused("upper")},
-		"cut":                   {"", "a: {{ trunc 63 $v }}", refused("trunc")},
-		"cut by printf":         {"", `a: {{ printf "%.30s" $v }}`, refused("printf")},
-		"compared":              {"", `a: x{{ if eq $v "z" }}z{{ end }}`, refused("eq")},
-		"measured":              {"", `a: x{{ len $v }}`, refused("len")},
-		"as a number":           {"", `a: x{{ int $v }}`, refused("int")},
-		"decoded":               {"", `a: x{{ b64dec $v | len }}`, refused("b64dec")},
-		"as an index":           {"", `a: x{{ index .Values $v }}`, refused("index")},
-		"hashed":                {"", annotated("{{ sha256sum $v }}"), refused("sha256sum")},
-		"hashed for a field":    {"", `a: {{ print "x" $v | sha256sum }}`, refused("not for an annotation")},
-		"in a checksum":         {"sensitive: true", annotated(`{{ print "x" $v | sha256sum }}`), []string{`sha256("x${var.v}")`, "!error:"}},
-		"as a key":              {"", "{{ $v }}: x", refused("key of this map")},
-		"in a name":             {"", "x: z\nmetadata: {name: 'c-{{ $v }}'}", refused("identity")},
-		"looked into":           {"", "a: {{ $v.c }}", []string{"failure:", "a.b (${var.v})"}},
-		"sensitive in a plan":   {"sensitive: true", "a: {{ $v }}", []string{"is sensitive, and a plan would print it"}},
+		"copied":                         {"", "a: {{ $v | quote }}", []string{"a = tostring(var.v)", "!validation", "!warning: no object uses"}},
+		"within a text":                  {"", `a: {{ printf "x-%s-$" $v }}{{ $v }}`, []string{`a = "x-${var.v}-${"$"}${var.v}"`}},
+		"in base64":                      {"", "a: {{ $v | b64enc | quote }}", []string{"a = base64encode(var.v)"}},
+		"through toYaml":                 {"", "{{ tpl (toYaml .Values.a) . }}", []string{"b = tostring(var.v)"}},
+		"quoted within a file":           {"", "a: |\n    key: {{ quote $v }}", []string{`replace(var.v, "\\", "\\\\")`, "!trimprefix"}},
+		"as YAML within a file":          {"", "a: |\n    {{ toYaml .Values.a }}", []string{"yamldecode(var.v)"}},
+		"as JSON within a file":          {"type: number", "a: {{ toJson .Values.a | quote }}", []string{`"{\"b\":${jsonencode(var.v)}}"`}},
+		"indented in a file":             {"", "a: |\n    key: |\n    {{- $v | nindent 6 }}", []string{"indent(2, var.v)"}},
+		"read back from YAML":            {"", `{{ toYaml .Values.a | fromYaml | toYaml }}`, []string{"b = tostring(var.v)"}},
+		"read back from JSON":            {"", `a: {{ (toJson .Values.a | fromJson).b | b64enc }}`, []string{"a = base64encode(var.v)"}},
+		"read back in quotes":            {"type: number", `a: {{ printf "b: %s" (quote $v) | fromYaml | toJson | quote }}`, []string{`"{\"b\":\"${`, "tostring(var.v)}"}},
+		"in raw JSON":                    {"", `a: {{ toRawJson .Values.a | quote }}`, []string{`replace(var.v, "\\", "\\\\")`}},
+		"in TOML":                        {"type: number", `a: {{ toToml .Values.a | quote }}`, []string{`"b = ${jsonencode(var.v)}\n"`}},
+		"in pretty YAML":                 {"", `a: {{ toYamlPretty .Values.a | quote }}`, []string{"yamldecode(var.v)"}},
+		"in base64 and back":             {"", `a: {{ b64enc $v | quote | trimAll "\"" | b64dec }}`, []string{"a = tostring(var.v)", "!error:"}},
+		"in place of a word":             {"", `a: {{ replace "HOST" $v "x.HOST" }}`, []string{`a = "x.${var.v}"`, "!error:"}},
+		"trimmed":                        {"", `a: {{ trim $v | b64enc }}`, []string{"base64encode(trimspace(var.v))"}},
+		"as a whole file":                {"", "a: |\n  {{- $v | nindent 4 }}", []string{`"${chomp(var.v)}\n"`}},
+		"parsed":                         {"", `a: x{{ (fromYaml $v).c }}`, refused("fromYaml")},
+		"parsed as JSON":                 {"", `a: x{{ fromJsonArray $v | first }}`, refused("fromJsonArray")},
+		"as a duration":                  {"", `a: x{{ durationSeconds $v }}`, refused("durationSeconds")},
+		"dug for":                        {"", `a: {{ dig $v "x" .Values.a }}`, refused("dig")},
+		"joined":                         {"type: list(string)", `a: {{ join "," $v }}`, []string{`join(",", var.v)`, "!error:"}},
+		"written as it is":               {"type: list(string)", `a: x{{ $v }}`, refused("a list or a map")},
+		"after other items in a file":    {"type: list(string)", "a: |\n    - first\n    {{- toYaml $v | nindent 4 }}", []string{`- first\n${join("\n", [for v_key, v_item in var.v : "- `, "!error:"}},
+		"after other entries":            {"type: map(string)", "a: b\n  {{- with $v }}{{ toYaml . | nindent 2 }}{{ end }}", []string{`merge({ a = "b" }, { for v_key, v_item in var.v : v_key => v_item })`, "!error:"}},
+		"a key of a dict":                {"", `a: x{{ len (dict $v 1 "b" 2) }}`, refused("dict")},
+		"the name of a file":             {"", `a: x{{ .Files.Get $v }}`, refused(".Files.Get")},
+		"few values":                     {"allowed: [a, b]", `a: {{ upper $v }}`, []string{`["A", "B"][var.v == "a" ? 0 : 1]`, `contains(["a", "b"], var.v)`, "!error:"}},
+		"required":                       {"type: string", `a: {{ required "give it" $v | quote }}`, []string{`condition = var.v != ""`, "a = var.v", "!error:"}},
+		"required, and empty by default": {"default: ''", `a: {{ required "give it" $v }}`, refused("its default is not one")},
+		"given to tpl":                   {"", `a: {{ tpl $v . | quote }}`, []string{`regex("\\{\\{", var.v)`, "!error:"}},
+		"counted in a loop":              {"type: list(string)", "{{ range $i, $_ := $v }}a{{ $i }}: x\n  {{ end }}", refused("does not write")},
+		"changed for a name":             {"", "x: z\nx: z\nmetadata: {name: 'c-{{ lower $v }}'}", refused("lower")},
+		"tested for emptiness":           {"", `a: {{ $v | default "x" }}{{ if ne $v "" }}{{ end }}`, []string{`[tostring(var.v), "x"][`, "!error:"}},
+		"an empty default":               {"default: ''", `a: {{ $v | default "x" }}`, []string{"!error:"}},
+		"a switch":                       {"type: bool", `a: x{{ if $v }}y{{ end }}`, []string{`["xy", "x"][tobool(var.v) ? 0 : 1]`}},
+		"in capitals":                    {"", "a: {{ upper $v }}", refused("upper")},
+		"cut":                            {"", "a: {{ trunc 63 $v }}", refused("trunc")},
+		"cut by printf":                  {"", `a: {{ printf "%.30s" $v }}`, refused("printf")},
+		"compared":                       {"", `a: x{{ if eq $v "z" }}z{{ end }}`, []string{`["x", "xz"][var.v != "z" ? 0 : 1]`}},
+		"measured":                       {"", `a: x{{ len $v }}`, refused("len")},
+		"as a number":                    {"", `a: x{{ int $v }}`, refused("int")},
+		"decoded":                        {"", `a: x{{ b64dec $v | len }}`, refused("b64dec")},
+		"as an index":                    {"", `a: x{{ index .Values $v }}`, refused("index")},
+		"hashed":                         {"", annotated("{{ sha256sum $v }}"), refused("sha256sum")},
+		"hashed for a field":             {"", `a: {{ print "x" $v | sha256sum }}`, refused("not for an annotation")},
+		"in a checksum":                  {"sensitive: true", annotated(`{{ print "x" $v | sha256sum }}`), []string{`sha256("x${var.v}")`, "!error:"}},
+		"as a key":                       {"", "{{ $v }}: x", refused("key of this map")},
+		"in a name":                      {"", "x: z\nmetadata: {name: 'c-{{ $v }}'}", refused("identity")},
+		"looked into":                    {"", "a: {{ $v.c }}", []string{"failure:", "a.b (${var.v})"}},
+		"sensitive in a plan":            {"sensitive: true", "a: {{ $v }}", []string{"is sensitive, and a plan would print it"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			in := chartInput(t, "format: hcl, variables: {v: {"+test.declared+"}}, helm: {values: {a: {b: '${var.v}'}}}",
-				"templates/c.yaml", "{{- $v := .Values.a.b }}\n"+configMap(test.data), "templates/NOTES.txt", "{{ upper .Values.a.b }}", "values.yaml", "a: {b: x}")
+				"templates/c.yaml", "{{- $v := .Values.a.b }}\n"+configMap(test.data), "templates/NOTES.txt", "{{ .Values.a.b | toString | upper }}", "values.yaml", "a: {b: x}")
 			wantTexts(t, outcome(in), test.want...)
 		})
 	}
 	t.Run("two of which either will do", func(t *testing.T) {
 		const spec = "format: hcl, helm: {values: {a: '${var.a}', b: '${var.b}'}}, variables: "
 		text := configMap("a: x{{ if or .Values.a .Values.b }}y{{ end }}")
-		wantTexts(t, outcome(chartInput(t, spec+"{a: {type: bool}, b: {type: bool}}", "templates/c.yaml", text)), "error:", "decides by it")
-		wantTexts(t, outcome(chartInput(t, spec+"{a: {}, b: {}}", "templates/c.yaml", text)), `condition = var.b != ""`, `!var.a != ""`)
+		wantTexts(t, outcome(chartInput(t, spec+"{a: {type: bool}, b: {type: bool}}", "templates/c.yaml", text)), "tobool(var.a) || (!var.a) && (tobool(var.b))")
 	})
 	t.Run("a switch that is also within a text", func(t *testing.T) {
 		const spec = "format: hcl, helm: {values: {a: 'x${var.v}', b: '${var.v}'}}, variables: {v: {type: bool}}"
-		wantTexts(t, outcome(chartInput(t, spec, "templates/c.yaml", configMap("a: x{{ if .Values.b }}y{{ end }}"))), "error:", "the value b cannot", "decides by it")
+		wantTexts(t, outcome(chartInput(t, spec, "templates/c.yaml", configMap("a: x{{ if .Values.b }}y{{ end }}"))), `["xy", "x"][tobool(var.v)`, "!error:")
+	})
+	t.Run("a subchart's condition", func(t *testing.T) {
+		files := []string{"Chart.yaml", "{apiVersion: v2, name: app, version: 1.0.0, dependencies: [{name: db, version: 1.0.0, condition: db.enabled}]}",
+			"charts/db/Chart.yaml", "{apiVersion: v2, name: db, version: 1.0.0}", "charts/db/templates/s.yaml", secret("s", "a: Yg=="), "templates/c.yaml", configMap("a: b")}
+		const spec = "format: hcl, helm: {values: {db: {enabled: '${var.v}'}}}, variables: "
+		wantTexts(t, outcome(chartInput(t, spec+"{v: {type: bool}}", files...)), `"secret_s" { count = tobool(var.v) ? 1 : 0`, "!error:")
+		wantTexts(t, outcome(chartInput(t, spec+"{v: {}}", files...)), "error:", "is no boolean")
 	})
 	t.Run("a checksum of a Secret that is kept out of the output", func(t *testing.T) {
 		const spec = "format: hcl, helm: {values: {a: '${var.v}'}}, "

@@ -62,7 +62,7 @@ func normalize(in Input, target facts.Target, rules func(*filters.Context, filte
 	hasForms := false
 	for _, release := range releases {
 		for _, o := range release.Objects {
-			if o.Form.When != facts.Always {
+			if o.Form.When != facts.Always || o.Form.Picks != nil {
 				o.Form.Rendered, hasForms = tree.Clone(o.Root), true
 			}
 			n.ledger.Of(o.Root).Release, n.ledger.Of(o.Root).Form = release.Release, o.Form

@@ -69,7 +69,11 @@ func (o *State) comparable(root *tree.Node) *tree.Node {
 // differsFrom reports whether the object means something else than an earlier manifest did.
 func (o *State) differsFrom(installed *tree.Node) bool {
 	before := o.comparable(installed)
-	return !tree.Equal(before, o.comparable(o.Root)) && (o.AtInstall == nil || !tree.Equal(before, o.comparable(o.AtInstall.Root)))
+	forms := []*tree.Node{o.Root, o.Facts.Ordinary}
+	if o.AtInstall != nil {
+		forms = append(forms, o.AtInstall.Root)
+	}
+	return !slices.ContainsFunc(forms, func(form *tree.Node) bool { return form != nil && tree.Equal(before, o.comparable(form)) })
 }
 
 func (o *State) takeOver(takeover memory.Takeover) {

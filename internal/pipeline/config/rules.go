@@ -47,7 +47,7 @@ func checkRule(name string) (Rule, error) {
 		return Rule{}, fmt.Errorf("there is no rule %q; `vendorize rules` lists them", name)
 	case name == report.RuleVariables:
 		return Rule{}, fmt.Errorf("the rule %q cannot be skipped, since it keeps sensitive values out of plans", name)
-	case name == report.RuleUnrepeatable || name == report.RuleHistory:
+	case name == report.RuleUnrepeatable || name == report.RuleHistory || name == report.RuleCases:
 		return Rule{}, fmt.Errorf("the rule %q cannot be skipped, since there would be no single value to write", name)
 	case name == report.RuleMovedFrom:
 		return Rule{}, fmt.Errorf("the rule %q cannot be skipped, since it keeps Terraform from destroying objects", name)

@@ -14,16 +14,18 @@ import (
 	"github.com/vendorize/vendorize/internal/manifest/decode"
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/support/parallel"
 	"github.com/vendorize/vendorize/internal/terraform/hcl"
 )
 
 // Variable is an input of the generated module. All but its targets is as in Terraform.
 type Variable struct {
-	Type        string          `json:"type" doc:"A Terraform type, such as number or list(string)."`
-	Default     json.RawMessage `json:"default" doc:"By default, the vendor's value at the targets. With neither, the variable is required."`
-	Description string          `json:"description"`
-	Sensitive   bool            `json:"sensitive" doc:"Keep the value out of plans. Such a variable has no default."`
-	Targets     []string        `json:"targets" doc:"SELECTOR:PATH of each field that takes the value."`
+	Type        string            `json:"type" doc:"A Terraform type, such as number or list(string)."`
+	Default     json.RawMessage   `json:"default" doc:"By default, the vendor's value at the targets. With neither, the variable is required."`
+	Description string            `json:"description"`
+	Sensitive   bool              `json:"sensitive" doc:"Keep the value out of plans. Such a variable has no default."`
+	Allowed     []json.RawMessage `json:"allowed" doc:"All the values that it may have. A chart may do anything with such a variable."`
+	Targets     []string          `json:"targets" doc:"SELECTOR:PATH of each field that takes the value."`
 }
 
 // DefaultValue returns the default that the user gave, or nil.
@@ -32,6 +34,17 @@ func (v Variable) DefaultValue() *tree.Node {
 		return value
 	}
 	return nil
+}
+
+// AllowedValues returns those that the user listed, in the variable's type.
+func (v Variable) AllowedValues() []*tree.Node {
+	return parallel.Map(v.Allowed, func(text json.RawMessage) *tree.Node {
+		value, _ := decode.JSON(string(text))
+		if v.Type == "string" && tree.IsScalar(value) {
+			return tree.String(value.Value)
+		}
+		return value
+	})
 }
 
 // Target is one place of a variable.
@@ -58,6 +71,13 @@ func (s *Spec) validateVariables(f *faults) {
 		v, key := s.Variables[name], tree.NewPath("variables", name).String()
 		f.require(key, tree.IsIdentifier(name) && !slices.Contains(reservedNames, name), "%q cannot name a variable: use letters, digits, _ and -, and none of %s", name, strings.Join(reservedNames, ", "))
 		f.require(key+".default", !v.Sensitive || v.DefaultValue() == nil, "a sensitive variable cannot have a default, since vendorize would write it into the module")
+		for _, value := range v.AllowedValues() {
+			f.require(key+".allowed", tree.IsScalar(value) && !tree.IsNull(value) && !v.Sensitive, "only texts, numbers and booleans can be listed, and none for a sensitive variable")
+			f.require(key+".allowed", !slices.Contains([]string{"number", "bool"}, v.Type) || !tree.IsString(value), "%q is not of the type %s", value.Value, v.Type)
+		}
+		if value := v.DefaultValue(); value != nil && len(v.Allowed) > 0 {
+			f.require(key+".default", slices.ContainsFunc(v.AllowedValues(), func(allowed *tree.Node) bool { return allowed.Value == value.Value }), "the default is not among the allowed values")
+		}
 		addEach(f, key+".targets", v.Targets, ParseTarget)
 		if v.Type != "" {
 			_, err := hcl.TypeConstraint(v.Type)

@@ -1,7 +1,6 @@
 package edit
 
 import (
-	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -42,7 +41,7 @@ func NewVariables(spec config.Spec, kept bool) *Variables {
 		if value != nil && tree.IsScalar(value) && (given.Type == "string" || given.Type == "" && value.Tag == tree.TagFloat && strings.HasSuffix(value.Value, "0")) {
 			value.Tag = tree.TagString
 		}
-		v.declared = append(v.declared, resource.Variable{Name: name, Description: given.Description, Type: given.Type, Default: value, Sensitive: given.Sensitive})
+		v.declared = append(v.declared, resource.Variable{Name: name, Description: given.Description, Type: given.Type, Default: value, Sensitive: given.Sensitive, Allowed: given.AllowedValues()})
 	}
 	return v
 }
@@ -55,7 +54,7 @@ func (v *Variables) Declared(charts render.Charts) []resource.Variable {
 	declared := slices.Clone(v.declared)
 	for i := range declared {
 		for _, chart := range charts {
-			declared[i].Validation = cmp.Or(chart.Conditions[declared[i].Name], declared[i].Validation)
+			declared[i].Validations = slices.Concat(declared[i].Validations, chart.Validations[declared[i].Name])
 		}
 	}
 	return declared

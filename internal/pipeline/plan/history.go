@@ -18,7 +18,7 @@ func (o *Object) tieToHistory() {
 	if o.Facts.Release == nil {
 		return
 	}
-	o.Release = o.Facts.Release.Name
+	o.Release, o.Presence = o.Facts.Release.Name, o.Facts.Presence
 	if other := o.Facts.AtInstall; other != nil {
 		o.AtInstall = &resource.Resource{Root: other.Root, SentAlone: other.Facts.SentAlone, SpeltAsNull: other.Facts.SpeltAsNull}
 		o.AtInstall.Maps = resource.MapsOfUnknowns(other.Root, o.ID, o.Schema)
@@ -81,6 +81,8 @@ func (p *Plan) noteLeftovers(notes *report.Notes) {
 		case !p.Adopts() || len(o.holdings) > 0:
 		case o.Once:
 			notes.Add(filters.Info, report.RuleImport, o.Root, "this hook ran when Helm installed the release, so it is neither imported nor run again", "").Fixed = true
+		case o.Presence != nil && o.Adopted:
+			notes.Add(filters.Warning, report.RuleImport, o.Root, "the chart has this object only while "+o.Presence.Value, "where that does not hold, delete the object's import block")
 		case h == nil && o.During != nil && o.Adopted:
 			notes.Add(filters.Warning, report.RuleImport, o.Root, "the chart has this object only from its first upgrade on", "if Helm never upgraded the release, delete the object's import block")
 		case h != nil && !h.Transient && !o.ExistsOn(resource.Adopted):

@@ -228,7 +228,7 @@ func (in Input) newObject(entry Entry, file string) *Object {
 func (in Input) goesLast(entry Entry) bool {
 	isToken := tree.Text(entry.Root, "type") == string(corev1.SecretTypeServiceAccountToken) // which is deleted unless its account exists
 	return change.IsHashed(entry.ID) && len(in.DependsOn) == 0 && entry.Facts.Hook == nil && !isToken && !entry.Facts.Kept &&
-		entry.Facts.Form.When == facts.Always && entry.Facts.AtInstall == nil
+		entry.Facts.Form.When == facts.Always && entry.Facts.AtInstall == nil && entry.Facts.Presence == nil
 }
 
 // Adopts reports whether the objects are in the cluster already, and are new to the output's addresses.

@@ -15,8 +15,8 @@ type Chart struct {
 	// Definitions are the files of its crds folders, which are plain manifests.
 	Definitions []fetch.File
 	Objects     []Object
-	// Conditions holds, by name, what a variable must meet for the objects to be right.
-	Conditions map[string]resource.Validation
+	// Validations holds, by name, what a variable must meet for the objects to be right.
+	Validations map[string][]resource.Validation
 
 	file, release, namespace, version string
 	// upgradeFailure is the error with which it refuses an upgrade, if it does.

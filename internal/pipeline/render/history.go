@@ -30,19 +30,10 @@ func (j *job) addUpgrades(c *Chart, install *pass) error {
 		return nil
 	}
 	misuses := len(install.table.Misuses)
-	j.identity = install.table.NewIdentity()
-	upgrade := install.at(firstUpgrade, j.clusterOf(c.Objects, install.table))
-	if err := upgrade.run(false); err != nil {
-		// The chart may have read more of an object than its manifest has.
-		if upgrade = install.at(firstUpgrade, nil); upgrade.run(false) != nil {
-			c.upgradeFailure, install.table.Misuses = err.Error(), install.table.Misuses[:misuses]
-			return nil
-		}
-	}
-	changed := upgrade.differsFrom(install)
-	if again := install.at(1, upgrade.cluster); len(changed) > 0 && len(upgrade.lookups) > 0 && again.run(false) == nil {
-		byHistory := upgrade.differsFrom(again) // and not by what lookup finds
-		changed = slices.DeleteFunc(changed, func(name string) bool { return !slices.Contains(byHistory, name) })
+	upgrade, changed, err := j.upgradeOf(install, j.clusterOf(c.Objects, install.table))
+	if err != nil {
+		c.upgradeFailure, install.table.Misuses = err.Error(), install.table.Misuses[:misuses]
+		return nil
 	}
 	j.warnOfLookups(upgrade)
 	later, byRevision := upgrade, []string(nil)
@@ -69,13 +60,29 @@ func (j *job) addUpgrades(c *Chart, install *pass) error {
 		}
 		return nil
 	}
-	j.upgrade = upgrade
+	j.keepApart(upgrade, changed)
 	for i, o := range c.Objects {
 		if slices.Contains(changed, o.template) {
 			c.Objects[i].Form = facts.Form{When: facts.AtInstall, Cause: j.causeOf(o.File, asksForHistory)}
 		}
 	}
 	return cmp.Or(j.addForms(c, install, upgrade, facts.AtUpgrade, changed, byRevision), j.addForms(c, install, later, facts.AtLaterUpgrade, byRevision, byRevision))
+}
+
+// upgradeOf returns the pass for the first upgrade, and the templates that write something else in it.
+func (j *job) upgradeOf(install *pass, installed cluster) (upgrade *pass, changed []string, err error) {
+	upgrade = install.at(firstUpgrade, installed)
+	if err := upgrade.run(false); err != nil {
+		// The chart may have read more of an object than its manifest has.
+		if upgrade = install.at(firstUpgrade, nil); upgrade.run(false) != nil {
+			return upgrade, nil, err
+		}
+	}
+	changed = upgrade.differsFrom(install)
+	if again := install.at(1, upgrade.cluster); len(changed) > 0 && len(upgrade.lookups) > 0 && again.run(false) == nil {
+		changed = slices.DeleteFunc(changed, func(name string) bool { return !upgrade.writesOtherwise(again, name) }) // or else lookup makes the difference
+	}
+	return upgrade, changed, nil
 }
 
 var revisionTest, number = regexp.MustCompile(`[^{}\n]*\bRevision\b[^{}\n]*`), regexp.MustCompile(`\b\d{1,6}\b`)

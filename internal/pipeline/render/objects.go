@@ -37,6 +37,7 @@ func (j *job) objects(p, earlier *pass, templates []string) (objects []Object, e
 		file := cmp.Or(p.files[name], earlier.files[name])
 		documents, err := j.decodeOutput(file, p.outputs[name])
 		if err != nil {
+			j.spreadsIn(file)
 			errs = append(errs, errors.New(p.table.Readable(err.Error())))
 			continue
 		}

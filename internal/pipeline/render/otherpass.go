@@ -22,13 +22,15 @@ func (j *job) otherObjects(c *Chart, first, p *pass, templates []string) ([]Obje
 		p.table.Misuses = p.table.Misuses[:misuses]
 	}
 	objects, err := j.objects(p, early, templates)
+	if !p.table.HasGenerated() {
+		return objects, err
+	}
 	places := map[string]string{}
 	for _, o := range slices.Backward(c.Objects) {
 		maps.Copy(places, p.table.Places(o.Root))
 	}
-	differing := p.differsFrom(first)
 	for _, name := range templatesOf(p, first) {
-		if !slices.Contains(differing, name) {
+		if !p.writesOtherwise(first, name) {
 			j.identity.Match(first.outputs[name], p.outputs[name])
 		}
 	}
@@ -49,7 +51,9 @@ func (p *pass) at(revision int, cluster cluster) *pass {
 
 // differsFrom returns the templates that wrote something else in another pass.
 func (p *pass) differsFrom(other *pass) []string {
-	return slices.DeleteFunc(templatesOf(p, other), func(name string) bool {
-		return p.table.Evaluate(p.outputs[name], nil) == other.table.Evaluate(other.outputs[name], nil)
-	})
+	return slices.DeleteFunc(templatesOf(p, other), func(name string) bool { return !p.writesOtherwise(other, name) })
+}
+
+func (p *pass) writesOtherwise(other *pass, template string) bool {
+	return p.table.Evaluate(p.outputs[template], nil) != other.table.Evaluate(other.outputs[template], nil)
 }

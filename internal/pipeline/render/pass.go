@@ -45,6 +45,9 @@ type pass struct {
 func (p *pass) run(validate bool) error {
 	err := p.render(true, validate)
 	if failure, failed := errors.AsType[templateError](err); failed {
+		if p.table.Decisions != nil && isOwnRefusal(failure) {
+			p.decisions.RuleOut(p.table.Template)
+		}
 		// The templates as they were written fail in the same place, and Helm's message then quotes them as they are.
 		again := p.at(p.revision, p.cluster)
 		again.thorough = false
@@ -54,6 +57,11 @@ func (p *pass) run(validate bool) error {
 		return p.blameVariables(fmt.Errorf("%s: %s%s", cmp.Or(p.table.Template, p.source.name), shortened(p.table.Readable(failure.Error())), p.blameLookups()))
 	}
 	return err
+}
+
+// isOwnRefusal reports whether a template has called fail, or required a value.
+func isOwnRefusal(failure templateError) bool {
+	return strings.Contains(failure.Error(), "execution error at")
 }
 
 // shortened keeps both ends of a message, which after a recursion names a thousand calls.
@@ -69,7 +77,14 @@ func shortened(message string) string {
 type templateError struct{ error }
 
 func (p *pass) render(instrumented, validate bool) (err error) {
-	if p.chart, err = p.source.load(instrumented, p.revision > 1); err != nil {
+	files := p.source
+	if p.table.Decisions != nil && instrumented {
+		files = p.watchedSource
+	}
+	if p.table.Decisions != nil && p.decisions.Learnt {
+		return errLearnt
+	}
+	if p.chart, err = files.load(instrumented, p.revision > 1); err != nil {
 		return err
 	}
 	given := p.values.clone()
@@ -140,6 +155,7 @@ func (p *pass) functions(m *meter) template.FuncMap {
 		}
 		return ""
 	}
+	functions[rewriteFunction] = watched
 	p.addLookup(functions)
 	return functions
 }
@@ -182,11 +198,4 @@ func (p *pass) settleChance(functions template.FuncMap) {
 	functions["values"] = func(dict map[string]any) []any {
 		return parallel.Map(slices.Sorted(maps.Keys(dict)), func(key string) any { return dict[key] })
 	}
-}
-
-// writesSameAs reports whether another pass wrote what this one would have, had some variables had these values.
-func (p *pass) writesSameAs(other *pass, variables map[string]string) bool {
-	return maps.EqualFunc(p.outputs, other.outputs, func(own, others string) bool {
-		return p.table.Evaluate(own, variables) == other.table.Evaluate(others, variables)
-	}) && len(p.chart.CRDObjects()) == len(other.chart.CRDObjects())
 }

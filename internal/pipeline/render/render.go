@@ -3,6 +3,7 @@ package render
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -44,10 +45,19 @@ type job struct {
 	// given are the user's values, and defaults the chart's.
 	given, defaults values
 	uses            []deferred.Variable
-	conditions      map[string]resource.Validation
-	// upgrade is the pass for the first upgrade, if that writes something else.
-	upgrade  *pass
-	identity deferred.Identity
+	// useAt holds the position in uses by a variable's name and key.
+	useAt     map[string]int
+	decisions *deferred.Decisions
+	// switches names the variables that turn subcharts on.
+	switches      []string
+	watchedSource source
+	attempt
+}
+
+// attempt is what a job knows only until it learns something new about the variables, and starts again.
+type attempt struct {
+	refusedToSplit map[string]bool
+	identity       deferred.Identity
 	// readsClock is set once a template has asked for the time, or for a random number.
 	readsClock bool
 	// warned holds the lookups that have been reported.
@@ -60,35 +70,66 @@ func (c *Renderer) Render(s fetch.Source, definitions []*tree.Node, withValues b
 	if err != nil {
 		return Chart{}, err
 	}
+	j.findVariables()
+	for start := len(c.Notes.Findings); ; c.Notes.Findings = c.Notes.Findings[:start] {
+		j.attempt, j.decisions.Learnt = attempt{refusedToSplit: map[string]bool{}}, false
+		j.decisions.Pick(nil)
+		if chart, err := j.render(withValues); !j.decisions.Learnt {
+			return chart, err
+		}
+	}
+}
+
+// errLearnt ends an attempt early.
+var errLearnt = errors.New("the chart has to be rendered again")
+
+func (j *job) render(withValues bool) (_ Chart, err error) {
 	// What differs between two passes cannot be written.
 	first := &pass{job: j, table: deferred.NewTable(), revision: 1}
-	first.values = j.fillIn(j.given, first.table, j.defaultsOfVariables())
+	if j.hasVariables() {
+		first.table.Decisions = j.decisions
+	}
+	first.values = j.fillIn(j.given, first.table, j.fixedValues())
 	if err := first.run(true); err != nil {
 		return Chart{}, err
 	}
 	second := &pass{job: j, table: first.table.Anew(), late: true, revision: 1, thorough: !first.table.IsEmpty()}
-	second.values = j.fillIn(j.given, second.table, j.defaultsOfVariables())
+	second.values = j.fillIn(j.given, second.table, j.fixedValues())
 	if err := second.run(false); err != nil {
 		return Chart{}, err
 	}
 	chart := Chart{
-		Definitions: j.source.definitions(second.chart), Conditions: j.conditions,
-		file: j.source.name, release: j.release, namespace: j.namespace, version: j.version,
-		table: second.table, hasValues: len(j.given) > 0, unknownKeys: j.unknownKeys(second),
+		Definitions: j.source.definitions(second.chart), file: j.source.name, release: j.release, namespace: j.namespace, version: j.version,
+		table: second.table, uses: j.uses, hasValues: len(j.given) > 0, unknownKeys: j.unknownKeys(second),
 	}
+	j.identity = second.table.NewIdentity()
 	if chart.Objects, err = j.objects(second, first, templatesOf(second, first)); err == nil && withValues {
 		j.warnOfLookups(second)
 		err = j.addUpgrades(&chart, second)
 	}
-	if j.checkVariables(second); err != nil {
+	if err == nil && j.hasVariables() {
+		err = j.followVariables(&chart, second)
+	}
+	if j.reportMisuses(second.table); err != nil {
 		return Chart{}, j.blameVariables(err)
 	}
-	chart.uses, chart.secrets = j.uses, chart.secretTexts(chart.roots())
+	chart.secrets = chart.secretTexts(chart.roots())
 	return chart, nil
 }
 
+// followVariables adds the objects for the variables' other cases, and holds them all against real values.
+func (j *job) followVariables(c *Chart, first *pass) error {
+	renderings, err := j.addCases(c, first)
+	if err != nil || j.decisions.Learnt || len(first.table.Misuses)+len(j.refusedToSplit) > 0 {
+		return err
+	}
+	j.verify(c, renderings)
+	c.Validations = j.validations()
+	return nil
+}
+
 func (c *Renderer) newJob(s fetch.Source, definitions []*tree.Node, withValues bool) (*job, error) {
-	j := &job{Renderer: c, source: newSource(s.Files), namespace: cmp.Or(c.Spec.Namespace, "default"), given: values{}, conditions: map[string]resource.Validation{}}
+	j := &job{Renderer: c, source: newSource(s.Files), namespace: cmp.Or(c.Spec.Namespace, "default"), given: values{}}
 	maxBytes, _ := c.Spec.MaxBytes()
 	j.maxBytes = cmp.Or(maxBytes, fetch.DefaultMaxBytes) / partOfInput
 	loaded, err := j.source.load(false, false)
@@ -116,9 +157,9 @@ func (c *Renderer) newJob(s fetch.Source, definitions []*tree.Node, withValues b
 
 // blameVariables names the values that the chart could not read, since they may be why it failed.
 func (j *job) blameVariables(err error) error {
-	if len(j.uses) == 0 {
+	if !j.hasVariables() || strings.Contains(err.Error(), variableRemedy) {
 		return err
 	}
 	keys := parallel.Map(j.uses, func(v deferred.Variable) string { return v.Key + " (${var." + v.Name + "})" })
-	return fmt.Errorf("%w\nA chart can only copy a variable or encode it in base64. If it needs to read %s, %s", err, strings.Join(keys, " or "), variableRemedy)
+	return fmt.Errorf("%w\nA chart cannot look into a variable. If it needs to look into %s, %s", err, strings.Join(keys, " or "), variableRemedy)
 }

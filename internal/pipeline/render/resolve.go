@@ -51,7 +51,7 @@ func (charts Charts) Resolve(edited []*tree.Node, brief facts.Brief, hasSelector
 func (c Chart) describe(brief facts.Brief) *facts.Release {
 	install, upgrade := tree.List(tree.String(c.version)), tree.List()
 	for _, o := range c.Objects {
-		if o.Form.When <= facts.AtInstall {
+		if o.Form.When <= facts.AtInstall && o.Form.Picks.AreFirst() {
 			install.Content = append(install.Content, o.Root)
 		} else {
 			upgrade.Content = append(upgrade.Content, o.Root)

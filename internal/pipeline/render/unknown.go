@@ -50,7 +50,7 @@ func (j *job) unknownKeys(p *pass) (unknown []string) {
 		for _, path := range paths {
 			delete(without.at(path[:len(path)-1]).(map[string]any), path[len(path)-1])
 		}
-		return j.rendersAlike(p, without, nil, nil)
+		return j.rendersAlike(p, without)
 	}
 	candidates = slices.DeleteFunc(candidates, func(path []string) bool { return j.mentions(path) })
 	allUnknown := len(candidates) > 0 && hasNoEffect(candidates...)

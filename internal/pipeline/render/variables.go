@@ -8,7 +8,11 @@ import (
 	"slices"
 	"strings"
 
+	chart "helm.sh/helm/v4/pkg/chart/v2"
+	"sigs.k8s.io/yaml"
+
 	"github.com/vendorize/vendorize/filters"
+	"github.com/vendorize/vendorize/internal/manifest/decode"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 	"github.com/vendorize/vendorize/internal/pipeline/render/deferred"
 	"github.com/vendorize/vendorize/internal/pipeline/report"
@@ -23,17 +27,13 @@ func (j *job) fillIn(given values, table *deferred.Table, known map[string]*tree
 		var whole *tree.Node
 		bare, _ := j.Spec.Interpolate(text, func(string) string { return "\x00" })
 		filled, _ := j.Spec.Interpolate(text, func(name string) string { // the references were checked when they were read
-			use := deferred.Variable{Name: name, Key: strings.Join(path, ".")}
 			if bare == "\x00" {
-				use.Kind, whole = j.kindOf(name, path), known[name]
+				whole = known[name]
 			}
-			if !slices.Contains(j.uses, use) {
-				j.uses = append(j.uses, use)
+			if use, value := j.useOf(name, path, bare == "\x00"), known[name]; value == nil {
+				return table.Variable(use)
 			}
-			if value := known[name]; value != nil {
-				return value.Value
-			}
-			return table.Variable(use)
+			return known[name].Value
 		})
 		var value any = filled
 		if whole != nil {
@@ -43,44 +43,113 @@ func (j *job) fillIn(given values, table *deferred.Table, known map[string]*tree
 	})
 }
 
-// kindOf goes by a variable's type, else by its default, and else by the chart's own value at that path.
-func (j *job) kindOf(name string, path []string) deferred.Kind {
-	declared := j.Variables[name]
-	sample := j.defaults.at(path)
-	if declared.Default != nil {
-		_ = json.Unmarshal(tree.JSON(declared.Default), &sample)
+// useOf describes a variable at a path of the values. Within a text, any variable is text.
+func (j *job) useOf(name string, path []string, isWhole bool) deferred.Variable {
+	key := strings.Join(path, ".")
+	if i, seen := j.useAt[name+" "+key]; seen {
+		return j.uses[i]
 	}
-	switch declared.Type {
-	case "string":
-		return deferred.Text
-	case "number":
-		return deferred.Number
-	case "bool":
-		return deferred.Bool
-	case "", "any":
-	default:
-		return deferred.Collection
+	var own any
+	if isWhole {
+		own = j.defaults.at(path)
 	}
-	switch sample.(type) {
-	case float64:
-		return deferred.Number
-	case bool:
-		return deferred.Bool
-	case []any, map[string]any:
-		return deferred.Collection
+	use, domain := deferred.Variable{Name: name, Key: key}, domainOf(j.Variables[name], own)
+	if earlier := j.decisions.Domains[name]; earlier == nil || earlier.Kind == deferred.Text {
+		j.decisions.Domains[name] = domain
 	}
-	return deferred.Text
+	if entries, _ := own.(map[string]any); isWhole {
+		if use.Kind = domain.Kind; domain.IsMap && len(entries) > 0 {
+			text, _ := json.Marshal(entries) // which was read from YAML
+			use.Defaults, _ = decode.JSON(string(text))
+		}
+	}
+	j.useAt[name+" "+key], j.uses = len(j.uses), append(j.uses, use)
+	return use
 }
 
-// defaultsOfVariables returns the values that the variables have in an output that cannot declare them.
-func (j *job) defaultsOfVariables() map[string]*tree.Node {
+// domainOf goes by a variable's type, else by the values that it is declared with, and else by the chart's own value.
+func domainOf(declared resource.Variable, sample any) *deferred.Domain {
+	if given := cmp.Or(append([]*tree.Node{declared.Default}, declared.Allowed...)...); given != nil {
+		_ = json.Unmarshal(tree.JSON(given), &sample)
+	}
+	constructor, _, _ := strings.Cut(declared.Type, "(")
+	byType := map[string]any{"string": "", "number": 0.0, "bool": false, "map": map[string]any{}, "object": map[string]any{}, "list": []any{}, "set": []any{}, "tuple": []any{}}
+	if typed, isTyped := byType[strings.TrimSpace(constructor)]; isTyped {
+		sample = typed
+	}
+	// Terraform cannot count resources by a sensitive value, and would hide all that it decides.
+	domain := &deferred.Domain{Declared: declared, Narrow: declared.Sensitive}
+	switch sample.(type) {
+	case float64:
+		domain.Kind = deferred.Number
+	case bool:
+		domain.Kind = deferred.Bool
+	case []any:
+		domain.Kind = deferred.Collection
+	case map[string]any:
+		domain.Kind, domain.IsMap = deferred.Collection, true
+	}
+	return domain
+}
+
+// findVariables prepares the passes for the variables in the user's values, and reports those that the output cannot give a value.
+func (j *job) findVariables() {
+	j.decisions, j.useAt = deferred.NewDecisions(), map[string]int{}
+	j.fillIn(j.given, deferred.NewTable(), nil)
+	for _, use := range j.uses {
+		if !j.KeepsVariables && j.Variables[use.Name].Default == nil {
+			j.refuseVariable(use, j.source.name, "it has no default, and this output has no variables", "give it a default, or use --format module")
+		}
+	}
+	if j.hasVariables() {
+		j.watchedSource = j.source.withWatchedTemplates()
+		j.findSwitches()
+	}
+}
+
+// hasVariables reports whether the passes are given markers for any.
+func (j *job) hasVariables() bool { return j.KeepsVariables && len(j.uses) > 0 }
+
+// fixedValues returns the values of the variables that get no marker: all of them in an output that cannot declare them, and otherwise the switches.
+func (j *job) fixedValues() map[string]*tree.Node {
 	known := map[string]*tree.Node{}
 	for name, declared := range j.Variables {
 		if !j.KeepsVariables {
 			known[name] = cmp.Or(declared.Default, tree.String(""))
 		}
 	}
+	if len(j.switches) > 0 {
+		values := j.decisions.Values()
+		for _, name := range j.switches {
+			known[name] = values[name]
+		}
+	}
 	return known
+}
+
+// findSwitches looks for the variables that turn a subchart on, which Helm reads before any template.
+func (j *job) findSwitches() {
+	var conditions []string
+	for _, file := range j.source.files {
+		var metadata chart.Metadata
+		if own, _ := withinSubchart(file.ChartPath); (own == "Chart.yaml" || own == "requirements.yaml") && yaml.Unmarshal(file.Data, &metadata) == nil {
+			for _, dependency := range metadata.Dependencies {
+				conditions = append(conditions, strings.Split(strings.ReplaceAll(dependency.Condition, " ", ""), ",")...)
+			}
+		}
+	}
+	for _, use := range j.uses {
+		switch {
+		case !strings.HasPrefix(use.Key, "tags.") && use.Key != "tags" && !slices.ContainsFunc(conditions, func(condition string) bool {
+			return strings.HasSuffix("."+use.Key, "."+condition) || use.Kind == deferred.Collection && strings.HasPrefix(condition, use.Key+".")
+		}):
+		case use.Kind == deferred.Bool:
+			j.switches = append(j.switches, use.Name)
+			j.decisions.Read(j.source.name, use.Name)
+		default:
+			j.refuseVariable(use, j.source.name, "it turns a subchart on, and is no boolean", "give it the type bool; or "+variableRemedy)
+		}
+	}
 }
 
 func refusal(v deferred.Variable, why string) string {
@@ -91,11 +160,17 @@ func (j *job) refuseVariable(v deferred.Variable, file, why, remedy string) {
 	j.Notes.Add(filters.Error, report.RuleVariables, nil, refusal(v, why), remedy).Position.File = file
 }
 
-const variableRemedy = "give the chart a fixed value, and name the fields that should take the variable in its targets"
+// refuseByName is for a fault that is about no single use.
+func (j *job) refuseByName(name, file, why string) {
+	j.refuseVariable(j.uses[slices.IndexFunc(j.uses, func(use deferred.Variable) bool { return use.Name == name })], file, why, variableRemedy)
+}
 
-// checkVariables reports what the chart does with a variable besides copying it.
-func (j *job) checkVariables(p *pass) {
-	for _, misuse := range p.table.Misuses {
+const variableRemedy = "list its few values under allowed; or give the chart a fixed value, and name the fields that should take the variable in its targets; " +
+	"or give each cluster a Bundle of its own with extends"
+
+// reportMisuses tells of each function that was given a marker and has no exact answer for it.
+func (j *job) reportMisuses(table *deferred.Table) {
+	for _, misuse := range table.Misuses {
 		if misuse.Variable != nil {
 			j.refuseVariable(*misuse.Variable, misuse.Template, "the chart passes it to "+misuse.Function+", and only Terraform will know its value", variableRemedy)
 			continue
@@ -103,89 +178,29 @@ func (j *job) checkVariables(p *pass) {
 		j.Notes.Add(filters.Error, report.RuleUnrepeatable, nil, "the rendering does not repeat: the template passes a generated value to "+misuse.Function+", which Terraform cannot do in its place",
 			fixedValueRemedy).Position.File = misuse.Template
 	}
-	var probes []deferred.Variable
-	for _, use := range j.uses {
-		switch i := slices.IndexFunc(probes, func(other deferred.Variable) bool { return other.Name == use.Name }); {
-		case !j.KeepsVariables && j.Variables[use.Name].Default == nil:
-			j.refuseVariable(use, j.source.name, "it has no default, and this output has no variables", "give it a default, or use --format module")
-		case i < 0:
-			probes = append(probes, use)
-		case probes[i].Kind == deferred.Text && use.Kind != deferred.Text: // within a text, false and 0 do not count as empty
-			probes[i] = use
+}
+
+// validations returns, by name, what the variables must meet. It refuses a default that does not.
+func (j *job) validations() map[string][]resource.Validation {
+	byName, decisive := map[string][]resource.Validation{}, map[string]bool{}
+	for _, names := range j.decisions.Readers {
+		maps.Copy(decisive, names)
+	}
+	for _, name := range slices.Sorted(maps.Keys(j.decisions.Domains)) {
+		byName[name] = j.decisions.Domains[name].Validations(decisive[name])
+		for _, validation := range byName[name] {
+			if value := j.Variables[name].Default; value != nil && tree.IsFalse(hcl.Compute(validation.Condition, map[string]*tree.Node{name: value})) {
+				j.refuseByName(name, j.source.name, "its default is not one of the values that the module could take. "+strings.TrimSuffix(validation.Message, "."))
+			}
 		}
 	}
-	if j.KeepsVariables && len(p.table.Misuses) == 0 {
-		j.probeEmpty(p, probes)
-	}
+	return byName
 }
 
-// probeEmpty finds out whether the chart asks if variables are empty, as `if` and `default` do. No function can watch for that.
-func (j *job) probeEmpty(p *pass, uses []deferred.Variable) {
-	var free []deferred.Variable
-	for _, use := range uses {
-		if j.mayBeEmpty(p, use) {
-			free = append(free, use)
-		} else {
-			j.forbidEmpty(use)
-		}
-	}
-	// A chart that asks for one value or another writes something else only when both are empty.
-	if len(free) < 2 || j.mayBeEmpty(p, free...) {
-		return
-	}
-	together := free[:1:1]
-	for _, use := range free[1:] {
-		if j.mayBeEmpty(p, append(together, use)...) {
-			together = append(together, use)
-		} else {
-			j.forbidEmpty(use)
-		}
-	}
-}
-
-// emptiness returns the value that a chart takes for empty, and the condition that a variable has another.
-func emptiness(use deferred.Variable) (empty, condition *tree.Node) {
-	switch reference := hcl.Variable(use.Name); use.Kind {
-	case deferred.Number:
-		return tree.Int(0), hcl.Expressionf(`tostring(%s) != "0"`, reference)
-	case deferred.Bool:
-		return tree.Bool(false), nil
-	case deferred.Collection:
-		return tree.List(), hcl.Expressionf("length(%s) > 0", reference)
-	default:
-		return tree.String(""), hcl.Expressionf(`%s != ""`, reference)
-	}
-}
-
-// mayBeEmpty reports whether the objects are right when all of some variables are empty.
-func (j *job) mayBeEmpty(p *pass, uses ...deferred.Variable) bool {
-	known, texts := map[string]*tree.Node{}, map[string]string{}
-	for _, use := range uses {
-		empty, _ := emptiness(use)
-		if known[use.Name], texts[use.Name] = empty, empty.Value; use.Kind == deferred.Collection {
-			texts[use.Name] = string(tree.JSON(empty))
-		}
-	}
-	return j.rendersAlike(p, j.given, known, texts) && (j.upgrade == nil || j.rendersAlike(j.upgrade, j.given, known, texts))
-}
-
-func (j *job) forbidEmpty(use deferred.Variable) {
-	declared := j.Variables[use.Name]
-	switch empty, condition := emptiness(use); {
-	case use.Kind == deferred.Bool:
-		j.refuseVariable(use, j.source.name, "the chart decides by it what to write, and only Terraform will know its value", "give each cluster a Bundle that extends this one and sets the value")
-	case declared.Default != nil && declared.Default.Value == empty.Value && tree.Len(declared.Default) == 0:
-		j.refuseVariable(use, j.source.name, "its default is empty, and the chart writes something else for an empty value", "give it a default that is not empty, or none")
-	default:
-		j.conditions[use.Name] = resource.Validation{Condition: condition, Message: "The chart writes other objects when its value " + use.Key + " is empty or zero, and this module does not have those."}
-	}
-}
-
-// rendersAlike reports whether other values give what a pass did, apart from the texts of some variables.
-func (j *job) rendersAlike(p *pass, given values, known map[string]*tree.Node, texts map[string]string) bool {
-	other := &pass{job: j, table: p.table.Fork(), late: p.late, revision: p.revision, cluster: p.cluster}
-	all := j.defaultsOfVariables()
-	maps.Copy(all, known)
-	other.values = j.fillIn(given, other.table, all)
-	return other.render(true, false) == nil && p.writesSameAs(other, texts)
+// rendersAlike reports whether other values give what a pass did.
+func (j *job) rendersAlike(p *pass, given values) bool {
+	other := p.at(p.revision, p.cluster)
+	other.table = p.table.Fork()
+	other.values = j.fillIn(given, other.table, j.fixedValues())
+	return other.render(true, false) == nil && len(other.differsFrom(p)) == 0 && len(p.chart.CRDObjects()) == len(other.chart.CRDObjects())
 }

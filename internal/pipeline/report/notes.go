@@ -25,6 +25,7 @@ const (
 	RuleUnprepared   = "unprepared"
 	RuleImmutable    = "immutable"
 	RuleVariables    = "variables"       // which the filter of that name shares
+	RuleCases        = "variable-cases"  // likewise
 	RuleHistory      = "release-history" // likewise
 	RuleHooks        = "hooks"           // likewise
 	RuleRemoval      = "removal"

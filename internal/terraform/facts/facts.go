@@ -41,6 +41,8 @@ type Object struct {
 	Form Form
 	// AtInstall is the form that an install has, once a rule has joined it to this one.
 	AtInstall *OtherForm
+	// Presence is the condition under which a chart writes the object, and Ordinary its first rendering, if variables decide on those.
+	Presence, Ordinary *tree.Node
 	// EveryRelease marks a hook that the user wants at the install too.
 	EveryRelease bool
 	// Kept marks an object that must outlive the uninstall.
@@ -81,6 +83,8 @@ type Object struct {
 // Form is one of the ways in which a template writes an object. The zero value is for a template that has only one.
 type Form struct {
 	When When
+	// Picks holds the cases of variables for which the template writes it so, if those make a difference.
+	Picks Picks
 	// ByRevision marks a template that writes something else at each upgrade.
 	ByRevision bool
 	// Rendered is the object before any rule has changed it.

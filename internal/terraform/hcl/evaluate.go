@@ -24,6 +24,10 @@ var conversions = map[string]function.Function{
 
 // Evaluate returns the value of an expression that only converts and joins variables, given their values. It returns nil for any other.
 func Evaluate(n *tree.Node, values map[string]*tree.Node) *tree.Node {
+	return evaluate(n, values, conversions)
+}
+
+func evaluate(n *tree.Node, values map[string]*tree.Node, functions map[string]function.Function) *tree.Node {
 	variables := map[string]cty.Value{}
 	for _, name := range VariablesIn(n) {
 		if values[name] == nil {
@@ -31,7 +35,7 @@ func Evaluate(n *tree.Node, values map[string]*tree.Node) *tree.Node {
 		}
 		variables[name], _ = parse(Inline(values[name])).Value(nil)
 	}
-	value, diagnostics := parse(n.Value).Value(&hashicorp.EvalContext{Variables: map[string]cty.Value{"var": cty.ObjectVal(variables)}, Functions: conversions})
+	value, diagnostics := parse(n.Value).Value(&hashicorp.EvalContext{Variables: map[string]cty.Value{"var": cty.ObjectVal(variables)}, Functions: functions})
 	if diagnostics.HasErrors() || value.IsNull() {
 		return nil
 	}

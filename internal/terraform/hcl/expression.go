@@ -35,6 +35,9 @@ func appendInline(out []byte, n *tree.Node) []byte {
 		return append(out, ']')
 	case tree.Len(n) == 0:
 		return append(out, "{}"...)
+	case HasOptional(n):
+		fixed, parts := optionalParts(n)
+		return append(out, "merge("+Inline(fixed)+", "+strings.Join(parts, ", ")+")"...)
 	}
 	var parts []string
 	for key, value := range tree.Fields(n) {

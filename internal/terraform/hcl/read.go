@@ -17,7 +17,7 @@ type Block struct {
 	Type   string
 	Labels []string
 	// Arguments is a map, which also has the nested blocks, each repeated type with one more + after it. An object that
-	// is encoded as JSON or YAML, or made a map, is read as that object, and a choice of objects as the last. Any other value that is no literal is an [Expression].
+	// is encoded as JSON or YAML, or made a map, is read as that object, and a choice of manifests as the last. Any other value that is no literal is an [Expression].
 	Arguments *tree.Node
 	// Text is the block as the file spells it.
 	Text []byte
@@ -65,13 +65,17 @@ func toNode(expression hclsyntax.Expression, source []byte) *tree.Node {
 			return toNode(expression.Args[0], source)
 		}
 		if (strings.HasSuffix(expression.Name, "encode") || expression.Name == "tomap") && len(expression.Args) == 1 {
-			if encoded := lastChoice(expression.Args[0]); encoded != nil {
-				return toNode(encoded, source)
+			if encoded := toNode(expression.Args[0], source); tree.IsMap(encoded) {
+				return encoded
 			}
 		}
+		if merged := readOptional(expression, source); merged != nil {
+			return merged
+		}
 	case *hclsyntax.IndexExpr:
-		if chosen := lastChoice(expression); chosen != nil {
-			return toNode(chosen, source)
+		// A choice within a manifest stands on one line.
+		if choices, isList := expression.Collection.(*hclsyntax.TupleConsExpr); isList && len(choices.Exprs) > 0 && choices.Range().End.Line > choices.Range().Start.Line {
+			return toNode(choices.Exprs[len(choices.Exprs)-1], source)
 		}
 	case *hclsyntax.TupleConsExpr:
 		list := tree.List()
@@ -89,15 +93,4 @@ func toNode(expression hclsyntax.Expression, source []byte) *tree.Node {
 		return literal
 	}
 	return Expression(text)
-}
-
-// lastChoice returns an object itself, or the last of those from which an index picks one. It returns nil for any other expression.
-func lastChoice(expression hclsyntax.Expression) *hclsyntax.ObjectConsExpr {
-	if index, isIndex := expression.(*hclsyntax.IndexExpr); isIndex {
-		if choices, isList := index.Collection.(*hclsyntax.TupleConsExpr); isList && len(choices.Exprs) > 0 {
-			expression = choices.Exprs[len(choices.Exprs)-1]
-		}
-	}
-	object, _ := expression.(*hclsyntax.ObjectConsExpr)
-	return object
 }

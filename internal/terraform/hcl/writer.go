@@ -133,6 +133,10 @@ func (w *Writer) value(n *tree.Node) {
 	switch {
 	case !w.spansLines(n):
 		w.out = appendInline(w.out, n)
+	case HasOptional(n):
+		fixed, parts := optionalParts(n)
+		w.out = append(w.out, "merge"...)
+		w.items("()", append([]*tree.Node{fixed}, Expressions(parts).Content...))
 	case tree.IsMap(n) && slices.Contains(w.Maps, n):
 		w.out = append(w.out, "tomap("...)
 		w.bracketed("{}", func() { w.Attributes(n) })
@@ -140,15 +144,19 @@ func (w *Writer) value(n *tree.Node) {
 	case tree.IsMap(n):
 		w.bracketed("{}", func() { w.Attributes(n) })
 	default:
-		w.bracketed("[]", func() {
-			for _, item := range n.Content {
-				w.comment(item)
-				w.indent()
-				w.value(item)
-				w.out = append(w.out, ",\n"...)
-			}
-		})
+		w.items("[]", n.Content)
 	}
+}
+
+func (w *Writer) items(brackets string, items []*tree.Node) {
+	w.bracketed(brackets, func() {
+		for _, item := range items {
+			w.comment(item)
+			w.indent()
+			w.value(item)
+			w.out = append(w.out, ",\n"...)
+		}
+	})
 }
 
 func (w *Writer) bracketed(brackets string, body func()) {

@@ -1,6 +1,7 @@
 package resource
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -49,14 +50,17 @@ func (r *Resource) ExistsOn(occasion Occasion) bool {
 }
 
 // condition returns when the resource has an instance, or nil if it always has one.
-func (r *Resource) condition() *tree.Node {
+func (r *Resource) condition() (condition *tree.Node) {
 	switch {
 	case r.Once:
-		return hcl.Expressionf("contains(%s.hooks, %s)", releaseInput(r.Release, installSuffix), tree.String(r.ID.Key()))
+		condition = hcl.Expressionf("contains(%s.hooks, %s)", releaseInput(r.Release, installSuffix), tree.String(r.ID.Key()))
 	case r.During != nil:
-		return OnOccasions(r.Release, r.During...)
+		condition = OnOccasions(r.Release, r.During...)
 	}
-	return nil
+	if condition != nil && r.Presence != nil {
+		return hcl.Expressionf("%s && (%s)", condition, r.Presence)
+	}
+	return cmp.Or(condition, r.Presence)
 }
 
 func (r *Resource) writeCount(w *hcl.Writer) {
@@ -68,7 +72,7 @@ func (r *Resource) writeCount(w *hcl.Writer) {
 
 // Instance turns one of the resource's addresses into that of its instance.
 func (r *Resource) Instance(address string) string {
-	if r.Once || r.During != nil {
+	if r.condition() != nil {
 		return address + "[0]"
 	}
 	return address

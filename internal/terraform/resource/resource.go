@@ -72,6 +72,8 @@ type History struct {
 	Once bool
 	// During holds the occasions on which the object exists, or nil for all.
 	During []Occasion
+	// Presence is the condition on variables under which the chart writes the object, or nil.
+	Presence *tree.Node
 	// AtInstall has the manifest for the install, if that differs.
 	AtInstall *Resource
 	// Reruns marks a hook that each upgrade replaces, and Checked one whose failure stops the apply at once.

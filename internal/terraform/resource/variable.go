@@ -13,15 +13,25 @@ type Variable struct {
 	// Type is a constraint, or empty for any.
 	Type string
 	// Default is nil for a variable that is required.
-	Default    *tree.Node
-	Sensitive  bool
-	Validation Validation
+	Default   *tree.Node
+	Sensitive bool
+	// Allowed holds all the values that it may have, if they are few.
+	Allowed     []*tree.Node
+	Validations []Validation
 }
 
-// Validation is what a variable's value must meet. Its Condition is nil if there is nothing.
+// Validation is what a variable's value must meet.
 type Validation struct {
 	Condition *tree.Node
 	Message   string
+}
+
+func (v Variable) validations() []Validation {
+	if len(v.Allowed) == 0 {
+		return v.Validations
+	}
+	allowed := Validation{hcl.Expressionf("contains(%s, %s)", tree.List(v.Allowed...), hcl.Variable(v.Name)), "The value must be one of " + string(tree.JSON(tree.List(v.Allowed...))) + "."}
+	return append([]Validation{allowed}, v.Validations...)
 }
 
 // VariableBlocks declares the variables.
@@ -46,9 +56,9 @@ func VariableBlocks(variables []Variable) []byte {
 			}
 			w.Gap()
 			w.Attributes(arguments)
-			if v.Validation.Condition != nil {
+			for _, validation := range v.validations() {
 				w.Block("validation", func() {
-					w.Attributes(tree.Map(tree.Field{Key: "condition", Value: v.Validation.Condition}, tree.Field{Key: "error_message", Value: tree.String(v.Validation.Message)}))
+					w.Attributes(tree.Map(tree.Field{Key: "condition", Value: validation.Condition}, tree.Field{Key: "error_message", Value: tree.String(validation.Message)}))
 				})
 			}
 		})

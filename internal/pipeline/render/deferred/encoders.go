@@ -37,7 +37,7 @@ var (
 	}
 	jsonEscaping = operation{function: "toJson", quoting: inQuotes, apply: withinQuotes, expression: `trimsuffix(trimprefix(jsonencode("${%s}"), "\""), "\"")`}
 	yamlText     = operation{function: "toYaml", quoting: asYAML, apply: func(text string) string { return toYAML(text) }}
-	jsonValue    = operation{function: "toJson", quoting: asJSON, expression: "jsonencode(%s)", apply: strings.Clone}
+	jsonValue    = operation{function: "toJson", quoting: asJSON, ofWhole: true, expression: "jsonencode(%s)", apply: strings.Clone}
 	textValue    = operation{function: "toString", expression: "tostring(%s)", apply: strings.Clone}
 )
 
@@ -122,6 +122,9 @@ func toYAML(value any) string {
 }
 
 func (t *Table) toYAML(value any) string {
+	if v := t.sole(value); v != nil && v.Kind == Collection && t.Decisions.Spreads[t.Template] {
+		value = t.spread(t.tested("toYaml", value))
+	}
 	text := toYAML(value)
 	if !t.Holds(text) {
 		return text
@@ -181,7 +184,7 @@ func (t *Table) printf(format string, args ...any) string {
 		}
 		numbered := !slices.ContainsFunc(verbs, func(verb string) bool { return !strings.HasSuffix(verb, "]s") && verb != "%s" })
 		switch {
-		case numbered, i < len(verbs) && (verbs[i] == "%s" || verbs[i] == "%v"):
+		case numbered, i < len(verbs) && (verbs[i] == "%s" || verbs[i] == "%v" || verbs[i] == "%d" && t.sole(text) != nil && t.sole(text).Kind == Number):
 		case i < len(verbs) && verbs[i] == "%q":
 			args[i] = t.escape(text, &escaping)
 		default:

@@ -32,9 +32,12 @@ func (s *site) refuse(problem Problem) *tree.Node {
 // scalar is text for a value that the object's parser has read, and so has taken one level of quoting from.
 func (s *site) scalar(n *tree.Node) *tree.Node {
 	text := s.table.unquoted(n)
+	if only := s.table.only(text); only != nil && only.operation == &asText && (text == n.Value || !isBare(n)) {
+		text = only.operand
+	}
 	// Only an encoder writes a list or a map so that the parser reads it back.
 	if only := s.table.only(text); isBare(n) && only != nil && only.variable != nil && (only.variable.Kind != Collection || text != n.Value) {
-		return hcl.Variable(only.variable.Name) // which keeps its type
+		return only.variable.Reference() // which keeps its type
 	}
 	// A block ends in one line break, however many its last value has.
 	if inner, ends := strings.CutSuffix(text, "\n"); ends && n.Style&yaml.LiteralStyle != 0 {
@@ -89,15 +92,15 @@ func (s *site) unindented(sym *symbol, hasQuotes bool) *tree.Node {
 	case sym.variable != nil && sym.variable.Kind == Collection:
 		return s.refuse(Problem{Message: "it is a list or a map, and the chart writes it into a text", Variable: sym.variable})
 	case sym.variable != nil:
-		return hcl.Variable(sym.variable.Name)
+		return sym.variable.Reference()
 	case sym.recipe != nil:
 		return s.reference(*sym)
 	case op == nil:
 		return s.refuse(Problem{Message: sym.unrepeatable})
 	case op.hashes:
 		return s.checksum(sym)
-	case op.quoting == asJSON:
-		return hcl.Expressionf(op.expression, hcl.Variable(s.table.variableIn(sym.operand).Name))
+	case op.ofWhole:
+		return hcl.Expressionf(op.expression, s.table.variableIn(sym.operand).Reference())
 	case op.quoting == asYAML && s.table.isDigits(sym.operand): // which YAML would read as a number
 		return hcl.Template(tree.String(`"`), s.text(sym.operand), tree.String(`"`))
 	case op.quoting != 0 && (s.needsNoQuoting(sym.operand) || op.quoting == inQuotes && !hasQuotes):

@@ -21,12 +21,11 @@ var passing = []string{
 func (t *Table) Functions(ordinary template.FuncMap, watchBuiltIns bool) template.FuncMap {
 	functions := template.FuncMap{}
 	for name, function := range ordinary {
-		plain := strings.TrimPrefix(name, "must")
-		if functions[name] = function; !slices.Contains(passing, strings.ToLower(plain[:1])+plain[1:]) {
+		if functions[name] = function; !slices.Contains(passing, plainName(name)) {
 			functions[name] = t.watch(name, reflect.ValueOf(function))
 		}
 	}
-	if watchBuiltIns {
+	if watchBuiltIns || t.Decisions != nil {
 		for _, name := range watchedBuiltIns {
 			functions[name] = t.watch(name, reflect.ValueOf(builtIn(name)))
 		}
@@ -37,6 +36,9 @@ func (t *Table) Functions(ordinary template.FuncMap, watchBuiltIns bool) templat
 	maps.Copy(functions, t.encoders(ordinary))
 	maps.Copy(functions, t.decoders())
 	maps.Copy(functions, t.generators())
+	if t.Decisions != nil {
+		maps.Copy(functions, t.decidingFunctions(maps.Clone(functions)))
+	}
 	return functions
 }
 
@@ -130,8 +132,12 @@ func (t *Table) ignoresMarkers(name string, texts []string) bool {
 	case "trimAll":
 		return strings.TrimSpace(first) == "" || t.cannotHold(last, first)
 	case "trim":
-		only := t.only(strings.TrimSpace(first))
-		return only == nil || only.variable == nil || only.variable.Kind != Text
+		// A text of several lines has to stay whole for its parser. Whether its edges matter shows when real values are tried.
+		trimmed := t.split(strings.TrimSpace(first))
+		isText := func(p piece) bool {
+			return p.symbol != nil && p.symbol.variable != nil && p.symbol.variable.Kind == Text
+		}
+		return !isText(trimmed[0]) && !isText(trimmed[len(trimmed)-1]) || strings.Contains(strings.TrimSpace(first), "\n") || strings.Contains(first, ": ")
 	}
 	return isTypeTest(name) && (t.isText(last) || first == "invalid" || first == "<nil>")
 }

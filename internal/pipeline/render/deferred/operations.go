@@ -15,6 +15,8 @@ type operation struct {
 	// apply is the function itself, with its other arguments filled in.
 	apply  func(string) string
 	hashes bool
+	// ofWhole marks one whose operand is a variable of any type, and no text.
+	ofWhole bool
 	// quoting is set for one that writes a value so that YAML or JSON reads it back.
 	quoting quoting
 }

@@ -12,7 +12,7 @@ import (
 
 // Fork returns a table that has the same markers so far.
 func (t *Table) Fork() *Table {
-	return &Table{prefix: t.prefix, symbols: slices.Clone(t.symbols)}
+	return &Table{prefix: t.prefix, symbols: slices.Clone(t.symbols), Decisions: t.Decisions}
 }
 
 func (t *Table) generate(resourceType, attribute, subject string, arguments ...tree.Field) string {
@@ -108,3 +108,8 @@ func (t *Table) Stored(root *tree.Node) (stored map[string]any) {
 }
 
 var encoding = operation{function: "b64enc", expression: "base64encode(%s)", apply: func(text string) string { return base64.StdEncoding.EncodeToString([]byte(text)) }}
+
+// HasGenerated reports whether the chart has generated any value.
+func (t *Table) HasGenerated() bool {
+	return slices.ContainsFunc(t.symbols, func(s symbol) bool { return s.recipe != nil })
+}

@@ -62,6 +62,7 @@ func (r *Resolver) Resolve(table *Table, roots []*tree.Node) Resolution {
 	}
 	r.name()
 	for _, root := range roots {
+		repeats := table.findRepeats(root)
 		tree.Walk(root, func(path tree.Path, n *tree.Node) bool {
 			for i := 0; tree.IsMap(n) && i < len(n.Content); i += 2 {
 				if key := n.Content[i]; table.Holds(key.Value) {
@@ -73,6 +74,9 @@ func (r *Resolver) Resolve(table *Table, roots []*tree.Node) Resolution {
 			}
 			return true
 		})
+		for _, repeat := range repeats {
+			repeat.unroll()
+		}
 	}
 	return r.resolution
 }

@@ -12,25 +12,6 @@ import (
 	"strings"
 )
 
-// Kind is the type that a chart takes a variable for.
-type Kind int
-
-// The kinds.
-const (
-	Text Kind = iota
-	Number
-	Bool
-	Collection
-)
-
-// Variable is one use of a Terraform variable in a chart's values.
-type Variable struct {
-	Name string
-	// Key is the path of the value, such as image.tag.
-	Key  string
-	Kind Kind
-}
-
 // symbol is what a marker stands for. One of variable, recipe, operation and unrepeatable is set.
 type symbol struct {
 	variable *Variable
@@ -54,6 +35,8 @@ type Table struct {
 	Template string
 	// Discards is set while the template's text is no part of the output, as with NOTES.txt.
 	Discards bool
+	// Decisions is nil for a pass in which no variable has a marker.
+	Decisions *Decisions
 	// Misuses are the places at which the chart made a decision from a marker.
 	Misuses []Misuse
 }
@@ -69,7 +52,7 @@ type Misuse struct {
 func NewTable() *Table { return &Table{prefix: "Z" + rand.Text()} }
 
 // Anew returns an empty table that gives the same markers when it is asked in the same order.
-func (t *Table) Anew() *Table { return &Table{prefix: t.prefix} }
+func (t *Table) Anew() *Table { return &Table{prefix: t.prefix, Decisions: t.Decisions} }
 
 // IsEmpty reports whether no marker has been given out.
 func (t *Table) IsEmpty() bool { return len(t.symbols) == 0 }
@@ -177,7 +160,7 @@ func (t *Table) Evaluate(text string, values map[string]string) string {
 			if value, given := values[s.variable.Name]; given {
 				return value
 			}
-			return open + s.variable.Name + end
+			return open + s.variable.Reference().Value + end
 		case s.recipe != nil:
 			return open + s.recipe.resourceType + " " + s.attribute + end
 		case s.operation == nil:
@@ -192,7 +175,9 @@ func (t *Table) Evaluate(text string, values map[string]string) string {
 }
 
 func (t *Table) misuse(function string, v *Variable) {
-	repeated := slices.ContainsFunc(t.Misuses, func(m Misuse) bool { return m.Variable == v && (v != nil || m.Template == t.Template) })
+	repeated := slices.ContainsFunc(t.Misuses, func(m Misuse) bool {
+		return v == nil && m.Variable == nil && m.Template == t.Template || v != nil && m.Variable != nil && m.Variable.Name == v.Name
+	})
 	if !t.Discards && !repeated {
 		t.Misuses = append(t.Misuses, Misuse{t.Template, function, v})
 	}

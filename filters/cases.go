@@ -1,0 +1,140 @@
+package filters
+
+import (
+	"cmp"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/vendorize/vendorize/internal/manifest/object"
+	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/support/parallel"
+	"github.com/vendorize/vendorize/internal/terraform/facts"
+	"github.com/vendorize/vendorize/internal/terraform/hcl"
+	"github.com/vendorize/vendorize/internal/terraform/resource"
+)
+
+var variableCases = rule{
+	name: "variable-cases",
+	reason: "Where a chart decides by a variable what to write, joins the renderings for each case into one resource, whose conditions " +
+		"pick the fields, or leave the object out. You cannot skip this rule.",
+	run: func(r *run) {
+		var keys []string
+		byKey := map[string][]*subject{}
+		for _, s := range r.subjects {
+			if key := s.id.Key(); s.facts.Form.Picks != nil && byKey[key] == nil {
+				keys, byKey[key] = append(keys, key), []*subject{}
+			}
+		}
+		if len(keys) == 0 {
+			return
+		}
+		for _, s := range r.subjects {
+			if key := s.id.Key(); byKey[key] != nil {
+				byKey[key] = append(byKey[key], s)
+			}
+		}
+		for _, key := range keys {
+			joinCases(byKey[key])
+		}
+	},
+}
+
+// mostJoined bounds the combinations of an object that several templates write.
+const mostJoined = 4096
+
+// joinCases makes the first of an object's renderings stand for all.
+func joinCases(renderings []*subject) {
+	s, all := renderings[0], facts.Picks{}
+	for _, other := range renderings {
+		maps.Copy(all, other.facts.Form.Picks)
+		other.leftOut = other != s
+	}
+	splits := all.Splits()
+	combinations, fit := facts.Combinations(splits, mostJoined)
+	why := s.keepsApart(renderings)
+	if !fit {
+		why = "there are too many cases"
+	}
+	names := strings.Join(parallel.Map(splits, func(split *facts.Split) string { return split.Variable }), ", ")
+	if why != "" {
+		s.report(Error, nil, problem{
+			message: "the chart decides by the variables " + names + " how to write this object, and one resource cannot follow that, since " + why,
+			remedy:  "give the chart fixed values, and name the fields that should take a variable in its targets; or give each cluster a Bundle of its own with extends",
+		})
+		return
+	}
+	rows := make(choice, len(combinations))
+	for i, picks := range combinations {
+		rows[i].picks = picks
+		for _, other := range renderings { // of which the last counts
+			if other.facts.Form.Picks.Match(func(split *facts.Split) int { return picks[split] }) {
+				rows[i].value = other.root
+			}
+		}
+	}
+	joined, presence := rows.present().join(splits), rows.condition(splits, func(r row) bool { return r.value != nil })
+	if presence == always && tree.Equal(joined, s.root) {
+		return
+	}
+	s.facts.Ordinary = tree.Clone(s.root)
+	if tree.Replace(s.root, joined); presence != always {
+		s.facts.Presence, s.facts.SharesKeys = hcl.Expression(presence), false
+	}
+	s.joinFacts(renderings)
+	s.fixed(nil, problem{message: "the chart decides by the variables " + names + " how to write the object", remedy: "join its renderings by conditions"})
+}
+
+// keepsApart says why renderings cannot be one resource, if they cannot.
+func (s *subject) keepsApart(renderings []*subject) string {
+	for _, other := range renderings {
+		switch {
+		case other.id != s.id:
+			return "it would have two apiVersions"
+		case other.facts.Form.When != facts.Always:
+			return "it also depends on the release's history"
+		case !reflect.DeepEqual(other.facts.Hook, s.facts.Hook) || other.facts.Kept != s.facts.Kept:
+			return "they decide when Helm creates or deletes it"
+		case s.is(object.CRD) && !tree.Equal(tree.Get(other.root, "spec", "versions"), tree.Get(s.root, "spec", "versions")):
+			return "they decide its schema"
+		case s.limits.OnlySecrets && resource.IsSealed(other.root) != resource.IsSealed(s.root):
+			return "they decide whether it is immutable"
+		}
+	}
+	return ""
+}
+
+func (s *subject) joinFacts(renderings []*subject) {
+	own := s.facts
+	for _, other := range renderings[1:] {
+		own.Computed, own.Tolerated = append(own.Computed, other.facts.Computed...), append(own.Tolerated, other.facts.Tolerated...)
+		own.Replaceable, own.Contested = own.Replaceable && other.facts.Replaceable, own.Contested || other.facts.Contested
+		for _, c := range other.facts.Conditional {
+			if !slices.ContainsFunc(own.Conditional, func(known resource.Conditional) bool { return known.Path.String() == c.Path.String() }) {
+				own.Conditional = append(own.Conditional, c)
+			}
+		}
+	}
+	isHidden := func(path tree.Path) bool {
+		for i := range path {
+			if found := tree.Find(s.root, path[:i+1]); len(found) > 0 && tree.IsUnknown(found[0].Value) {
+				return true
+			}
+		}
+		return false
+	}
+	own.SentAlone, own.SpeltAsNull, own.Frozen = slices.DeleteFunc(own.SentAlone, isHidden), slices.DeleteFunc(own.SpeltAsNull, isHidden), slices.DeleteFunc(own.Frozen, isHidden)
+	own.SharesKeys = own.SharesKeys && !isHidden(dataPath) && !hcl.HasOptional(tree.Get(s.root, "data"))
+	if s.limits.OnlySecrets { // whose helpers take either single entries or one expression
+		for _, keys := range [][]string{{"data"}, {"metadata", "labels"}, {"metadata", "annotations"}} {
+			if entries := tree.Get(s.root, keys...); hcl.HasOptional(entries) {
+				tree.Replace(entries, hcl.Expression(hcl.Inline(entries)))
+			} else if tree.IsUnknown(entries) && strings.HasPrefix(entries.Value, "(") {
+				tree.Replace(entries, hcl.Expressionf("merge({}, %s)", entries))
+			}
+		}
+	}
+	both := tree.List(s.root, cmp.Or(own.Presence, tree.Null()))
+	own.Variables, own.Generated = hcl.VariablesIn(both), hcl.ResourcesIn(both)
+}
