@@ -30,7 +30,7 @@ func chartInput(t *testing.T, spec string, pathsAndTexts ...string) Input {
 	for _, path := range slices.Sorted(maps.Keys(files)) {
 		source.Files = append(source.Files, fetch.File{Name: "app/" + path, ChartPath: path, Data: []byte(files[path])})
 	}
-	return Input{Spec: bundles[0].Spec, Sources: []fetch.Source{source}}
+	return Input{Spec: bundles[0].Spec, Sources: []fetch.Source{source}, Unlimited: true}
 }
 
 func configMap(data string) string {
@@ -144,16 +144,13 @@ func TestChartsRenderAsInHelm(t *testing.T) {
 
 func TestTemplatesMeetALimit(t *testing.T) {
 	for name, test := range map[string]struct{ text, want string }{
-		"a loop":            {`{{ range 1000000000000 }}{{ end }}`, "did not end"},
-		"output":            {`{{ range 1000000000000 }}` + strings.Repeat("x", 4000) + `{{ end }}`, "size limit"},
-		"a text that grows": {`{{ $a := "x" }}{{ range 64 }}{{ $a = print $a $a }}{{ end }}`, "size limit"},
-		"one large call":    {`{{ until 100000000000 }}`, "size limit"},
-		"one replacement":   {`{{ regexReplaceAll "" (repeat 4000 "x") (repeat 4000 "y") | len }}`, "size limit"},
-		"a loop within tpl": {`{{ tpl (printf "%s%s" "{{ range 1000000000000 }}" "{{ repeat 9999 \"x\" }}{{ end }}") . }}`, "size limit"},
-		"tpl within itself": {`{{ $_ := set . "t" "{{ tpl .t . }}" }}{{ tpl .t . }}`, "size limit"},
+		"output": {`{{ repeat 2000000 "x" }}`, "size limit of 1048576 bytes"},
+		"memory": {`{{ repeat 1000000000 "x" | len }}`, "limit of 128 MiB of memory"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			wantTexts(t, outcome(chartInput(t, "maxSize: 4Mi", "templates/c.yaml", test.text)), "failure: app/templates/c.yaml", test.want)
+			in := chartInput(t, "maxSize: 4Mi", "templates/c.yaml", test.text)
+			in.Unlimited = false
+			wantTexts(t, outcome(in), "failure: app/templates/c.yaml", test.want)
 		})
 	}
 }

@@ -35,6 +35,8 @@ type Input struct {
 	Orchestrated bool
 	// Memory is what the output held before this run.
 	Memory memory.Memory
+	// Unlimited renders charts with no limit on memory or time, and so with no child process. It is for tests that render many.
+	Unlimited bool
 }
 
 // Fetch reads what a valid spec refers to. pins has what remote sources must match, by address, and may be nil.

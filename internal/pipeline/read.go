@@ -48,7 +48,7 @@ func read(in Input, target facts.Target, variables map[string]resource.Variable,
 	maxBytes, _ := in.Spec.MaxBytes()
 	maxValues := max(decode.DefaultMaxValues, maxBytes/(fetch.DefaultMaxBytes/decode.DefaultMaxValues))
 	r := &reader{plain: decode.Decoder{MaxValues: maxValues}, listed: decode.Decoder{KeepStrings: true, MaxValues: maxValues}, notes: notes}
-	r.renderer = render.Renderer{Spec: in.Spec, Target: target, ValuesFiles: in.ValuesFiles, Variables: variables, KeepsVariables: keepsVariables, Decoder: &r.plain, Notes: notes}
+	r.renderer = render.Renderer{Spec: in.Spec, Target: target, ValuesFiles: in.ValuesFiles, Variables: variables, KeepsVariables: keepsVariables, Decoder: &r.plain, Notes: notes, Unlimited: in.Unlimited}
 	for _, name := range in.Generated {
 		notes.Add(filters.Warning, report.RuleSources, nil, "the file is skipped, since vendorize generated it",
 			"keep output outside the source folder; to read this file, name it directly").Position.File = name
@@ -90,7 +90,7 @@ func (r *reader) decode(sources []fetch.Source, definitions []*tree.Node, withVa
 		return r.decodeFiles(sources)
 	}
 	roots, err = r.decodeFiles(sources[:i])
-	chart, renderErr := r.renderer.Render(sources[i], definitions, withValues)
+	chart, renderErr := r.renderer.RenderWithinLimits(sources[i], definitions, withValues)
 	r.charts = append(r.charts, chart)
 	crds, crdErr := r.decodeFiles([]fetch.Source{{Files: chart.Definitions}})
 	roots = append(roots, crds...)

@@ -1,19 +1,14 @@
 package render
 
-import (
-	"strings"
-	"unicode"
-)
+import "strings"
 
-// The functions that instrument adds calls to.
+// The functions that an instrumented template calls.
 const (
-	stepFunction     = "vendorizeStep"
 	templateFunction = "vendorizeTemplate"
 	enterFunction    = "vendorizeEnter"
 )
 
-// instrument returns a template that writes the same and has the same lines, but calls the meter
-// before each action and in each turn of a loop, and has the text that it gives to tpl instrumented too.
+// instrument returns a template that writes the same and has the same lines, but passes each text that it gives to tpl through templateFunction.
 func instrument(text string) string {
 	var b strings.Builder
 	for {
@@ -23,32 +18,15 @@ func instrument(text string) string {
 		}
 		end := actionEnd(text, start)
 		action := text[start:end]
-		b.WriteString(text[:start])
-		inside, trimsLeft := strings.CutPrefix(action[2:], "-")
-		trimsLeft = trimsLeft && strings.TrimLeft(inside, space) != inside
-		inside = strings.TrimLeft(inside, space)
-		word := inside[:strings.IndexFunc(inside+" ", func(r rune) bool { return !unicode.IsLetter(r) })]
-		switch {
-		case strings.HasPrefix(inside, "/*"):
-			b.WriteString(action)
-		case word == "define" || word == "end" || word == "else": // an empty definition must stay empty, or it would override another
-			b.WriteString(instrumentCalls(action))
-		default:
-			b.WriteString(stepAction(trimsLeft, false) + instrumentCalls(action))
+		if !strings.HasPrefix(strings.TrimLeft(action[2:], "-"+space), "/*") {
+			action = instrumentCalls(action)
 		}
-		if word == "range" {
-			b.WriteString(stepAction(false, strings.HasSuffix(action, "-}}")))
-		}
+		b.WriteString(text[:start] + action)
 		text = text[end:]
 	}
 }
 
 const space = " \t\r\n"
-
-func stepAction(trimsLeft, trimsRight bool) string {
-	left, right := map[bool]string{true: "- "}[trimsLeft], map[bool]string{true: " -"}[trimsRight]
-	return "{{" + left + stepFunction + right + "}}"
-}
 
 // actionEnd returns the offset after the action that starts at one, or the end of a text that is cut short.
 func actionEnd(text string, start int) int {

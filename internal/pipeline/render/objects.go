@@ -96,6 +96,7 @@ func templatesOf(p, other *pass) []string {
 
 // decodeOutput splits a template's output as Helm does, which takes --- for a separator even with text right after it.
 func (j *job) decodeOutput(file, output string) (documents []decode.Document, err error) {
+	j.begin(file)
 	texts := releaseutil.SplitManifests(output)
 	keys := slices.Collect(maps.Keys(texts))
 	sort.Sort(releaseutil.BySplitManifestsOrder(keys))

@@ -77,6 +77,7 @@ func shortened(message string) string {
 type templateError struct{ error }
 
 func (p *pass) render(instrumented, validate bool) (err error) {
+	p.begin("")
 	files := p.source
 	if p.table.Decisions != nil && instrumented {
 		files = p.watchedSource
@@ -102,17 +103,9 @@ func (p *pass) render(instrumented, validate bool) (err error) {
 		}
 	}
 	p.files = map[string]string{}
-	m, done := newMeter(p.maxBytes, p.source), make(chan struct{})
-	go func() {
-		defer close(done)
-		p.outputs, err = engine.Engine{CustomTemplateFuncs: p.functions(m)}.RenderWithContext(context.Background(), p.chart, top)
-	}()
-	<-done
+	p.outputs, err = engine.Engine{CustomTemplateFuncs: p.functions()}.RenderWithContext(context.Background(), p.chart, top)
 	if err != nil {
 		return templateError{err}
-	}
-	if m.exceeded != nil {
-		return fmt.Errorf("%s: %w", p.table.Template, m.exceeded)
 	}
 	return p.keepManifests()
 }
@@ -136,15 +129,14 @@ func isNotes(name string) bool { return strings.HasSuffix(name, "NOTES.txt") }
 // helmsOwn are the functions that Helm takes away or has its own version of.
 var helmsOwn = []string{"env", "expandenv", "getHostByName", "fail"}
 
-func (p *pass) functions(m *meter) template.FuncMap {
+func (p *pass) functions() template.FuncMap {
 	ordinary := sprig.TxtFuncMap()
 	for _, name := range helmsOwn {
 		delete(ordinary, name)
 	}
-	m.bound(ordinary)
 	p.settleChance(ordinary)
 	functions := p.table.Functions(ordinary, p.thorough)
-	functions[stepFunction], functions[templateFunction] = m.step, instrument
+	functions[templateFunction] = instrument
 	functions[enterFunction] = func(file int, data any) string {
 		// A file that another includes is entered too, under the other's name or with any data at all.
 		top, _ := data.(common.Values)
@@ -152,6 +144,7 @@ func (p *pass) functions(m *meter) template.FuncMap {
 		if name, _ := current["Name"].(string); name != "" && p.files[name] == "" {
 			p.files[name] = p.source.files[file].Name
 			p.table.Template, p.table.Discards = p.files[name], isNotes(name)
+			p.begin(p.files[name])
 		}
 		return ""
 	}

@@ -32,6 +32,10 @@ type Renderer struct {
 	KeepsVariables bool
 	Decoder        *decode.Decoder
 	Notes          *report.Notes
+	// Unlimited is for tests, which trust their charts and spare the child process.
+	Unlimited bool
+
+	announce func(file string)
 }
 
 // job is the rendering of one chart.

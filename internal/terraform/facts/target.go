@@ -1,6 +1,8 @@
 package facts
 
 import (
+	"fmt"
+
 	"github.com/vendorize/vendorize/internal/kube/builtin"
 	"github.com/vendorize/vendorize/internal/manifest/object"
 )
@@ -33,6 +35,15 @@ var (
 
 // InFolder returns the target with a file for each object.
 func (t Target) InFolder() Target { return Target{t.form, true} }
+
+// GobEncode lets a target be sent to a child process.
+func (t Target) GobEncode() ([]byte, error) { return fmt.Append(nil, int(t.form), t.inFolder), nil }
+
+// GobDecode reads what GobEncode wrote.
+func (t *Target) GobDecode(data []byte) error {
+	_, err := fmt.Sscan(string(data), &t.form, &t.inFolder)
+	return err
+}
 
 // ForTerraform reports whether each object has a resource type.
 func (t Target) ForTerraform() bool { return t.form >= manifestMap }

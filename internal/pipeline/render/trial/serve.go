@@ -1,0 +1,75 @@
+package trial
+
+import (
+	"encoding/gob"
+	"fmt"
+	"io"
+	"os"
+	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
+	"syscall"
+	"time"
+)
+
+const (
+	// nameVariable is set in the environment of a child.
+	nameVariable = "VENDORIZE_TRIAL"
+	// The marks set the child's lines apart from any that the program's other packages print as they start.
+	stepMark, doneMark = "vendorize-step ", "vendorize-done"
+	// outOfMemory is also what Go says when the system refuses it more.
+	outOfMemory = "out of memory"
+)
+
+// order is what a child reads from its standard input.
+type order[Request any] struct {
+	Request     Request
+	MemoryBytes int64
+}
+
+// Serve returns at once, unless [Run] has started this process under the name. Then it does the work and exits.
+// Called from an init function, it lets any program that imports the package be its own child.
+func Serve[Request any](name string, work func(Request, Announce)) {
+	if os.Getenv(nameVariable) != name {
+		return
+	}
+	var o order[Request]
+	if err := gob.NewDecoder(os.Stdin).Decode(&o); err != nil {
+		quit(nameVariable + " is set, and standard input holds no request")
+	}
+	go func() {
+		_, _ = io.Copy(io.Discard, os.Stdin)
+		quit("the parent has ended")
+	}()
+	limitMemory(o.MemoryBytes)
+	fmt.Println()
+	work(o.Request, func(step string) { fmt.Printf("%s%q\n", stepMark, step) })
+	fmt.Println(doneMark)
+	syscall.Exit(0) // os.Exit would run the hooks of the race detector, which sleep for a second
+}
+
+func quit(why string) {
+	fmt.Fprintln(os.Stderr, why)
+	syscall.Exit(1)
+}
+
+// limitMemory ends the process once it holds more than it may. It watches Go's own count, since each system
+// has other limits or none. An allocation counts before its pages are touched, so even a huge one is caught early.
+func limitMemory(limit int64) {
+	runtime.GOMAXPROCS(max(2, runtime.GOMAXPROCS(0)))
+	samples := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}, {Name: "/memory/classes/heap/free:bytes"}}
+	held := func() int64 {
+		metrics.Read(samples)
+		return int64(samples[0].Value.Uint64() - samples[1].Value.Uint64() - samples[2].Value.Uint64())
+	}
+	atStart := held()
+	debug.SetMemoryLimit(atStart + limit/4*3) // so that garbage does not count
+	debug.SetMaxStack(int(limit / 8))         // a stack grows by being copied, which nothing can interrupt
+	go func() {
+		for range time.Tick(2 * time.Millisecond) {
+			if held() > atStart+limit {
+				quit(outOfMemory)
+			}
+		}
+	}()
+}
