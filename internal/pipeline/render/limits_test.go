@@ -1,3 +1,7 @@
+//go:build !race
+
+// The race detector's own memory would count against these low limits.
+
 package render
 
 import (
@@ -58,6 +62,7 @@ func TestChartsMeetTheLimitOnMemory(t *testing.T) {
 		const depth = 14
 		for i := range depth {
 			files[strings.Repeat("charts/app/", i)+"Chart.yaml"] = fmt.Sprintf("{apiVersion: v2, name: app, version: 1.0.0, dependencies: [%s a}, %[1]s b}]}", "{name: app, version: 1.0.0, alias:")
+			files[strings.Repeat("charts/app/", i)+"values.yaml"] = "items: [" + strings.Repeat("{}, ", 200) + "]"
 		}
 		files[strings.Repeat("charts/app/", depth)+"Chart.yaml"] = "{apiVersion: v2, name: app, version: 1.0.0}"
 		want(t, files, "app/Chart.yaml: loading the chart")

@@ -41,9 +41,13 @@ func Serve[Request any](name string, work func(Request, Announce)) {
 		_, _ = io.Copy(io.Discard, os.Stdin)
 		quit("the parent has ended")
 	}()
-	limitMemory(o.MemoryBytes)
+	checkMemory := limitMemory(o.MemoryBytes)
 	fmt.Println()
-	work(o.Request, func(step string) { fmt.Printf("%s%q\n", stepMark, step) })
+	work(o.Request, func(step string) {
+		checkMemory()
+		fmt.Printf("%s%q\n", stepMark, step)
+	})
+	checkMemory()
 	fmt.Println(doneMark)
 	syscall.Exit(0) // os.Exit would run the hooks of the race detector, which sleep for a second
 }
@@ -53,23 +57,28 @@ func quit(why string) {
 	syscall.Exit(1)
 }
 
-// limitMemory ends the process once it holds more than it may. It watches Go's own count, since each system
-// has other limits or none. An allocation counts before its pages are touched, so even a huge one is caught early.
-func limitMemory(limit int64) {
+// limitMemory ends the process once it holds more than it may, and returns how to check that at once.
+// In Go's own count, an allocation shows before its pages are touched.
+func limitMemory(limit int64) (check func()) {
 	runtime.GOMAXPROCS(max(2, runtime.GOMAXPROCS(0)))
-	samples := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}, {Name: "/memory/classes/heap/free:bytes"}}
-	held := func() int64 {
-		metrics.Read(samples)
-		return int64(samples[0].Value.Uint64() - samples[1].Value.Uint64() - samples[2].Value.Uint64())
-	}
-	atStart := held()
+	atStart := heldBytes()
 	debug.SetMemoryLimit(atStart + limit/4*3) // so that garbage does not count
 	debug.SetMaxStack(int(limit / 8))         // a stack grows by being copied, which nothing can interrupt
+	check = func() {
+		if heldBytes() > atStart+limit {
+			quit(outOfMemory)
+		}
+	}
 	go func() {
-		for range time.Tick(2 * time.Millisecond) {
-			if held() > atStart+limit {
-				quit(outOfMemory)
-			}
+		for range time.Tick(5 * time.Millisecond) {
+			check()
 		}
 	}()
+	return check
+}
+
+func heldBytes() int64 {
+	samples := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}, {Name: "/memory/classes/heap/free:bytes"}}
+	metrics.Read(samples)
+	return int64(samples[0].Value.Uint64() - samples[1].Value.Uint64() - samples[2].Value.Uint64())
 }

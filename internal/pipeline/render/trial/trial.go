@@ -5,6 +5,7 @@ package trial
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/gob"
 	"errors"
 	"fmt"
@@ -148,9 +149,26 @@ func (c *child) update(change func()) {
 }
 
 // tick is the unit in which time is counted. Ticks are lost while the process is suspended, so that such time does not count.
-const tick = 100 * time.Millisecond
+const tick = 50 * time.Millisecond
 
-// supervise passes the child's progress on until it ends, and ends it when its time is up.
+// programBytes is room for the program's code and runtime, which the system counts and the limit on memory does not.
+const programBytes = 128 << 20
+
+// exceeded returns the limit that the child has passed, if any. The child watches its own memory too, but cannot
+// while the garbage collector has stopped all its goroutines but one that is copying.
+func (c *child) exceeded(limits Limits, inStep, inAll time.Duration) error {
+	switch {
+	case inStep > limits.Step:
+		return ErrStepTime
+	case inAll > limits.Whole:
+		return ErrWholeTime
+	case inStep > tick && residentBytes(c.command.Process.Pid) > limits.MemoryBytes+programBytes:
+		return ErrMemory
+	}
+	return nil
+}
+
+// supervise passes the child's progress on until it ends, and ends it when it passes a limit.
 func (c *child) supervise(limits Limits) {
 	lines, ticker := make(chan string), time.NewTicker(tick)
 	defer ticker.Stop()
@@ -169,10 +187,8 @@ func (c *child) supervise(limits Limits) {
 	for done := false; ; {
 		select {
 		case <-ticker.C:
-			if inStep, inAll = inStep+tick, inAll+tick; failure.Cause == nil && (inStep > limits.Step || inAll > limits.Whole) {
-				if failure.Cause = ErrWholeTime; inStep > limits.Step {
-					failure.Cause = ErrStepTime
-				}
+			inStep, inAll = inStep+tick, inAll+tick
+			if failure.Cause = cmp.Or(failure.Cause, c.exceeded(limits, inStep, inAll)); failure.Cause != nil {
 				c.kill()
 			}
 		case line, open := <-lines:
@@ -181,7 +197,7 @@ func (c *child) supervise(limits Limits) {
 				inStep = 0
 				c.update(func() { c.survived++ })
 			}
-			if done = done || line == doneMark; !open {
+			if done = done || line == doneMark && failure.Cause == nil; !open {
 				c.end(done, failure)
 				return
 			}
