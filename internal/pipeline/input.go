@@ -61,7 +61,7 @@ func Fetch(ctx context.Context, client fetch.Client, spec config.Spec, pins map[
 		}
 	}
 	in.ValuesFiles = map[string][]byte{}
-	for _, name := range spec.Helm.ValuesFiles {
+	for _, name := range spec.Helm.AllValuesFiles() {
 		if in.ValuesFiles[name], err = os.ReadFile(config.Resolve(client.Dir, name)); err != nil {
 			return Input{}, fmt.Errorf("the file of values cannot be read: %w", err)
 		}

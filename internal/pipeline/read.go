@@ -49,6 +49,7 @@ func read(in Input, target facts.Target, variables map[string]resource.Variable,
 	maxValues := max(decode.DefaultMaxValues, maxBytes/(fetch.DefaultMaxBytes/decode.DefaultMaxValues))
 	r := &reader{plain: decode.Decoder{MaxValues: maxValues}, listed: decode.Decoder{KeepStrings: true, MaxValues: maxValues}, notes: notes}
 	r.renderer = render.Renderer{Spec: in.Spec, Target: target, ValuesFiles: in.ValuesFiles, Variables: variables, KeepsVariables: keepsVariables, Decoder: &r.plain, Notes: notes, Unlimited: in.Unlimited}
+	r.renderer.Spec.Helm.Release = releaseOf(in, r.renderer)
 	for _, name := range in.Generated {
 		notes.Add(filters.Warning, report.RuleSources, nil, "the file is skipped, since vendorize generated it",
 			"keep output outside the source folder; to read this file, name it directly").Position.File = name

@@ -115,9 +115,13 @@ func (b *base) build(in pipeline.Input, committed *output.Destination) (*output.
 // relocate copies all that a spec names out of the commit, and returns a spec that finds it there.
 func (b *base) relocate(ctx context.Context, spec config.Spec) (_ config.Spec, err error) {
 	spec.Sources, spec.With = slices.Clone(spec.Sources), slices.Clone(spec.With)
-	spec.Helm.ValuesFiles, spec.Patches = slices.Clone(spec.Helm.ValuesFiles), slices.Clone(spec.Patches)
-	names := []*string{&spec.Output}
-	for _, list := range [][]string{spec.Sources, spec.With, spec.Helm.ValuesFiles} {
+	spec.Helm.ValuesFiles, spec.Helm.Bases, spec.Patches = slices.Clone(spec.Helm.ValuesFiles), slices.Clone(spec.Helm.Bases), slices.Clone(spec.Patches)
+	names, lists := []*string{&spec.Output}, [][]string{spec.Sources, spec.With, spec.Helm.ValuesFiles}
+	for i, layer := range spec.Helm.Bases {
+		spec.Helm.Bases[i].ValuesFiles = slices.Clone(layer.ValuesFiles)
+		lists = append(lists, spec.Helm.Bases[i].ValuesFiles)
+	}
+	for _, list := range lists {
 		for i := range list {
 			names = append(names, &list[i])
 		}

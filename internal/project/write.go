@@ -71,7 +71,7 @@ func (r *runner) readsQueued(b config.Bundle) bool {
 	if len(r.readable) == 0 {
 		return false
 	}
-	names := slices.Concat(b.Spec.Sources, b.Spec.With, b.Spec.Helm.ValuesFiles, parallel.Map(b.Spec.Patches, func(p config.Patch) string { return p.Path }))
+	names := slices.Concat(b.Spec.Sources, b.Spec.With, b.Spec.Helm.AllValuesFiles(), parallel.Map(b.Spec.Patches, func(p config.Patch) string { return p.Path }))
 	return slices.ContainsFunc(names, func(name string) bool {
 		input := r.project.location(strings.TrimPrefix(strings.TrimPrefix(name, "file::"), "file://"))
 		return name != "" && (slices.ContainsFunc(r.readable, func(output string) bool { return strings.HasPrefix(input, output) || strings.HasPrefix(output, input) }) ||

@@ -42,6 +42,8 @@ type Spec struct {
 	Helm Helm `json:"helm" doc:"Settings for the sources that are Helm charts."`
 	// BundleName is the name of the Bundle that the spec is from, if any.
 	BundleName string `json:"-"`
+	// BaseName is that of the furthest Bundle that it extends and that has sources, if any.
+	BaseName string `json:"-"`
 
 	Output string `json:"output" doc:"A file, or a folder for module and split."`
 	Format string `json:"format" oneOf:"formats" doc:"The default is yaml, or what the output's extension implies."`

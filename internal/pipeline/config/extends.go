@@ -40,6 +40,9 @@ func readVariants(file string, roots []*tree.Node) ([]Bundle, error) {
 		}
 		onlyBase := nameOf(root) != "" && extended[nameOf(root)] && tree.Text(root, "spec", "output") == ""
 		bundle, err := readBundle(file, merged, onlyBase)
+		if err == nil {
+			err = v.addBases(&bundle, root)
+		}
 		bundles, v.errs = append(bundles, bundle), append(v.errs, err)
 	}
 	return bundles, errors.Join(distinct(v.errs, map[string]bool{})...)
@@ -94,7 +97,7 @@ func (v *variants) refuse(root *tree.Node, message string, args ...any) {
 
 // inherit returns the variant's document with its spec on top of the base's. It changes neither.
 func inherit(base, variant *tree.Node) *tree.Node {
-	spec := mergeMaps(tree.Get(base, "spec"), tree.Get(variant, "spec"), func(key string, old, own *tree.Node) *tree.Node {
+	spec := mergeMaps(withoutValues(tree.Get(base, "spec")), tree.Get(variant, "spec"), func(key string, old, own *tree.Node) *tree.Node {
 		appends := slices.Contains(appended, key) && tree.IsList(old)
 		switch {
 		case tree.IsNull(own) && (appends || tree.IsMap(old)):

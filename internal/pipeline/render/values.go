@@ -38,15 +38,20 @@ func (v values) at(path []string) (value any) {
 	return value
 }
 
-// readValues merges the user's values, of which the later count. The order is Helm's.
-func readValues(spec config.Spec, files map[string][]byte) (values, error) {
-	merged := map[string]any{}
-	merge := func(data []byte) error {
-		loaded, err := loader.LoadValues(bytes.NewReader(data))
-		merged = loader.MergeMaps(merged, loaded)
-		return err
+// readValues merges the user's values, of which the later count. A variant's follow all of its base's.
+func readValues(spec config.Spec, files map[string][]byte) (merged values, err error) {
+	merged = values{}
+	for _, layer := range spec.Helm.Layers() {
+		if merged, err = addLayer(merged, layer, spec, files); err != nil {
+			return nil, err
+		}
 	}
-	for _, name := range spec.Helm.ValuesFiles {
+	return merged, nil
+}
+
+// addLayer merges the values of one Bundle into earlier ones. The order is Helm's.
+func addLayer(merged values, layer config.Helm, spec config.Spec, files map[string][]byte) (values, error) {
+	for _, name := range layer.ValuesFiles {
 		documents, err := new(decode.Decoder).Documents(name, files[name])
 		if err != nil {
 			return nil, err
@@ -55,23 +60,27 @@ func readValues(spec config.Spec, files map[string][]byte) (values, error) {
 			if err := checkValues(spec, name, document.Root); err != nil {
 				return nil, err
 			}
-			if err := merge(tree.JSON(document.Root)); err != nil {
+			loaded, err := loader.LoadValues(bytes.NewReader(tree.JSON(document.Root)))
+			if err != nil {
 				return nil, fmt.Errorf("%s: %w", name, err)
 			}
+			merged = loader.MergeMaps(merged, values(loaded).mapTexts(func(_ []string, text string) any { return spec.KeepDollars(text) }))
 		}
 	}
-	if err := merge(spec.Helm.Values); err != nil {
+	loaded, err := loader.LoadValues(bytes.NewReader(layer.Values))
+	if err != nil {
 		return nil, fmt.Errorf("helm.values: %w", err)
 	}
+	merged = loader.MergeMaps(merged, loaded)
 	const plainForm = `KEY=VALUE, such as image.tag=1.2, with \ before each comma in the value`
 	for _, flag := range []struct {
 		name, form  string
 		assignments []string
 		parse       func(string, map[string]any) error
 	}{
-		{"--set-json", `KEY=JSON, such as args=["-v"], or a JSON object`, spec.Helm.SetJSON, parseJSON},
-		{"--set", plainForm, spec.Helm.Set, strvals.ParseInto},
-		{"--set-string", plainForm, spec.Helm.SetString, strvals.ParseIntoString},
+		{"--set-json", `KEY=JSON, such as args=["-v"], or a JSON object`, layer.SetJSON, parseJSON},
+		{"--set", plainForm, layer.Set, strvals.ParseInto},
+		{"--set-string", plainForm, layer.SetString, strvals.ParseIntoString},
 	} {
 		for _, assignment := range flag.assignments {
 			name := strings.TrimSpace(flag.name + " " + assignment[:strings.IndexAny(assignment+"=", "={")])

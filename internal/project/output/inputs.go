@@ -31,7 +31,7 @@ func withMark(data []byte) []byte {
 // KeepApart returns the input without the generated files that its folders held, and refuses a destination that is an input.
 func (d *Destination) KeepApart(in pipeline.Input) (pipeline.Input, error) {
 	dir, claims := d.dir, claims{}
-	named := slices.Concat(in.Spec.Sources, in.Spec.With, in.Spec.Helm.ValuesFiles, in.Spec.MovedFrom, slices.Collect(maps.Keys(in.PatchFiles)))
+	named := slices.Concat(in.Spec.Sources, in.Spec.With, in.Spec.Helm.AllValuesFiles(), in.Spec.MovedFrom, slices.Collect(maps.Keys(in.PatchFiles)))
 	withoutGenerated := func(source fetch.Source) fetch.Source {
 		if source.Pin.Digest != "" {
 			return source

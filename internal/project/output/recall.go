@@ -22,6 +22,12 @@ import (
 func (d *Destination) Memory() memory.Memory {
 	remembered := d.stored.Memory
 	remembered.Lasts, remembered.Neighbours = d.path != "", d.neighbours
+	if d.path != "" && !d.isFolder && remembered.Objects == nil {
+		remembered.Unread = func() []memory.Object {
+			contents, _ := d.format.Read(format.File{Path: d.path, Data: readRegular(d.path)}) // a broken file has none
+			return contents.Objects
+		}
+	}
 	return remembered
 }
 

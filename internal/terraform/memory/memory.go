@@ -40,6 +40,8 @@ type Memory struct {
 	Unprepared bool   `json:"-"`
 	Inputs     Inputs `json:"-"`
 
+	// Unread returns the objects of a single file of manifests, which are not in Objects since no guard is for them. It may be nil.
+	Unread func() []Object `json:"-"`
 	// HeldBy names the project's other bundles that have an object and seem to be for the same cluster. It may be nil.
 	HeldBy func(object.ID) []string `json:"-"`
 	// Accepted and Lost are from the lock. Accepted holds the entries of accept that are spent.
