@@ -28,6 +28,7 @@ type Normalized struct {
 	ledger    *facts.Ledger
 	variables []resource.Variable
 	generated []resource.Generated
+	exposures []facts.Exposure
 	// notes has the findings that are not the rules', which come first.
 	notes report.Notes
 }
@@ -69,6 +70,7 @@ func normalize(in Input, target facts.Target, rules func(*filters.Context, filte
 		}
 	}
 	shared, nodes := &filters.Context{Ledger: n.ledger, With: n.wrap(append(usedLessons(in, given.references, edited), given.references...))}, n.wrap(edited)
+	encrypted := findEncrypted(edited)
 	for _, rule := range rules(shared, ruleSettings(in)) {
 		if nodes, err = rule.Filter(nodes); err != nil {
 			return nil, err
@@ -78,6 +80,12 @@ func normalize(in Input, target facts.Target, rules func(*filters.Context, filte
 	for _, release := range releases {
 		release.Refuse(n.allForms(), &n.notes)
 		n.generated = append(n.generated, release.Generated(n.allForms())...)
+	}
+	if err := n.refuseEncrypted(encrypted); err != nil {
+		return nil, err
+	}
+	if n.exposures, err = given.renderer.Exposures(in.Sources, n.chartsSecrets()); err != nil {
+		return nil, err
 	}
 	n.warnOfShrinking()
 	n.Findings = append(unskipped(n.notes.Findings, in.Spec.Skip), shared.Findings()...)
@@ -102,6 +110,12 @@ func (n *Normalized) allForms() []*tree.Node {
 		}
 	}
 	return roots
+}
+
+// chartsSecrets returns every form of a chart's Secret that the output has.
+func (n *Normalized) chartsSecrets() []*tree.Node {
+	rendered := slices.DeleteFunc(n.allForms(), func(root *tree.Node) bool { return n.ledger.Of(root).Release == nil })
+	return slices.DeleteFunc(append(rendered, n.ledger.DeleteHooks...), func(root *tree.Node) bool { return object.Identify(root).GroupKind() != object.Secret })
 }
 
 func ruleSettings(in Input) filters.Settings {

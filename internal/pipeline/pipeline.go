@@ -32,7 +32,7 @@ func (n *Normalized) plan(in Input) (*plan.Plan, report.Report, error) {
 		return nil, report.Report{}, err
 	}
 	p, err := plan.New(plan.Input{
-		Entries: entries, Variables: n.variables, Generated: n.generated, References: n.References, Definitions: definitions,
+		Entries: entries, Variables: n.variables, Generated: n.generated, Exposures: n.exposures, References: n.References, Definitions: definitions,
 		Declared: n.ledger.Declared, Disowned: n.ledger.Disowned, DeleteHooks: n.ledger.DeleteHooks, States: in.States, TypeOf: choices.TypeOf, Memory: in.Memory, Options: choices.Options(),
 	}, &notes)
 	if err != nil {

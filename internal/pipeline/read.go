@@ -41,6 +41,7 @@ func (r *reader) decoderOf(file fetch.File) *decode.Decoder {
 type contents struct {
 	objects, references []*tree.Node
 	charts              render.Charts
+	renderer            *render.Renderer
 }
 
 // read reports all the files that cannot be read.
@@ -73,7 +74,7 @@ func read(in Input, target facts.Target, variables map[string]resource.Variable,
 	}
 	r.charts.WarnOfUnknownKeys(notes)
 	notes.Respell(r.charts.Readable)
-	return contents{slices.Concat(in.Items, objects), references, r.charts}, nil
+	return contents{slices.Concat(in.Items, objects), references, r.charts, &r.renderer}, nil
 }
 
 func (r *reader) noObjects() error {

@@ -28,6 +28,7 @@ func Rules() []Rule {
 	return append(rules,
 		Rule{report.RuleOverrides, "Reports what `patches`, `objects` and `--computed` changed. It also reports any selector or path in them that matches nothing."},
 		Rule{report.RuleImages, "Reports what `images` and `registries` changed, and any entry in them that matches nothing. It also warns of a matching image that vendorize does not rewrite because it is outside a container's `image` field, such as one in an environment variable."},
+		Rule{report.RuleSecretInOutput, "Reports a value that you gave a chart and that one of its Secrets would spell out in the output. For Terraform it refuses the value until you make it a sensitive variable or accept it, even if you skip this rule."},
 		Rule{report.RuleAddress, "Reports objects that would have the same Terraform address. Each of them gets a suffix, which is a hash of its group, kind, namespace and name."},
 		Rule{report.RuleImport, "Warns of what an import can destroy, print, reset or leave behind. It refuses to write an import block for a schemaless resource, which `kubernetes_manifest` would destroy and recreate, even if you skip this rule. A resource that may still be schemaless in the cluster gets `prevent_destroy` while it is imported."},
 		Rule{report.RuleMovedFrom, "With `--moved-from`, reports the objects and the instances in the state that it could not match, and refuses blocks that would act on the wrong object. It cannot be skipped."},

@@ -126,6 +126,7 @@ type Input struct {
 	Entries     []Entry
 	Variables   []resource.Variable
 	Generated   []resource.Generated
+	Exposures   []facts.Exposure
 	References  []*tree.Node
 	Definitions crd.Index
 	// Declared holds the keys that the CRDs declare.
@@ -185,7 +186,7 @@ func New(in Input, notes *report.Notes) (*Plan, error) {
 		pending = p.findLeftAddresses(in)
 	}
 	p.Memory = p.remember(in.Declared, inputs)
-	p.judge(in.Memory, pending, notes)
+	p.judge(in.Memory, pending, in.Exposures, notes)
 	if p.Target.HasBlocks() {
 		p.leaveOldAddresses(in.States, released, notes)
 		p.forgetOnce()

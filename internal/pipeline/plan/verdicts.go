@@ -8,13 +8,15 @@ import (
 	"github.com/vendorize/vendorize/internal/pipeline/change"
 	"github.com/vendorize/vendorize/internal/pipeline/report"
 	"github.com/vendorize/vendorize/internal/support/parallel"
+	"github.com/vendorize/vendorize/internal/terraform/facts"
 	"github.com/vendorize/vendorize/internal/terraform/memory"
 )
 
 // judge puts every hazard to the user's consent, and reports the outcome. pending holds the addresses that are to leave the state.
-func (p *Plan) judge(earlier memory.Memory, pending []memory.Forgotten, notes *report.Notes) {
+func (p *Plan) judge(earlier memory.Memory, pending []memory.Forgotten, exposures []facts.Exposure, notes *report.Notes) {
 	hazards := parallel.Map(pending, func(f memory.Forgotten) change.Hazard { return p.awaitHandover(f, earlier) })
 	hazards = append(hazards, change.GuardLost(earlier, p.Memory)...)
+	hazards = append(hazards, change.GuardExposed(exposures, p.Target, earlier.Lasts)...)
 	for _, c := range p.Changes {
 		hazards = append(hazards, c.Hazards...)
 	}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"path"
 	"slices"
 	"time"
 
@@ -117,7 +116,7 @@ func (c *Renderer) heaviestFile(s source) string {
 		}
 	}
 	for _, file := range s.files {
-		if isTemplate(file.ChartPath) || slices.Contains(ownFiles, path.Base(file.ChartPath)) {
+		if isParsed(file) {
 			weigh(file.Name, file.Data)
 		}
 	}

@@ -33,7 +33,7 @@ func newSource(files []fetch.File) source {
 			s.name = file.Name
 		}
 		// Other files may be binary, and reach the objects as they are.
-		if isTemplate(file.ChartPath) || slices.Contains(ownFiles, path.Base(file.ChartPath)) {
+		if isParsed(file) {
 			s.files[i].Data = decode.UTF8(file.Data)
 		}
 	}
@@ -41,6 +41,11 @@ func newSource(files []fetch.File) source {
 }
 
 var ownFiles = []string{"Chart.yaml", "Chart.lock", "requirements.yaml", "requirements.lock", "values.yaml", "values.schema.json"}
+
+// isParsed reports whether a chart's file is a template or holds its settings.
+func isParsed(file fetch.File) bool {
+	return isTemplate(file.ChartPath) || slices.Contains(ownFiles, path.Base(file.ChartPath))
+}
 
 // withinSubchart returns a file's path from the top of the innermost chart that holds it, and how deep that chart lies.
 func withinSubchart(chartPath string) (own string, depth int) {

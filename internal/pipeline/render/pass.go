@@ -54,7 +54,7 @@ func (p *pass) run(validate bool) error {
 		if original, failed := errors.AsType[templateError](again.render(false, false)); failed {
 			failure = original
 		}
-		return p.blameVariables(fmt.Errorf("%s: %s%s", cmp.Or(p.table.Template, p.source.name), shortened(p.table.Readable(failure.Error())), p.blameLookups()))
+		return p.blameVariables(fmt.Errorf("%s: %s%s", cmp.Or(p.table.Template, p.source.name), shortened(p.withoutValues(p.table.Readable(failure.Error()))), p.blameLookups()))
 	}
 	return err
 }
@@ -95,7 +95,7 @@ func (p *pass) render(instrumented, validate bool) (err error) {
 		top, err = util.ToRenderValuesWithSchemaValidation(p.chart, given, options, p.capabilities, true)
 	}
 	if err != nil {
-		return fmt.Errorf("%s: %s", p.source.name, p.table.Readable(err.Error()))
+		return fmt.Errorf("%s: %s", p.source.name, p.withoutValues(p.table.Readable(err.Error())))
 	}
 	if validate {
 		if err := p.validate(p.chart, values(top["Values"].(common.Values)), nil); err != nil {

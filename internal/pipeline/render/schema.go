@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math/big"
 	"slices"
 	"strings"
 
@@ -99,8 +100,23 @@ func describe(fault jsonschema.ErrorKind) string {
 		return "it does not match the pattern " + fault.Want
 	case *kind.Format:
 		return "it is not a valid " + fault.Want
+	case *kind.Minimum:
+		return "it must be at least " + decimal(fault.Want)
+	case *kind.Maximum:
+		return "it must be at most " + decimal(fault.Want)
+	case *kind.ExclusiveMinimum:
+		return "it must be more than " + decimal(fault.Want)
+	case *kind.ExclusiveMaximum:
+		return "it must be less than " + decimal(fault.Want)
+	case *kind.MultipleOf:
+		return "it must be a multiple of " + decimal(fault.Want)
 	}
 	return fault.LocalizedString(message.NewPrinter(language.English))
+}
+
+func decimal(number *big.Rat) string {
+	digits, _ := number.FloatPrec()
+	return number.FloatString(digits)
 }
 
 // permissiveLoader answers for every other schema with one that allows anything.

@@ -109,6 +109,9 @@ func checkValues(spec config.Spec, file string, root *tree.Node) error {
 	if !tree.IsMap(root) {
 		return fmt.Errorf("%s:%d: a file of values must be a map of keys, and this is of the type %s", file, root.Line, tree.TypeName(root))
 	}
+	if decode.IsEncrypted(root) {
+		return fmt.Errorf("%s: the file is encrypted with SOPS, and the chart would get the ciphertext; give the chart a sensitive variable for each secret value, and let Terraform decrypt the file", file)
+	}
 	var errs []error
 	tree.Walk(root, func(_ tree.Path, n *tree.Node) bool {
 		if _, err := spec.Interpolate(n.Value, strings.Clone); err != nil {

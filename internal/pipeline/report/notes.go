@@ -29,6 +29,8 @@ const (
 	RuleHistory      = "release-history" // likewise
 	RuleHooks        = "hooks"           // likewise
 	RuleRemoval      = "removal"
+
+	RuleSecretInOutput = "secret-in-output"
 )
 
 // Notes gathers the findings of the stages around the rules.

@@ -121,6 +121,15 @@ type Release struct {
 	UpgradeFailure string
 }
 
+// Exposure is one of the user's values for a chart that a Secret spells out.
+type Exposure struct {
+	Secret object.ID
+	// Paths are those of the Secret's entries that hold it.
+	Paths []string
+	// Key is its path in the values, and SetKey the same as --set takes it.
+	Key, SetKey string
+}
+
 // Ledger holds the brief, and takes the rules' facts.
 type Ledger struct {
 	Brief Brief
