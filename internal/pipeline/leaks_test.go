@@ -62,6 +62,16 @@ func TestTheUsersValuesInASecretAreRefused(t *testing.T) {
 			wantTexts(t, messages(in), "failed=true", "your value "+test.key+" ", "{sensitive: true}", "--accept Secret/default/s", "!"+planted, "!"+encoded, "!12345678")
 		})
 	}
+	for name, test := range map[string]struct{ variable, values string }{
+		"a variable's default":          {"default: " + planted, "a: ${var.v}"},
+		"a default within a text":       {"default: " + planted, "a: u:${var.v}"},
+		"the default that a target has": {"targets: ['Secret/s:data.k']", "a: " + planted},
+	} {
+		t.Run(name, func(t *testing.T) {
+			in := leakInput(t, "format: hcl, variables: {v: {"+test.variable+"}}", test.values, secret("s", "k: {{ b64enc .Values.a }}"))
+			wantTexts(t, messages(in), "failed=true", "your value a ", "!"+planted)
+		})
+	}
 	t.Run("a delete hook", func(t *testing.T) {
 		const hook = "{apiVersion: v1, kind: Secret, metadata: {name: s, annotations: {helm.sh/hook: pre-delete}}, stringData: {k: {{ .Values.a }}}}\n---\n"
 		_, findings, err := Run(leakInput(t, "", "a: "+planted, hook+configMap("a: b")), facts.Module)
@@ -82,6 +92,7 @@ func TestOrdinaryValuesInASecretPass(t *testing.T) {
 		"a value that goes nowhere": {"", "a: " + planted, secret("s", "k: eA==")},
 		"a part of another word":    {"", "password: ang", secret("s", `k: {{ b64enc "changeme" }}`)},
 		"a sensitive variable":      {"variables: {v: {sensitive: true}}", "{password: '${var.v}', dsn: 'postgres://app:${var.v}@db.example.com/orders'}", whole},
+		"a host's default":          {"variables: {v: {default: db.example.com}}", "{host: '${var.v}', url: 'https://${var.v}/'}", whole},
 		"an excluded Secret":        {"exclude: [Secret]", "a: " + planted, whole + "---\n" + configMap("a: b")},
 		"a patched Secret":          {"objects: [{select: Secret, remove: [data.k]}]", "a: " + planted, whole},
 		"an accepted Secret":        {"accept: [Secret/s]", "a: " + planted, whole},

@@ -84,7 +84,7 @@ func normalize(in Input, target facts.Target, rules func(*filters.Context, filte
 	if err := n.refuseEncrypted(encrypted); err != nil {
 		return nil, err
 	}
-	if n.exposures, err = given.renderer.Exposures(in.Sources, n.chartsSecrets()); err != nil {
+	if n.exposures, err = given.renderer.Exposures(in.Sources, n.chartsSecrets(), n.variables); err != nil {
 		return nil, err
 	}
 	n.warnOfShrinking()

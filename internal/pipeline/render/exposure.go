@@ -10,10 +10,11 @@ import (
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 	"github.com/vendorize/vendorize/internal/pipeline/render/given"
 	"github.com/vendorize/vendorize/internal/terraform/facts"
+	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
 
 // Exposures returns the user's values that some Secrets spell out. The charts among the sources must have been rendered.
-func (c *Renderer) Exposures(sources []fetch.Source, secrets []*tree.Node) (found []facts.Exposure, err error) {
+func (c *Renderer) Exposures(sources []fetch.Source, secrets []*tree.Node, variables []resource.Variable) (found []facts.Exposure, err error) {
 	if len(secrets) == 0 {
 		return nil, nil
 	}
@@ -35,9 +36,12 @@ func (c *Renderer) Exposures(sources []fetch.Source, secrets []*tree.Node) (foun
 		}
 		return all
 	})
-	finder := c.recognize(own, charts...)
+	finder, variableDefaults := c.recognize(own, charts...), map[string]*tree.Node{}
+	for _, v := range variables {
+		variableDefaults[v.Name] = v.Default
+	}
 	for _, secret := range secrets {
-		for _, e := range finder.In(secret, defaults) {
+		for _, e := range finder.In(secret, variableDefaults, defaults) {
 			// A Secret has one form for an install, and may have another for an upgrade.
 			if !slices.ContainsFunc(found, func(other facts.Exposure) bool { return other.Secret == e.Secret && other.Key == e.Key }) {
 				found = append(found, e)
@@ -62,14 +66,18 @@ func (c *Renderer) recognize(own values, charts ...source) given.Values {
 		}
 	}
 	return given.New(own.mapTexts(func(_ []string, text string) any {
-		text, _ = c.Spec.Interpolate(text, func(name string) string { // the references were checked when they were read
+		bare, _ := c.Spec.Interpolate(text, func(string) string { return given.Variable }) // the references were checked when they were read
+		text, _ = c.Spec.Interpolate(text, func(name string) string {
 			switch declared := c.Variables[name]; {
-			case !c.KeepsVariables && declared.Default != nil:
-				return declared.Default.Value
 			case declared.Sensitive:
 				return given.SensitiveVariable
+			case tree.Text(declared.Default) == "":
+				return given.Variable
+			case c.KeepsVariables && bare != given.Variable: // the output has the default apart from the text around it
+				return given.Variable + declared.Default.Value + given.Variable
+			default:
+				return declared.Default.Value
 			}
-			return given.Variable
 		})
 		return text
 	}).node(), public)

@@ -161,9 +161,9 @@ func readings(text string, depth int) []string {
 // singleSpaced undoes indenting and folding.
 func singleSpaced(text string) string { return strings.Join(strings.Fields(text), " ") }
 
-// isAmong reports whether any spelling of a text stands in one of some readings.
-func isAmong(readings []string, text string) bool {
-	return slices.ContainsFunc(spellings(text), func(spelling string) bool {
+// isAmong reports whether one of the spellings of a text stands in one of some readings.
+func isAmong(readings, spellings []string) bool {
+	return slices.ContainsFunc(spellings, func(spelling string) bool {
 		spelling = singleSpaced(spelling)
 		return slices.ContainsFunc(readings, func(reading string) bool { return len(occurrences(reading, spelling)) > 0 })
 	})

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/vendorize/vendorize/internal/support/parallel"
 )
 
 var (
@@ -30,19 +32,21 @@ func (v Values) Hide(message string) string {
 	}
 	v.findWords(message, claim)
 	runs := base64Run.FindAllStringIndex(message, -1)
+	decoded := parallel.Map(runs, func(run []int) []string { return readings(message[run[0]:run[1]], 0)[1:] })
 	for i := range v.leaves {
 		l := &v.leaves[i]
 		for _, part := range l.parts() {
 			if !l.soundsSecret() && (l.isNumber && len(part) < telling || isOfEngine(part) || v.isPublic(part)) {
 				continue
 			}
-			for _, spelling := range spellings(part) {
+			sought := spellings(part)
+			for _, spelling := range sought {
 				for _, start := range occurrences(message, spelling) {
 					claim(start, start+len(spelling), l)
 				}
 			}
-			for _, run := range runs {
-				if decoded := readings(message[run[0]:run[1]], 0)[1:]; len(decoded) > 0 && isAmong(decoded, part) {
+			for i, run := range runs {
+				if isAmong(decoded[i], sought) {
 					claim(run[0], run[1], l)
 				}
 			}

@@ -9,20 +9,30 @@ import (
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 	"github.com/vendorize/vendorize/internal/terraform/facts"
+	"github.com/vendorize/vendorize/internal/terraform/hcl"
 )
 
 // In returns the values that a Secret spells out, apart from ordinary ones and those that repeat the chart's defaults.
-// It asks for those only once it has found a value.
-func (v Values) In(secret *tree.Node, defaults func() []*tree.Node) (found []facts.Exposure) {
-	entries := entriesOf(secret)
+// It asks for those only once it has found a value. The output spells out the default of each variable too.
+func (v Values) In(secret *tree.Node, variables map[string]*tree.Node, defaults func() []*tree.Node) (found []facts.Exposure) {
+	entries := entriesOf(secret, variables)
 	for _, l := range v.leaves {
-		exposure, parts, isOrdinary := facts.Exposure{Secret: object.Identify(secret), Key: l.key, SetKey: l.setKey}, l.withoutHiddenLines().parts(), l.isOrdinary()
+		exposure := facts.Exposure{Secret: object.Identify(secret), Key: l.key, SetKey: l.setKey}
+		var parts []string
+		var sought [][]string
+		if !l.isOrdinary() {
+			parts = l.withoutHiddenLines().parts()
+		}
+		for _, part := range parts {
+			sought = append(sought, spellings(part))
+		}
+		whole := singleSpaced(l.text)
 		for _, e := range entries {
-			// The Secret's key counts over the value's.
-			isCredential := secretName.MatchString(e.path.Last()) && e.readings[0] == singleSpaced(l.text)
-			if isCredential || !isOrdinary && slices.ContainsFunc(parts, func(part string) bool {
-				return (e.written == part || isAmong(e.readings, part)) && (l.soundsSecret() || !v.isPublic(part))
-			}) {
+			holds := e.readings[0] == whole && secretName.MatchString(e.path.Last()) // the Secret's key counts over the value's
+			for i, part := range parts {
+				holds = holds || (e.written == part || isAmong(e.readings, sought[i])) && (l.soundsSecret() || !v.isPublic(part))
+			}
+			if holds {
 				exposure.Paths = append(exposure.Paths, e.path.String())
 			}
 		}
@@ -60,12 +70,18 @@ type entry struct {
 	readings []string
 }
 
-func entriesOf(secret *tree.Node) (entries []entry) {
+func entriesOf(secret *tree.Node, variables map[string]*tree.Node) (entries []entry) {
 	for _, field := range []string{"data", "stringData"} {
 		add := func(path tree.Path, n *tree.Node) {
 			e := entry{path, n.Value, readings(n.Value, 0)}
 			if tree.IsUnknown(n) { // whose literal parts are quoted once more
 				e.readings = append(e.readings, readings(unescaped.Replace(n.Value), 0)...)
+				for _, name := range hcl.VariablesIn(n) {
+					tree.Walk(variables[name], func(_ tree.Path, part *tree.Node) bool {
+						e.readings = append(e.readings, readings(tree.Text(part), 0)...)
+						return true
+					})
+				}
 			} else if decoded, err := base64.StdEncoding.DecodeString(n.Value); err == nil && field == "data" {
 				e.readings = readings(string(decoded), 1)
 			}

@@ -4,6 +4,7 @@ import (
 	"encoding/gob"
 	"fmt"
 	"io"
+	"log"
 	"os"
 	"runtime"
 	"runtime/debug"
@@ -41,6 +42,7 @@ func Serve[Request any](name string, work func(Request, Announce)) {
 		_, _ = io.Copy(io.Discard, os.Stdin)
 		quit("the parent has ended")
 	}()
+	log.SetOutput(io.Discard) // the parent logs the same
 	checkMemory := limitMemory(o.MemoryBytes)
 	fmt.Println()
 	work(o.Request, func(step string) {
