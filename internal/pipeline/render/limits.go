@@ -8,6 +8,8 @@ import (
 	"slices"
 	"time"
 
+	chart "helm.sh/helm/v4/pkg/chart/v2"
+
 	"github.com/vendorize/vendorize/fetch"
 	"github.com/vendorize/vendorize/internal/manifest/decode"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
@@ -21,6 +23,23 @@ const partOfInput = 4
 
 func tooLarge(maxBytes int64) error {
 	return fmt.Errorf("the template makes more than the size limit of %d bytes, which is a quarter of --max-size; if that is intended, raise --max-size", maxBytes)
+}
+
+// mostSubcharts makes a quick refusal of aliases that multiply, which would otherwise use up the time.
+const mostSubcharts = 2000
+
+// countSubcharts counts a subchart once for each of its aliases, and stops just above the limit.
+func countSubcharts(c *chart.Chart) (count int) {
+	for _, subchart := range c.Dependencies() {
+		aliases := 0
+		for _, dependency := range c.Metadata.Dependencies {
+			if dependency.Name == subchart.Name() {
+				aliases++
+			}
+		}
+		count = min(count+max(1, aliases)*(1+countSubcharts(subchart)), mostSubcharts+1)
+	}
+	return count
 }
 
 // limitsOf returns what one chart may take. A larger limit on input raises each in proportion, and a smaller one lowers only the memory.
@@ -59,7 +78,7 @@ func (c *Renderer) RenderWithinLimits(s fetch.Source, definitions []*tree.Node, 
 	return c.renderWithin(limitsOf(c.Spec), s, definitions, withValues)
 }
 
-func (c *Renderer) renderWithin(limits trial.Limits, s fetch.Source, definitions []*tree.Node, withValues bool) (chart Chart, err error) {
+func (c *Renderer) renderWithin(limits trial.Limits, s fetch.Source, definitions []*tree.Node, withValues bool) (rendered Chart, err error) {
 	capabilities, err := capabilitiesOf(c.Spec, definitions)
 	if err != nil {
 		return Chart{}, err
@@ -69,12 +88,12 @@ func (c *Renderer) renderWithin(limits trial.Limits, s fetch.Source, definitions
 	stopped := trial.Run(trialName, request, limits, func(announce trial.Announce) {
 		follower := *c
 		follower.announce = announce
-		chart, err = follower.Render(s, definitions, withValues)
+		rendered, err = follower.Render(s, definitions, withValues)
 	})
 	if stopped != nil {
 		return Chart{}, c.explainStop(stopped, limits, newSource(s.Files))
 	}
-	return chart, err
+	return rendered, err
 }
 
 // begin marks the start of a step that works on one file, or with "" on the whole chart.

@@ -62,10 +62,9 @@ func TestChartsMeetTheLimitOnMemory(t *testing.T) {
 		const depth = 14
 		for i := range depth {
 			files[strings.Repeat("charts/app/", i)+"Chart.yaml"] = fmt.Sprintf("{apiVersion: v2, name: app, version: 1.0.0, dependencies: [%s a}, %[1]s b}]}", "{name: app, version: 1.0.0, alias:")
-			files[strings.Repeat("charts/app/", i)+"values.yaml"] = "items: [" + strings.Repeat("{}, ", 200) + "]"
 		}
 		files[strings.Repeat("charts/app/", depth)+"Chart.yaml"] = "{apiVersion: v2, name: app, version: 1.0.0}"
-		want(t, files, "app/Chart.yaml: loading the chart")
+		want(t, files, "app/Chart.yaml: the chart is over the limit of 2000 subcharts")
 	})
 }
 

@@ -90,7 +90,7 @@ func sortSubcharts(c *chart.Chart) {
 	}
 }
 
-// checkInstallable refuses what helm install would.
+// checkInstallable refuses what helm install would, or would not finish.
 func (s source) checkInstallable(c *chart.Chart) error {
 	if c.Metadata.Type == "library" {
 		return fmt.Errorf("%s: this is a library chart, which has no objects of its own; name a chart that uses it", s.name)
@@ -99,6 +99,9 @@ func (s source) checkInstallable(c *chart.Chart) error {
 		if !slices.ContainsFunc(c.Dependencies(), func(subchart *chart.Chart) bool { return subchart.Name() == dependency.Name }) {
 			return fmt.Errorf("%s: the chart depends on %s, which is not in its charts folder", s.name, dependency.Name)
 		}
+	}
+	if countSubcharts(c) > mostSubcharts {
+		return fmt.Errorf("%s: the chart is over the limit of %d subcharts, in which one counts for each of its aliases", s.name, mostSubcharts)
 	}
 	return nil
 }
