@@ -147,7 +147,7 @@ func (v verifier) compare(r rendering, values map[string]*tree.Node, arePlain bo
 	real.table.Decisions = nil
 	real.values = v.fillIn(v.given, real.table, values)
 	if err := real.render(true, false); err != nil {
-		return nil, errors.New(shortened(real.table.Readable(err.Error())))
+		return nil, errors.New(shortened(real.withoutValues(real.table.Readable(err.Error()))))
 	}
 	for _, template := range real.differsFrom(r.pass) {
 		file := cmp.Or(r.files[template], real.files[template])
