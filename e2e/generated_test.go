@@ -141,22 +141,3 @@ func TestGeneratedSecretsSurviveAnUpgrade(t *testing.T) {
 		})
 	}
 }
-
-func TestAnImportedPasswordStays(t *testing.T) {
-	t.Parallel()
-	cluster := stack.NewCluster(t)
-	root, chart := cluster.NewWorkspace(), t.TempDir()
-	stack.WriteFile(t, filepath.Join(chart, "Chart.yaml"), "{apiVersion: v2, name: db, version: 1.0.0}")
-	stack.WriteFile(t, filepath.Join(chart, "templates/secret.yaml"), "{apiVersion: v1, kind: Secret, metadata: {name: db}, stringData: {password: {{ randAlphaNum 24 }} }}")
-	cluster.Kubectl("create", "secret", "generic", "db", "--from-literal=password=in-use!").Run(t)
-	flags := []string{chart, "--namespace", "default", "--import"}
-	if refusal := root.TryGenerate(flags...); refusal.Status != 1 || !strings.Contains(refusal.Stderr, "random_password.chart_db_password") {
-		t.Fatalf("exit status %d\n%s", refusal.Status, refusal.Stderr)
-	}
-	root.Generate(append(flags, "--accept", "Secret/db")...)
-	root.Init()
-	root.Command("import", "random_password.chart_db_password", "in-use!").Run(t)
-	root.Apply()
-	root.WantEmptyPlan()
-	wantEqual(t, "the password", fromBase64(t, cluster.Get("secret/db", "{.data.password}")), "in-use!")
-}

@@ -3,6 +3,7 @@ module github.com/vendorize/vendorize/e2e
 go 1.26.0
 
 require (
+	golang.org/x/crypto v0.54.0
 	k8s.io/apiextensions-apiserver v0.37.2
 	k8s.io/apimachinery v0.37.2
 	sigs.k8s.io/structured-merge-diff/v6 v6.4.2

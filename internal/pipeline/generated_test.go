@@ -30,7 +30,12 @@ func TestGeneratedValues(t *testing.T) {
 		"in a comment":  {"format: yaml", "# {{ randAlpha 9 }}\n" + secret("s", "a: Yg=="), []string{"!error:"}},
 		"with no state": {"format: yaml", secret("s", "a: "+password), unrepeatable("--format module")},
 		"in a map":      {"format: map", secret("s", "a: "+password), unrepeatable("--format module")},
-		"htpasswd":      {"", secret("s", `a: {{ htpasswd "a" "b" | b64enc }}`), unrepeatable("htpasswd")},
+		"the hash of a password that the vendor publishes": {"", secret("s", `a: {{ htpasswd "me" "public" | b64enc }}`), []string{
+			`a = base64encode("me:${random_id.chart_s_a.keepers.hash}")`, `hash = sensitive(bcrypt("public"))`, `ignore_changes = [keepers["hash"]]`, "!error:",
+		}},
+		"the hash of a variable": {"variables: {p: {sensitive: true}}, helm: {values: {p: '${var.p}'}}", secret("s", `a: {{ bcrypt .Values.p | b64enc }}`), []string{"sensitive(bcrypt(var.p))", "!error:"}},
+		"the hash of the time":   {"", secret("s", `a: {{ bcrypt (shuffle "ab") | b64enc }}`), unrepeatable("shuffle")},
+		"an immutable Secret":    {"", certificates + secret("s", "a: {{ b64enc $c.Cert }}") + "immutable: true", []string{"replace_triggered_by = [tls_locally_signed_cert.chart_s_a.cert_pem]"}},
 		"the hash of a password": {"", "{{ $p := randAlphaNum 9 }}" + secret("s", "a: {{ b64enc $p }}\n  b: {{ htpasswd \"me\" $p | b64enc }}\n  c: {{ bcrypt $p | b64enc }}"), []string{
 			`b = base64encode("me:${random_password.chart_s_a.bcrypt_hash}")`, "c = base64encode(random_password.chart_s_a.bcrypt_hash)", "!error:",
 		}},
@@ -71,7 +76,8 @@ func TestGeneratedValuesKeepTheirAddresses(t *testing.T) {
 		{made + secret("m", "p: {{ $p }}"), []string{"error:", "would overwrite"}},
 		{"{{ $q := randAlphaNum 12 | b64enc }}" + made + secret("a", "p: {{ $p }}\n  q: {{ $q }}") + "---\n" + secret("m", "p: {{ $p }}"), []string{"!chart_a_p", "q = base64encode(random_password.chart_a_q.result)", "!error:"}},
 		{made + secret("a", "p: {{ $p }}") + "---\n" + secret("m", ""), []string{"p = base64encode(random_password.chart_m_p.result)", "!error:"}},
-		{made + secret("a", "renamed: {{ $p }}") + "---\n" + secret("m", ""), []string{"error:", "terraform state mv 'random_password.chart_m_p' 'random_password.chart_a_renamed'"}},
+		{made + secret("a", "renamed: {{ $p }}") + "---\n" + secret("m", ""), []string{"renamed = base64encode(random_password.chart_m_p.result)", "warning:", "takes the place of data.p", "!error:"}},
+		{secret("a", "") + "---\n" + made + secret("m", "other: {{ $p }}"), []string{"error:", "terraform state mv 'random_password.chart_m_p' 'random_password.chart_m_other'"}},
 	} {
 		in := chartInput(t, "format: hcl", "templates/s.yaml", release.text)
 		in.Memory = remembered
@@ -115,6 +121,6 @@ func TestTwoChartsShareNoAddress(t *testing.T) {
 func TestCertificateWithGeneratedNames(t *testing.T) {
 	files := []string{"templates/c.yaml", configMap("a: b"),
 		"templates/s.yaml", secret("s", "crt: {{ (genSelfSignedCert (randAlphaNum 5) nil (list (randAlpha 3)) 1).Cert | b64enc }}")}
-	wantTexts(t, outcome(chartInput(t, "format: hcl", files...)), "!error", "common_name = random_password.chart_s_crt_name_2.result", "random_password.chart_s_crt_name.result")
+	wantTexts(t, outcome(chartInput(t, "format: hcl", files...)), "!error:", "common_name = random_password.chart_s_crt_name_2.result", "random_password.chart_s_crt_name.result")
 	wantTexts(t, outcome(chartInput(t, "format: hcl, exclude: [Secret]", files...)), "!failure", "!tls_", "!random_")
 }

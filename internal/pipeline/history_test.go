@@ -54,11 +54,11 @@ func TestReleaseHistory(t *testing.T) {
 		"a password that would go":   {"", secret("s", `a: {{ ternary (randAlpha 8) "fixed" .Release.IsInstall | b64enc }}`), []string{"error:", "replace a generated value"}},
 		"a password that lookup keeps": {"", secret("s", `a: {{ if .Release.IsInstall }}{{ randAlpha 8 | b64enc }}{{ else }}{{ (lookup "v1" "Secret" .Release.Namespace "s").data.a }}{{ end }}`),
 			[]string{"!error:", "!shop_revision", "random_password.chart_s_a.result"}},
-		"one password in both forms":  {"", configMap(`a: x{{ randAlpha 8 }}` + eitherWord), []string{"!error:", "!chart_configmap_c_a_2"}},
+		"one password in both forms":  {"accept: [ConfigMap]", configMap(`a: x{{ randAlpha 8 }}` + eitherWord), []string{"!error:", "!chart_configmap_c_a_2"}},
 		"an object that lookup finds": {"", `{{ if not (lookup "v1" "ConfigMap" "ns" "c") }}` + configMap("a: b") + "{{ end }}{{ $_ := .Release.IsInstall }}", []string{"!count ="}},
-		"a skipped call shifts no value": {"", "{{ if .Release.IsInstall }}" + secret("boot", "a: {{ randAlpha 8 | b64enc }}") + "{{ end }}---\n" + configMap("a: x{{ randAlpha 8 }}"),
+		"a skipped call shifts no value": {"accept: [ConfigMap]", "{{ if .Release.IsInstall }}" + secret("boot", "a: {{ randAlpha 8 | b64enc }}") + "{{ end }}---\n" + configMap("a: x{{ randAlpha 8 }}"),
 			[]string{"!error:", "!At the install", "!chart_configmap_c_a_2"}},
-		"a new value is not one that lookup kept": {"", secret("s", `a: {{ with (lookup "v1" "Secret" "ns" "s").data }}{{ .a }}{{ else }}{{ randAlpha 8 | b64enc }}{{ end }}`) +
+		"a new value is not one that lookup kept": {"accept: [ConfigMap]", secret("s", `a: {{ with (lookup "v1" "Secret" "ns" "s").data }}{{ .a }}{{ else }}{{ randAlpha 8 | b64enc }}{{ end }}`) +
 			"{{ if .Release.IsUpgrade }}---\n" + configMap("a: x{{ randAlpha 8 }}") + "{{ end }}", []string{"!error:", "random_password.chart_configmap_c_a.result"}},
 		"a misuse at an upgrade":           {"", configMap("a: x{{ if .Release.IsUpgrade }}{{ randAlpha 8 | len }}{{ end }}"), []string{"error:", "to len"}},
 		"a lookup at an upgrade":           {"", configMap(`a: x{{ if .Release.IsUpgrade }}{{ $_ := lookup "v1" "Pod" "ns" "p" }}{{ end }}`), []string{"lookup for a Pod"}},

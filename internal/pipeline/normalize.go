@@ -11,6 +11,7 @@ import (
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 	"github.com/vendorize/vendorize/internal/pipeline/edit"
 	"github.com/vendorize/vendorize/internal/pipeline/policy"
+	"github.com/vendorize/vendorize/internal/pipeline/render"
 	"github.com/vendorize/vendorize/internal/pipeline/report"
 	"github.com/vendorize/vendorize/internal/support/parallel"
 	"github.com/vendorize/vendorize/internal/terraform/facts"
@@ -59,7 +60,7 @@ func normalize(in Input, target facts.Target, rules func(*filters.Context, filte
 	n.notes.Findings, n.variables = append(n.notes.Findings, edits.Findings...), variables.Declared(given.charts)
 	n.ledger = facts.NewLedger(policy.New(in.Spec, target, in.Memory).Brief(n.variables))
 	n.ledger.Brief.Dependency = in.Dependency
-	releases := given.charts.Resolve(edited, n.ledger.Brief, len(in.Spec.Include)+len(in.Spec.Exclude) > 0)
+	releases := given.charts.Resolve(edited, n.ledger.Brief, render.Selectors{Include: in.Spec.Include, Exclude: in.Spec.Exclude})
 	hasForms := false
 	for _, release := range releases {
 		for _, o := range release.Objects {

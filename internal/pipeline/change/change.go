@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/vendorize/vendorize/internal/kube/builtin"
 	"github.com/vendorize/vendorize/internal/kube/crd"
@@ -13,6 +14,7 @@ import (
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 	"github.com/vendorize/vendorize/internal/support/parallel"
 	"github.com/vendorize/vendorize/internal/terraform/facts"
+	"github.com/vendorize/vendorize/internal/terraform/hcl"
 	"github.com/vendorize/vendorize/internal/terraform/memory"
 	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
@@ -81,6 +83,13 @@ type scene struct {
 	arrivals map[object.GroupKind][]*Change
 	// values holds the generated values by the key of the first object that shows them.
 	values map[string][]resource.Generated
+	// confidential holds the addresses of the generated passwords and keys, and the variables that pass them to the first stage.
+	confidential map[string]bool
+	// unused holds the addresses of the earlier output's passwords that the new one lacks, in order.
+	unused []string
+	// shown returns the references whose values the new output shows, and gainsFixedKey whether a Secret gains a key that is not generated.
+	shown         func() map[string]bool
+	gainsFixedKey func() bool
 	// renewed names the inputs that get another value, and upgraded the releases that change.
 	renewed, upgraded map[string]bool
 }
@@ -136,7 +145,14 @@ func pair(earlier memory.Memory, output Output) *scene {
 	for _, install := range output.Installs {
 		s.upgraded[install.Release] = IsUpgrade(earlier, install) || slices.ContainsFunc(install.Variables, func(name string) bool { return s.renewed["var."+name] })
 	}
+	s.confidential, s.shown, s.gainsFixedKey = map[string]bool{}, sync.OnceValue(s.findShown), sync.OnceValue(s.findGainedKey)
+	s.unused = slices.DeleteFunc(slices.Sorted(maps.Keys(earlier.Generated)), func(address string) bool {
+		return output.Inputs.Generated[address] != nil || !resource.IsPassword(address)
+	})
 	for _, g := range output.Generated {
+		if g.Confidential {
+			s.confidential[g.Address], s.confidential["var."+resource.PassedAs(g.Address)] = true, true
+		}
 		if s.upgraded[g.RenewedBy] {
 			s.renewed[g.Address] = true
 		}
@@ -190,6 +206,7 @@ func (c *Change) decide() {
 	c.findImmutable()
 	c.setTrigger()
 	c.followEntries()
+	c.hideConfidential()
 	action, comesOrGoes := c.comesOrGoes()
 	switch o := c.After; {
 	case c.Action == HandOver:
@@ -200,7 +217,7 @@ func (c *Change) decide() {
 	case c.Before == nil:
 	case c.blocker != nil:
 		c.Action = Update
-	case c.triggered():
+	case c.triggered(), slices.ContainsFunc(o.Renewals, func(attribute string) bool { return c.renewed[hcl.AddressOf(attribute)] }):
 		c.Action = Replace
 	case o.RunsAsHook() || c.unchanged && len(c.RenewedInputs()) == 0:
 	case o.ReplacedOnChange():

@@ -1,7 +1,6 @@
 package change
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -21,7 +20,7 @@ func guardGenerated(c *Change) (hazards []Hazard) {
 	for _, g := range c.values[c.ID.Key()] {
 		why, steps := c.overwrites(g)
 		path := g.Path.String()
-		if why == "" || g.Cosmetic || slices.ContainsFunc(hazards, func(h Hazard) bool { return h.Paths[0] == path }) {
+		if why == "" || g.Cosmetic || g.Live != nil || resource.IsDigest(g.Address) || slices.ContainsFunc(hazards, func(h Hazard) bool { return h.Paths[0] == path }) {
 			continue
 		}
 		steps = "before you apply, " + steps
@@ -37,8 +36,10 @@ func guardGenerated(c *Change) (hazards []Hazard) {
 func (c *Change) overwrites(g resource.Generated) (why, steps string) {
 	const overwritten = "the chart generates this value, and a new one would overwrite the one in the cluster"
 	steps = "make sure that nothing else relies on the old certificate or key, since Terraform cannot import one"
-	if resource.IsPassword(g.Address) {
-		steps = "run " + Command("terraform", "import", g.Address, "EXISTING_VALUE") + ChildModuleAdvice
+	if resource.IsHiddenUUID(g.Address) {
+		steps = "make sure that nothing else relies on the old value"
+	} else if resource.IsPassword(g.Address) {
+		steps = "run " + c.importCommands(g) + ", with the value as the chart made it, before any base64; that command prints it" + ChildModuleAdvice
 	}
 	if c.After.Adopted {
 		return overwritten, steps
@@ -51,11 +52,14 @@ func (c *Change) overwrites(g resource.Generated) (why, steps string) {
 		return "", ""
 	}
 	resourceType, _, _ := strings.Cut(g.Address, ".")
-	for _, address := range slices.Sorted(maps.Keys(c.earlier.Generated)) {
-		if c.output.Inputs.Generated[address] == nil && resource.IsPassword(address) && strings.HasPrefix(address, resourceType+".") {
-			return "the chart generates a new value here and no longer uses " + address + ", so it may have moved a password that must stay the same",
-				"if it is the same password, run " + Command("terraform", "state", "mv", address, g.Address) + ChildModuleAdvice
+	for _, address := range c.unused {
+		const moved = ", so it may have moved a password that must stay the same"
+		if why = "the chart generates a new value here and no longer uses " + address + moved; strings.HasPrefix(address, resourceType+".") && resource.IsHiddenUUID(address) == resource.IsHiddenUUID(g.Address) {
+			return why, "if it is the same password, run " + Command("terraform", "state", "mv", address, g.Address) + ChildModuleAdvice
 		}
+	}
+	if len(c.unused) > 0 && resource.IsPassword(g.Address) {
+		return why, "make sure that nothing relies on the old value, which the new generator cannot take over"
 	}
 	path := slices.Clone(g.Path)
 	if path[:1].Last() == "stringData" {
@@ -69,9 +73,25 @@ func (c *Change) overwrites(g resource.Generated) (why, steps string) {
 	return "", ""
 }
 
+// importCommands first applies the helpers of a release on which a count depends, since Terraform refuses any import until it knows each count.
+func (c *Change) importCommands(g resource.Generated) string {
+	command, targets := Command("terraform", "import", g.Address, "EXISTING_VALUE"), []string{"terraform", "apply"}
+	for _, install := range c.output.Installs {
+		if c.After.Adopted && slices.ContainsFunc(c.output.Objects, func(o State) bool { return o.Release == install.Release && (o.Once || o.During != nil) }) {
+			targets = append(targets, "-target="+install.LastAddress())
+		}
+	}
+	if len(targets) > 2 {
+		return Command(targets...) + " and " + command
+	}
+	return command
+}
+
 // guardRenewed tells of a key or a certificate that Terraform makes anew, since the chart asks for another kind.
 func guardRenewed(c *Change) []Hazard {
-	renewed := slices.DeleteFunc(c.RenewedInputs(), func(reference string) bool { return !resource.IsGenerated(reference) || resource.IsPassword(reference) })
+	renewed := slices.DeleteFunc(c.RenewedInputs(), func(reference string) bool {
+		return !resource.IsGenerated(reference) || resource.IsPassword(reference) || resource.IsDigest(reference)
+	})
 	if len(renewed) == 0 {
 		return nil
 	}

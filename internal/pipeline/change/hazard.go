@@ -30,6 +30,10 @@ var guards = []struct {
 	{guardVariables, anyOutput},
 	{guardUnprepared, anyOutput},
 	{guardGenerated, anyOutput},
+	{guardPasswords, facts.Target.HasBlocks},
+	{guardHashedPassword, facts.Target.HasBlocks},
+	{guardPrinted, facts.Target.HasBlocks},
+	{guardWithheld, facts.Target.HasBlocks},
 	{guardRenewed, anyOutput},
 }
 

@@ -1,9 +1,7 @@
 package change
 
 import (
-	"path"
 	"slices"
-	"strings"
 
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 	"github.com/vendorize/vendorize/internal/terraform/hcl"
@@ -38,7 +36,7 @@ func among(references map[string]bool, value *tree.Node) (used []string) {
 		used = append(used, "var."+name)
 	}
 	for _, attribute := range hcl.ResourcesIn(value) {
-		used = append(used, strings.TrimSuffix(attribute, path.Ext(attribute)))
+		used = append(used, hcl.AddressOf(attribute))
 	}
 	return slices.DeleteFunc(slices.Compact(used), func(reference string) bool { return !references[reference] })
 }

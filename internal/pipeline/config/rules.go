@@ -36,7 +36,7 @@ func Rules() []Rule {
 		Rule{report.RuleHandover, "Keeps Terraform from destroying an object whose `apiVersion` or CRD changes. It moves the object to a new address with `removed` and `import` blocks. Where that cannot work, it refuses to regenerate and prints the commands that keep the object. You cannot skip this rule; answer it with `--accept`."},
 		Rule{report.RuleUnprepared, "Warns when a release changes an object that was installed without the server's defaults written out, as an earlier vendorize wrote it. Such an update may fail or keep old values."},
 		Rule{report.RuleImmutable, "Refuses to regenerate when an immutable field changes in an object that holds data or an IP address, and prints the steps that keep them. You cannot skip this rule; answer it with `--accept`."},
-		Rule{report.RuleGenerated, "Refuses to generate a new password or certificate where the cluster already has one, as with `--import`. You cannot skip this rule; answer it with `--accept`."},
+		Rule{report.RuleGenerated, "Refuses a change that would give a password in the cluster another value, and a generated password that plans would print. You cannot skip this rule; answer it with `--accept`."},
 		Rule{report.RuleRemoval, "Refuses to regenerate when that would drop an object that holds data: a CRD, a Namespace, a claim, a volume, a Secret, a StatefulSet that deletes its claims, a custom resource, or an object that its vendor has marked to be kept. It allows a Secret whose name changes only in a content hash. You cannot skip this rule; answer it with `--allow-removal`. It also refuses a renamed StatefulSet that has claims, and an output that was deleted and would not come out as it was; answer those with `--accept`."},
 	)
 }

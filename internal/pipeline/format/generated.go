@@ -9,10 +9,10 @@ import (
 
 // generatedFiles holds the resources that make a chart's passwords and certificates.
 func generatedFiles(p *plan.Plan) []File {
-	if len(p.Generated) == 0 {
+	if len(p.Generated)+len(p.Checksums) == 0 {
 		return nil
 	}
-	return []File{{generatedFile, resource.GeneratedBlocks(p.Generated)}}
+	return []File{{generatedFile, resource.GeneratedBlocks(p.Generated, p.Checksums, p.ProviderAliases)}}
 }
 
 // firstStageInputs returns the variables of the first stage's module, and what its caller passes for each.
@@ -24,7 +24,7 @@ func firstStageInputs(p *plan.Plan, first []*plan.Object) (variables []resource.
 	for _, g := range p.Generated {
 		if g.Passed != "" {
 			variables = append(variables, resource.Variable{Name: resource.PassedAs(g.Address), Type: "string"})
-			tree.Append(arguments, resource.PassedAs(g.Address), hcl.Expression(g.Address+"."+g.Passed))
+			tree.Append(arguments, resource.PassedAs(g.Address), p.StandIns.In(hcl.Expression(g.Address+"."+g.Passed)))
 		}
 	}
 	return variables, arguments

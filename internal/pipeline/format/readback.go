@@ -18,7 +18,8 @@ type Contents struct {
 	// Removed holds the addresses of its removed blocks.
 	Removed []string
 	Inputs  memory.Inputs
-	// Releases and Revisions are as in a memory.
+	// Adopted, Releases and Revisions are as in a memory.
+	Adopted   []string
 	Releases  map[string]string
 	Revisions map[string]memory.Revision
 	// Foreign holds the addresses of the resources and modules that no format writes.
@@ -44,7 +45,7 @@ func hasResources(data []byte) bool {
 func readBlocks(file File) (Contents, error) {
 	blocks, err := hcl.Read(file.Path, file.Data)
 	resource.JoinHelpers(blocks)
-	contents := Contents{HasResources: hasResources(file.Data), Inputs: resource.ReadInputs(blocks)}
+	contents := Contents{HasResources: hasResources(file.Data), Inputs: resource.ReadInputs(blocks), Adopted: resource.ReadAdopted(blocks)}
 	contents.Releases, contents.Revisions = resource.ReadReleases(blocks)
 	triggers, movedFrom := resource.Triggers(blocks), map[string]string{}
 	for _, block := range blocks {

@@ -65,10 +65,10 @@ func readme(p *plan.Plan) []byte {
 	if steps := uninstallSteps(p); steps != "" {
 		paragraph("%s", steps)
 	}
-	if steps := passwordSteps(p); steps != "" {
+	if passwordsOutliveModule(p) {
 		paragraph("`terraform destroy` forgets the generated passwords, but some volume claims outlive it. A new install would make new passwords,\n"+
-			"which the old data does not accept. To keep them, read each one before you destroy, and import it before you apply again.\n"+
-			"In a child module, put `module.NAME.` in front of each address.\n%s", steps)
+			"which the old data does not accept. To keep them in the state for the next apply, run this command in its place.\n"+
+			"For a child module, write `-target=module.NAME.%s` and `terraform state list module.NAME`.\n\n    %s", facts.FirstStageModule, destroyKeepingPasswords)
 	}
 	return b.Bytes()
 }

@@ -1,7 +1,6 @@
 package format
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"github.com/vendorize/vendorize/internal/pipeline/plan"
 	"github.com/vendorize/vendorize/internal/support/parallel"
 	"github.com/vendorize/vendorize/internal/support/shell"
+	"github.com/vendorize/vendorize/internal/terraform/facts"
 	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
 
@@ -28,20 +28,14 @@ func missingNamespaces(p *plan.Plan) []string {
 	}), shell.Quote)
 }
 
-// passwordSteps returns the commands that carry each generated password over a reinstall, if data can outlive the module.
-func passwordSteps(p *plan.Plan) string {
-	var steps strings.Builder
-	leavesData := slices.ContainsFunc(p.Objects, func(o *plan.Object) bool {
-		return tree.Len(tree.Get(o.Root, "spec", "volumeClaimTemplates")) > 0 || o.IsCustom() || strings.HasPrefix(o.ID.Kind, "PersistentVolume")
-	})
-	for _, g := range p.Generated {
-		if leavesData && resource.IsPassword(g.Address) && !g.Cosmetic {
-			attribute := "result"
-			if strings.HasPrefix(g.Address, "random_bytes.") {
-				attribute = "base64"
-			}
-			fmt.Fprintf(&steps, "\n    echo 'nonsensitive(sensitive(%s.%s))' | terraform console\n    terraform import %[1]s VALUE", g.Address, attribute)
-		}
-	}
-	return steps.String()
+// destroyKeepingPasswords destroys all but the generated values. Without its first target, a second run would have none, and so destroy those too.
+const destroyKeepingPasswords = "terraform destroy -target=" + facts.FirstStageModule +
+	` $(terraform state list | grep -Ev '(^|\.)(data\.|(random|tls)_[a-z_]+\.` + resource.GeneratedPrefix + `)' | sed 's/^/-target=/')`
+
+// passwordsOutliveModule reports whether data that needs a generated password can stay in the cluster after a destroy.
+func passwordsOutliveModule(p *plan.Plan) bool {
+	return slices.ContainsFunc(p.Generated, func(g resource.Generated) bool { return resource.IsPassword(g.Address) && !g.Cosmetic }) &&
+		slices.ContainsFunc(p.Objects, func(o *plan.Object) bool {
+			return tree.Len(tree.Get(o.Root, "spec", "volumeClaimTemplates")) > 0 || o.IsCustom() || strings.HasPrefix(o.ID.Kind, "PersistentVolume")
+		})
 }

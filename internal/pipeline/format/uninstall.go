@@ -25,7 +25,7 @@ func hookFile(position int, h plan.DeleteHook) string {
 
 func uninstallFiles(p *plan.Plan) (files []File) {
 	for i, h := range p.DeleteHooks {
-		files = append(files, File{hookFile(i, h), emit.JSON(h.Root)})
+		files = append(files, File{hookFile(i, h), emit.JSON(p.StandIns.In(h.Root))})
 	}
 	return files
 }

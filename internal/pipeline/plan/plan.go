@@ -34,6 +34,9 @@ type Plan struct {
 	Options
 	Variables []resource.Variable
 	Generated []resource.Generated
+	// StandIns and Checksums are written in the place of some references to those.
+	StandIns  resource.StandIns
+	Checksums []*resource.Checksums
 	// HasOwnOutputs reports whether the user's files in the module leave no room for outputs.
 	HasOwnOutputs bool
 	// Installs has a helper for each chart's release.
@@ -163,6 +166,7 @@ func New(in Input, notes *report.Notes) (*Plan, error) {
 	if p.Target.HasBlocks() {
 		released = p.findInStates(in, notes)
 		p.adopt(in, notes)
+		p.adoptGenerated(in.Memory, notes)
 		p.trackReleases(in.Memory)
 	}
 
@@ -193,6 +197,7 @@ func New(in Input, notes *report.Notes) (*Plan, error) {
 		p.noteLeftovers(notes)
 		p.noteOwnership(notes)
 		p.noteFixedVariables(notes)
+		p.notePrintedValues(notes)
 		p.assignAliases(notes)
 		p.requireProviders(in.Memory, notes)
 	}
@@ -216,6 +221,7 @@ func (in Input) newObject(entry Entry, file string) *Object {
 		o.Variables, o.Conditional, o.Imported = entry.Facts.Variables, entry.Facts.Conditional, in.Import && !in.MovesIn
 		o.Kept = entry.Facts.Kept
 		o.PreventDestroy = o.PreventDestroy || o.Kept && !o.Limits().CanKeep
+		o.Renewals = resource.RenewalsOf(o.Root, o.ID)
 		o.tieToHistory()
 		if o.UsesGenerated = len(entry.Facts.Generated) > 0; o.HasExpressions() && o.Limits().ResendsValues {
 			o.Maps = resource.MapsOfUnknowns(o.Root, o.ID, o.Schema)

@@ -11,7 +11,7 @@ import (
 func (p *Plan) remember(declared map[string][]string, inputs memory.Inputs) memory.Memory {
 	next := memory.Memory{Objects: make(map[string]memory.Object, len(p.Objects)), Declared: declared, Schemas: map[string]string{}, Lasts: true, TakeOver: p.takeOverStage}
 	next.Inputs, next.Generated, next.Releases, next.Forgotten = inputs, map[string][]string{}, map[string]string{}, map[string]memory.Forgotten{}
-	next.Revisions = map[string]memory.Revision{}
+	next.Revisions, next.Adopted = map[string]memory.Revision{}, p.adoptedAddresses()
 	for _, install := range p.Installs {
 		if next.Releases[install.Release] = install.Digest; install.Revision.Digest != "" {
 			next.Revisions[install.Release] = install.Revision

@@ -27,8 +27,9 @@ type Chart struct {
 	// unknownKeys are those of the user's values, if it has any, that have no effect.
 	hasValues   bool
 	unknownKeys []string
-	// secrets are the fixed values of its Secrets, before any edit.
+	// secrets are the values of its Secrets, before any edit, and files what its vendor has published.
 	secrets []string
+	files   []fetch.File
 }
 
 func (c Chart) roots() []*tree.Node {

@@ -117,7 +117,7 @@ func (j *job) render(withValues bool) (_ Chart, err error) {
 	if j.reportMisuses(second.table); err != nil {
 		return Chart{}, j.blameVariables(err)
 	}
-	chart.secrets = chart.secretTexts(chart.roots())
+	chart.secrets, chart.files = secretTexts(chart.roots()), j.source.files
 	return chart, nil
 }
 

@@ -23,7 +23,7 @@ type Release struct {
 }
 
 // Resolve turns the markers in the objects into expressions. It comes after the user's edits, which may replace a marker.
-func (charts Charts) Resolve(edited []*tree.Node, brief facts.Brief, hasSelectors bool) (releases []Release) {
+func (charts Charts) Resolve(edited []*tree.Node, brief facts.Brief, selectors Selectors) (releases []Release) {
 	if len(charts) == 0 {
 		return nil
 	}
@@ -34,7 +34,7 @@ func (charts Charts) Resolve(edited []*tree.Node, brief facts.Brief, hasSelector
 	for _, c := range charts {
 		all := c.roots()
 		c.Objects = slices.DeleteFunc(slices.Clone(c.Objects), func(o Object) bool { return !remaining[o.Root] })
-		resolver := deferred.Resolver{Target: brief.Target, Release: c.release, Namespace: c.namespace, Earlier: brief.Memory, Taken: taken, Withheld: c.withheld(c.roots(), hasSelectors)}
+		resolver := deferred.Resolver{Target: brief.Target, Release: c.release, Namespace: c.namespace, Earlier: brief.Memory, Taken: taken, Withholds: c.withholds(selectors), Publishes: c.publishes}
 		if len(c.Objects) == 0 { // a chart that is only learnt from
 			resolver.Taken = map[string]bool{}
 		}
@@ -70,6 +70,8 @@ func (r Release) Refuse(kept []*tree.Node, notes *report.Notes) {
 			rule, message, remedy := report.RuleUnrepeatable, "the rendering does not repeat: "+problem.Message, fixedValueRemedy
 			if problem.Variable != nil {
 				rule, message, remedy = report.RuleVariables, refusal(*problem.Variable, problem.Message), variableRemedy
+			} else if problem.NeedsVariable {
+				message, remedy = problem.Message, "declare a variable with `variables: {password: {sensitive: true}}`, and give the chart `${var.password}` in the password's place"
 			} else if problem.NeedsState {
 				remedy = "use --format module, in which Terraform makes the value once; or " + remedy
 			}

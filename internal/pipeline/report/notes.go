@@ -19,6 +19,7 @@ const (
 	RuleImages       = "images"
 	RuleAddress      = "address"
 	RuleImport       = "import"
+	RuleSecretInPlan = "secret-in-plan"
 	RuleMovedFrom    = "moved-from"
 	RuleStateless    = "stateless"
 	RuleHandover     = "handover"

@@ -1,17 +1,14 @@
 package hcl
 
 import (
-	"path"
-	"strings"
-
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 )
 
-// Outline returns the text that an expression encodes, with a gap for each value of a resource, and those resources in order.
-func Outline(n *tree.Node, gap string) (text string, addresses []string) {
+// Outline returns the text that an expression encodes, with a [Gap] for each value of a resource, and those resources in order.
+func Outline(n *tree.Node) (text string, addresses []string) {
 	var visit func(hclsyntax.Expression)
 	visit = func(expression hclsyntax.Expression) {
 		switch expression := expression.(type) {
@@ -21,7 +18,7 @@ func Outline(n *tree.Node, gap string) (text string, addresses []string) {
 			}
 		case *hclsyntax.ScopeTraversalExpr:
 			if reference := string(expression.Range().SliceBytes([]byte(n.Value))); expression.Traversal.RootName() != "var" {
-				text, addresses = text+gap, append(addresses, strings.TrimSuffix(reference, path.Ext(reference)))
+				text, addresses = text+Gap, append(addresses, AddressOf(reference))
 			}
 		case *hclsyntax.TemplateExpr:
 			for _, part := range expression.Parts {

@@ -29,6 +29,8 @@ type Memory struct {
 
 	// Generated holds, by address, the places of each value that Terraform makes for a chart. A single file has only the addresses.
 	Generated map[string][]string `json:"generated,omitempty"`
+	// Adopted holds the addresses at which a state may keep a password or checksums that it took from the cluster.
+	Adopted []string `json:"adopted,omitempty"`
 	// TakeOver says whether the output was ever written with --take-over.
 	TakeOver TakeOverStage `json:"takeOver,omitempty"`
 	// Removed holds the addresses of a single file's removed blocks.
@@ -58,7 +60,11 @@ type Revision struct {
 }
 
 // Inputs are the blocks from which objects take values: each variable's default by its name, and each generated value's arguments by its address.
-type Inputs struct{ Defaults, Generated map[string]*tree.Node }
+type Inputs struct {
+	Defaults, Generated map[string]*tree.Node
+	// Sensitive holds the names of the sensitive variables.
+	Sensitive map[string]bool
+}
 
 // Lost is set for an output that was written and is gone.
 type Lost struct {
@@ -69,7 +75,7 @@ type Lost struct {
 
 // Layout returns a digest of what a state that has applied the output depends on, and what a run without its memory could get wrong.
 func (m Memory) Layout() string {
-	lines := slices.Collect(maps.Keys(m.Generated))
+	lines := slices.AppendSeq(slices.Clone(m.Adopted), maps.Keys(m.Generated))
 	for key, o := range m.Objects {
 		lines = append(lines, fmt.Sprintln(key, o.ID.APIVersion, o.ResourceType, o.FormerNames, o.Name, o.Trigger, o.FieldManager))
 	}

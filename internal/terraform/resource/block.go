@@ -20,6 +20,7 @@ func Blocks(resources ...*Resource) []byte {
 	}
 	w := hcl.NewWriter(size)
 	for _, r := range resources {
+		r := r.asWritten()
 		if r.writeBlock(w); r.Trigger != "" {
 			r.writeTriggerBlock(w)
 		}
@@ -50,6 +51,7 @@ func Blocks(resources ...*Resource) []byte {
 }
 
 func (r *Resource) writeBlock(w *hcl.Writer) {
+	r = r.asWritten()
 	w.Block(fmt.Sprintf("resource %q %q", r.Type.Name(), r.Name), func() {
 		r.writeCount(w)
 		r.writeProvider(w)
@@ -97,11 +99,14 @@ func (r *Resource) lifecycle() *tree.Node {
 	case len(r.Frozen) > 0:
 		tree.Append(arguments, "ignore_changes", hcl.Expressions(appendNew(nil, r.Frozen, func(p tree.Path) string { return "manifest." + p.String() })))
 	}
+	var triggers []string
 	if r.Trigger != "" {
-		triggers := []string{TriggerAddress(strings.TrimSuffix(r.Name, AgainSuffix))}
+		triggers = []string{TriggerAddress(strings.TrimSuffix(r.Name, AgainSuffix))}
 		if r.Checked {
 			triggers = append(triggers, r.retryTrigger())
 		}
+	}
+	if triggers = append(triggers, r.Renewals...); len(triggers) > 0 {
 		tree.Append(arguments, "replace_triggered_by", hcl.Expressions(triggers))
 	}
 	return arguments
@@ -156,7 +161,7 @@ func longest(durations ...string) string {
 
 // helperSuffixes holds, by resource type, how the names of the other helpers end.
 var helperSuffixes = map[string][]string{
-	"terraform_data": {triggerSuffix, statusSuffix, installSuffix, revisionSuffix, takeOverSuffix, valuesSuffix},
+	"terraform_data": {triggerSuffix, statusSuffix, installSuffix, revisionSuffix, takeOverSuffix, valuesSuffix, checksumsSuffix},
 	keyHelperType:    {placeholdersSuffix, keysSuffix},
 	markHelperType:   {retrySuffix, resultSuffix},
 }

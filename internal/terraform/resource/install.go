@@ -39,6 +39,14 @@ func releaseInput(release, suffix string) *tree.Node {
 	return hcl.Expression("terraform_data." + releaseHelper(release, suffix) + ".input")
 }
 
+// LastAddress returns that of the helper which depends on the release's others.
+func (i *Install) LastAddress() string {
+	if i.Revision.Digest == "" {
+		return "terraform_data." + releaseHelper(i.Release, installSuffix)
+	}
+	return "terraform_data." + releaseHelper(i.Release, revisionSuffix)
+}
+
 // InstallBlocks returns the helpers' blocks. Others read their input, which is known in the plan that creates them, whereas their output is not.
 func InstallBlocks(installs []*Install) []byte {
 	var w hcl.Writer

@@ -87,6 +87,9 @@ func (kubectlManifest) writeArguments(w *hcl.Writer, r *Resource) {
 	if len(r.Computed) > 0 {
 		tree.Append(arguments, "ignore_fields", tree.Strings(appendNew(nil, r.Computed, func(p tree.Path) string { return dotted(p, "%d") })...))
 	}
+	if len(r.Hidden) > 0 {
+		tree.Append(arguments, "sensitive_fields", tree.Strings(appendNew(nil, r.Hidden, hideable)...))
+	}
 	w.Gap()
 	w.Attributes(arguments)
 	r.Timeouts.write(w)
@@ -118,4 +121,17 @@ func dotted(path tree.Path, indexFormat string) string {
 		}
 	}
 	return strings.Join(steps, ".")
+}
+
+// hideable returns the longest start of a path that the provider can hide, which leads through no list and has no key with a dot.
+func hideable(path tree.Path) string {
+	var keys []string
+	for _, step := range path {
+		key, isKey := step.Key()
+		if !isKey || strings.Contains(key, ".") {
+			break
+		}
+		keys = append(keys, key)
+	}
+	return strings.Join(keys, ".")
 }

@@ -30,6 +30,12 @@ type Resource struct {
 	Conditional                 []Conditional
 	// UsesGenerated reports whether its manifest refers to a [Generated].
 	UsesGenerated bool
+	// StandIns and Checksums are written in the place of such references. Renewals are those whose change replaces the object.
+	StandIns  StandIns
+	Checksums *Checksums
+	Renewals  []string
+	// Hidden holds the paths of generated passwords, in an object that is no Secret.
+	Hidden []tree.Path
 	// Maps are the parts of its manifest that must be written as maps; see [MapsOfUnknowns].
 	Maps []*tree.Node
 	// Adopts marks a resource whose object may exist already.

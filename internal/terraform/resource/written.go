@@ -38,14 +38,18 @@ func (r *Resource) HasArgumentsOf(text []byte) bool {
 	return earlier == nil || tree.Equal(earlier, arguments(own))
 }
 
-// ReadInputs returns what some blocks say of variables and generated values.
+// ReadInputs returns what some blocks say of variables and generated values, once it has restored their references.
 func ReadInputs(blocks []hcl.Block) memory.Inputs {
-	inputs := memory.Inputs{Defaults: map[string]*tree.Node{}, Generated: map[string]*tree.Node{}}
+	inputs := memory.Inputs{Defaults: map[string]*tree.Node{}, Generated: map[string]*tree.Node{}, Sensitive: map[string]bool{}}
+	RestoreReferences(blocks)
 	for _, block := range blocks {
 		address := strings.Join(block.Labels, ".")
+		if block.Type == "variable" && tree.IsTrue(tree.Get(block.Arguments, "sensitive")) {
+			inputs.Sensitive[address] = true
+		}
 		if value := tree.Get(block.Arguments, "default"); block.Type == "variable" && value != nil {
 			inputs.Defaults[address] = value
-		} else if block.Type == "resource" && IsGenerated(address) {
+		} else if block.Type == "resource" && IsGenerated(address) && tree.Get(block.Arguments, "count") == nil {
 			inputs.Generated[address] = block.Arguments
 		}
 	}
@@ -54,6 +58,6 @@ func ReadInputs(blocks []hcl.Block) memory.Inputs {
 
 // InputsOf returns them as the next run will read them back, so that two runs compare like with like.
 func InputsOf(variables []Variable, generated []Generated) memory.Inputs {
-	blocks, _ := hcl.Read("", slices.Concat(VariableBlocks(variables), GeneratedBlocks(generated)))
+	blocks, _ := hcl.Read("", slices.Concat(VariableBlocks(variables), GeneratedBlocks(generated, nil, nil)))
 	return ReadInputs(blocks)
 }

@@ -11,7 +11,7 @@ import (
 // signsOf returns the characters besides letters and digits that a value can have, if those are known. None of them needs quoting.
 func (t *Table) signsOf(s *symbol) (signs string, known bool) {
 	switch op := s.operation; {
-	case s.attribute == hashAttribute:
+	case s.attribute == hashAttribute, s.attribute == saltedAttribute:
 		return "$./", true
 	case s.recipe != nil:
 		signs, known = map[string]string{"random_password": "", "random_uuid": "-", "random_bytes": base64Signs}[s.recipe.resourceType]

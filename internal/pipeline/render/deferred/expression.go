@@ -17,6 +17,9 @@ type site struct {
 	// nested is set within the first stage's module, to which generated values are passed as variables.
 	nested       bool
 	inAnnotation bool
+	// root and path are where the value is. They are unset for an argument of a generated one.
+	root *tree.Node
+	path tree.Path
 
 	used    []symbol
 	problem *Problem
@@ -129,9 +132,12 @@ func (s *site) reference(sym symbol) *tree.Node {
 	if s.nested && sym.attribute == hashAttribute { // that module takes one attribute of each resource
 		return s.refuse(Problem{Message: "the chart puts the hash of a generated password in a Namespace or a CRD"})
 	}
+	if problem := s.spellsPassword(sym.recipe); problem != nil {
+		return s.refuse(*problem)
+	}
 	address := s.addresses[sym.recipe]
 	if s.used = append(s.used, sym); s.nested {
 		return hcl.Variable(resource.PassedAs(address))
 	}
-	return hcl.Expression(address + "." + sym.attribute)
+	return hcl.Expression(address + "." + s.attributeOf(sym))
 }

@@ -56,28 +56,18 @@ func (t *Table) generators() template.FuncMap {
 		"genSignedCertWithKey": t.signed,
 		"buildCustomCert":      t.customCertificate,
 
-		"bcrypt": func(password string) string { return t.passwordHash("bcrypt", password) },
+		"bcrypt": t.passwordHash,
 		"htpasswd": func(user, password string) string {
 			if strings.Contains(user, ":") {
 				return "invalid username: " + user // as in Helm
 			}
-			return user + ":" + t.passwordHash("htpasswd", password)
+			return user + ":" + t.passwordHash(password)
 		},
 	}
 	for _, name := range []string{"shuffle", "encryptAES", "ago"} {
 		functions[name] = func(...any) string { return t.Unrepeatable("the chart makes this value with " + name) }
 	}
 	return functions
-}
-
-const hashAttribute = "bcrypt_hash"
-
-// passwordHash can only hash a password that Terraform makes, since no other resource keeps a salt in the state.
-func (t *Table) passwordHash(function, password string) string {
-	if s := t.only(password); s != nil && s.recipe != nil && s.recipe.resourceType == "random_password" && s.attribute != hashAttribute {
-		return t.add(symbol{recipe: s.recipe, attribute: hashAttribute})
-	}
-	return t.Unrepeatable("the chart makes this value with " + function + ", from a password that it does not generate")
 }
 
 func field(key string, value *tree.Node) tree.Field { return tree.Field{Key: key, Value: value} }

@@ -27,29 +27,10 @@ type landing struct {
 
 func (l landing) inSecret() bool { return object.Identify(l.root).GroupKind() == object.Secret }
 
-func isAnnotation(path tree.Path) bool {
-	return len(path) > 1 && path[:len(path)-1].Last() == "annotations"
-}
-
-// restartsPods reports whether a path is an annotation of a pod template, whose only effect is a rollout when it changes.
-func restartsPods(path tree.Path) bool {
-	return isAnnotation(path) && len(path) > 3 && strings.HasSuffix(strings.ToLower(path[:len(path)-3].Last()), "template")
-}
-
-// placeOf names list items by their name where they have one, since their positions change.
-func placeOf(root *tree.Node, path tree.Path) string {
-	id := object.Identify(root)
-	steps := []string{id.Kind, id.Name}
-	for i, step := range path {
-		key, isKey := step.Key()
-		if !isKey {
-			key = cmp.Or(tree.Text(tree.Find(root, path[:i+1])[0].Value, "name"), strconv.Itoa(step.Index()))
-		}
-		if i > 0 || key != "data" && key != "stringData" {
-			steps = append(steps, key)
-		}
-	}
-	return strings.Join(steps, "/")
+// isConfidential reports whether a random value is a secret for being here. Outside a Secret, a UUID or a label only names something.
+func (l landing) isConfidential(made *recipe) bool {
+	inMetadata := slices.ContainsFunc(l.path, func(step tree.Step) bool { return tree.Path{step}.Last() == "metadata" })
+	return !inMetadata && (l.inSecret() || !resource.IsPrintedUUID(made.resourceType+"."))
 }
 
 // land records where each generated value shows. One that a checksum annotation only hashes does not show there.
@@ -63,15 +44,18 @@ func (r *Resolver) land(root *tree.Node) {
 			if s.recipe != nil && !slices.Contains(here, s.recipe) {
 				here = append(here, s.recipe)
 			}
-			return s.operation != nil && (!s.operation.hashes || !isAnnotation(path))
+			if s.attribute == hashAttribute {
+				r.hashed[s.recipe] = true
+			}
+			return s.operation != nil && (!s.operation.hashes || !resource.IsAnnotation(path))
 		})
 		var earlier []string
 		if len(here) > 0 && len(r.Earlier.Generated) > 0 {
-			text := heldText{n.Value, r.earlierAt(root, placeOf(root, path))}
+			text := heldText{n.Value, r.earlierAt(root, path)}
 			r.texts, earlier = append(r.texts, text), hcl.ResourcesIn(text.earlier)
 		}
 		for i, made := range here {
-			place := r.table.Readable(placeOf(root, path))
+			place := r.table.Readable(resource.PlaceOf(root, path))
 			if i > 0 {
 				place += "/" + strconv.Itoa(i+1)
 			}
@@ -106,11 +90,16 @@ func (r *Resolver) name() {
 		r.landBeside(made, "name", made.subject)
 	}
 	claim := func(made *recipe, address string) {
-		if r.addresses[made] == "" && !r.Taken[address] && strings.HasPrefix(address, made.resourceType+".") {
+		if r.addresses[made] == "" && !r.Taken[address] && made.fits(address) {
 			r.addresses[made], r.Taken[address] = address, true
 		}
 	}
-	remembered := slices.Sorted(maps.Keys(r.Earlier.Generated))
+	remembered := map[string][]string{}
+	for _, address := range slices.Sorted(maps.Keys(r.Earlier.Generated)) {
+		for _, place := range r.Earlier.Generated[address] {
+			remembered[place] = append(remembered[place], address)
+		}
+	}
 	// The surest matches come first, so that a value which has only changed its position cannot take another's address.
 	for _, sureness := range []struct{ alone, inNamespace bool }{{true, true}, {true, false}, {false, true}, {false, false}} {
 		if !sureness.alone && sureness.inNamespace {
@@ -122,22 +111,48 @@ func (r *Resolver) name() {
 				if sureness.inNamespace {
 					place = at.qualified
 				}
-				for _, address := range remembered {
-					places := r.Earlier.Generated[address]
-					if at.shared != sureness.alone && (slices.Contains(places, place) || len(places) == 0 && address == addressAt(made, at.place)) {
+				for _, address := range slices.Concat(remembered[place], r.namedAfter(made, at.place)) {
+					if at.shared != sureness.alone {
 						claim(made, address)
 					}
 				}
 			}
 		}
 	}
+	r.claimMoved(claim)
 	for _, made := range r.recipes {
 		first := addressAt(made, r.landings[made][0].place)
-		claim(made, first)
+		claim(made, r.hidden(made, first))
 		for i := 2; r.addresses[made] == ""; i++ {
-			claim(made, first+"_"+strconv.Itoa(i))
+			claim(made, r.hidden(made, first+"_"+strconv.Itoa(i)))
 		}
 	}
+}
+
+// fits reports whether the resource at an address can make the value.
+func (made *recipe) fits(address string) bool {
+	if resource.IsHiddenUUID(address) {
+		return resource.IsPrintedUUID(made.resourceType + ".")
+	}
+	return strings.HasPrefix(address, made.resourceType+".")
+}
+
+// namedAfter returns the addresses that a single file has for a place. It remembers no places.
+func (r *Resolver) namedAfter(made *recipe, place string) []string {
+	address := addressAt(made, place)
+	return slices.DeleteFunc([]string{address, resource.HiddenUUID(address)}, func(address string) bool {
+		places, known := r.Earlier.Generated[address]
+		return !known || len(places) > 0
+	})
+}
+
+// hidden keeps a new UUID in a Secret out of plans. An output that remembers nothing cannot tell a new one from one that must stay.
+func (r *Resolver) hidden(made *recipe, address string) string {
+	_, known := r.Earlier.Generated[address]
+	if resource.IsPrintedUUID(address) && r.landings[made][0].inSecret() && r.Earlier.Lasts && !known {
+		return resource.HiddenUUID(address)
+	}
+	return address
 }
 
 // landBeside gives a place to each value in an argument of a resource that shows nowhere else.
@@ -152,7 +167,7 @@ func (r *Resolver) landBeside(made *recipe, role, argument string) {
 }
 
 // roles names a resource that shows nowhere after the argument that it serves.
-var roles = map[string]string{"private_key_pem": "key", "cert_request_pem": "request", "ca_cert_pem": "ca", "ca_private_key_pem": "ca_key"}
+var roles = map[string]string{"private_key_pem": "key", "cert_request_pem": "request", "ca_cert_pem": "ca", "ca_private_key_pem": "ca_key", "keepers": "password"}
 
 // addressAt is in users' state, so it must never change.
 func addressAt(made *recipe, place string) string {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
+	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
 
 // Fork returns a table that has the same markers so far.
@@ -69,7 +70,7 @@ func (t *Table) Places(root *tree.Node) map[string]string {
 	places := map[string]string{}
 	tree.Walk(root, func(path tree.Path, n *tree.Node) bool {
 		if tree.IsScalar(n) && t.Holds(n.Value) {
-			places[object.Identify(root).Namespace+":"+placeOf(root, path)] = n.Value
+			places[object.Identify(root).Namespace+":"+resource.PlaceOf(root, path)] = n.Value
 		}
 		return true
 	})

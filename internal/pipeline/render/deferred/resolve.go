@@ -20,8 +20,9 @@ type Resolver struct {
 	Earlier            memory.Memory
 	// Taken holds the addresses that are given out. The charts of one output share it.
 	Taken map[string]bool
-	// Withheld holds texts that the expression for a checksum must not spell out.
-	Withheld []string
+	// Withholds reports whether an expression must not spell out a text, and Publishes whether the chart's own files have one.
+	// Both are nil for expressions that are never written.
+	Withholds, Publishes func(text string) bool
 
 	resolution Resolution
 	table      *Table
@@ -30,7 +31,12 @@ type Resolver struct {
 	doubtful   []*recipe
 	landings   map[*recipe][]landing
 	addresses  map[*recipe]string
-	made       map[*recipe][]resource.Generated
+	earlier    map[*tree.Node]map[string]resource.Placed
+	// alike holds the recipes by their make, and digests the one that stands for all of a large make in checksums.
+	alike   map[string][]*recipe
+	digests map[string]*recipe
+	// hashed marks the passwords whose hash is used.
+	hashed map[*recipe]bool
 }
 
 // Resolution holds, by object, the values for which there is no expression, and the resources that the expressions need.
@@ -38,7 +44,20 @@ type Resolution struct {
 	Problems map[*tree.Node][]Problem
 	// Restarting holds the annotations that are to change at each upgrade, and have a fixed value so far.
 	Restarting []*tree.Node
-	needs      map[*tree.Node][]resource.Generated
+	needs      map[*tree.Node][]need
+	made       map[*recipe]described
+}
+
+// need is a generated value that an object uses. passed is its attribute if the first stage's module takes it.
+type need struct {
+	recipe *recipe
+	passed string
+}
+
+// described is a resource, with the values that its arguments use.
+type described struct {
+	resource.Generated
+	uses []symbol
 }
 
 // Problem is a value of an object that cannot be written.
@@ -48,19 +67,25 @@ type Problem struct {
 	Variable *Variable
 	// NeedsState is set if an output with state could hold the value.
 	NeedsState bool
+	// NeedsVariable is set if the value could be written were the user's password a sensitive variable.
+	NeedsVariable bool
 }
+
+func (r *Resolver) withholds(text string) bool { return r.Withholds != nil && r.Withholds(text) }
 
 // Resolve replaces every marker in the objects. A value that has a problem becomes plain text.
 func (r *Resolver) Resolve(table *Table, roots []*tree.Node) Resolution {
 	if table.IsEmpty() {
 		return Resolution{}
 	}
-	r.table, r.resolution = table, Resolution{Problems: map[*tree.Node][]Problem{}, needs: map[*tree.Node][]resource.Generated{}}
-	r.landings, r.addresses, r.made = map[*recipe][]landing{}, map[*recipe]string{}, map[*recipe][]resource.Generated{}
+	r.table, r.resolution = table, Resolution{Problems: map[*tree.Node][]Problem{}, needs: map[*tree.Node][]need{}, made: map[*recipe]described{}}
+	r.landings, r.addresses, r.earlier = map[*recipe][]landing{}, map[*recipe]string{}, map[*tree.Node]map[string]resource.Placed{}
+	r.digests, r.hashed = map[string]*recipe{}, map[*recipe]bool{}
 	for _, root := range roots {
 		r.land(root)
 	}
 	r.name()
+	r.groupAlike()
 	for _, root := range roots {
 		repeats := table.findRepeats(root)
 		tree.Walk(root, func(path tree.Path, n *tree.Node) bool {
@@ -82,7 +107,7 @@ func (r *Resolver) Resolve(table *Table, roots []*tree.Node) Resolution {
 }
 
 func (r *Resolver) resolveValue(root *tree.Node, path tree.Path, n *tree.Node) {
-	s := site{Resolver: r, inAnnotation: isAnnotation(path)}
+	s := site{Resolver: r, inAnnotation: resource.IsAnnotation(path), root: root, path: path}
 	s.nested = r.Target.ModuleOf(object.Identify(root)) != ""
 	var value *tree.Node
 	if tree.IsUnknown(n) { // an edit has joined it with a variable of its own
@@ -97,15 +122,15 @@ func (r *Resolver) resolveValue(root *tree.Node, path tree.Path, n *tree.Node) {
 		r.refuse(root, path, n, *s.problem)
 		return
 	}
-	if tree.Replace(n, value); s.hashesChance && restartsPods(path) && r.Target.HasBlocks() {
+	if tree.Replace(n, value); s.hashesChance && resource.RestartsPods(path) && r.Target.HasBlocks() {
 		r.resolution.Restarting = append(r.resolution.Restarting, n)
 	}
 	for _, used := range s.used {
-		needs := slices.Clone(r.resources(used.recipe))
-		if s.nested {
-			needs[0].Passed = used.attribute
+		needed := need{recipe: used.recipe}
+		if r.describe(used.recipe); s.nested {
+			needed.passed = r.attributeOf(used)
 		}
-		r.resolution.needs[root] = append(r.resolution.needs[root], needs...)
+		r.resolution.needs[root] = append(r.resolution.needs[root], needed)
 	}
 }
 
@@ -119,43 +144,46 @@ func (r *Resolver) refuse(root *tree.Node, path tree.Path, n *tree.Node, problem
 // Generated returns the resources that some objects need, in the order of their addresses.
 func (r Resolution) Generated(roots []*tree.Node) []resource.Generated {
 	byAddress := map[string]resource.Generated{}
+	var add func(need)
+	add = func(needed need) {
+		m := r.made[needed.recipe]
+		earlier, seen := byAddress[m.Address]
+		m.Passed = cmp.Or(needed.passed, earlier.Passed)
+		if byAddress[m.Address] = m.Generated; seen {
+			return
+		}
+		for _, used := range m.uses {
+			add(need{recipe: used.recipe})
+		}
+	}
 	for _, root := range roots {
-		for _, g := range r.needs[root] {
-			g.Passed = cmp.Or(g.Passed, byAddress[g.Address].Passed)
-			byAddress[g.Address] = g
+		for _, needed := range r.needs[root] {
+			add(needed)
 		}
 	}
 	return slices.SortedFunc(maps.Values(byAddress), func(a, b resource.Generated) int { return cmp.Compare(a.Address, b.Address) })
 }
 
-// resources returns the resource that makes a value, and then each one that it follows from.
-func (r *Resolver) resources(made *recipe) []resource.Generated {
-	if r.made[made] == nil {
-		within := site{Resolver: r}
-		r.made[made] = []resource.Generated{r.describe(made, &within)}
-		for _, used := range within.used {
-			for _, g := range r.resources(used.recipe) {
-				if !slices.ContainsFunc(r.made[made], func(known resource.Generated) bool { return known.Address == g.Address }) {
-					r.made[made] = append(r.made[made], g)
-				}
-			}
-		}
+// describe works out the resource that makes a value, and each one that it follows from.
+func (r *Resolver) describe(value *recipe) {
+	if _, known := r.resolution.made[value]; known {
+		return
 	}
-	return r.made[made]
-}
-
-func (r *Resolver) describe(made *recipe, within *site) resource.Generated {
-	first := r.landings[made][0]
-	g := resource.Generated{Address: r.addresses[made], Arguments: tree.Clone(made.arguments), Holder: first.root, Path: first.path, Cosmetic: true, Doubtful: slices.Contains(r.doubtful, made)}
-	for _, at := range r.landings[made] {
-		g.Places, g.Cosmetic = append(g.Places, at.place, at.qualified), g.Cosmetic && isAnnotation(at.path)
+	first, within := r.landings[value][0], site{Resolver: r}
+	g := resource.Generated{
+		Address: r.addresses[value], Arguments: tree.Clone(value.arguments), Holder: first.root, Path: first.path,
+		Cosmetic: true, Doubtful: slices.Contains(r.doubtful, value), Hashed: r.hashed[value],
 	}
-	if resource.IsPassword(g.Address) && !slices.ContainsFunc(r.landings[made], func(at landing) bool { return !restartsPods(at.path) }) {
+	for _, at := range r.landings[value] {
+		g.Places, g.Cosmetic = append(g.Places, at.place, at.qualified), g.Cosmetic && resource.IsAnnotation(at.path)
+		g.Confidential = g.Confidential || at.isConfidential(value) && (resource.IsPassword(g.Address) || resource.IsKey(g.Address))
+	}
+	if resource.IsPassword(g.Address) && !slices.ContainsFunc(r.landings[value], func(at landing) bool { return !resource.RestartsPods(at.path) }) {
 		g.RenewedBy = r.Release
 	}
 	g.Places = slices.Compact(slices.Sorted(slices.Values(g.Places)))
-	if made.subject != "" {
-		g.Subject = within.text(made.subject)
+	if value.subject != "" {
+		g.Subject = within.text(value.subject)
 	}
 	tree.Walk(g.Arguments, func(_ tree.Path, n *tree.Node) bool {
 		if tree.IsString(n) {
@@ -163,5 +191,22 @@ func (r *Resolver) describe(made *recipe, within *site) resource.Generated {
 		}
 		return true
 	})
-	return g
+	switch {
+	case resource.IsHiddenUUID(g.Address):
+		g.Arguments = tree.MapOf("length", tree.Int(16))
+	case resource.IsDigest(g.Address):
+		g.Arguments = digestArguments(tree.Get(g.Arguments, "keepers"))
+	}
+	r.resolution.made[value] = described{g, within.used}
+	for _, used := range within.used {
+		r.describe(used.recipe)
+	}
+}
+
+// attributeOf returns the one that holds a value.
+func (r *Resolver) attributeOf(sym symbol) string {
+	if resource.IsHiddenUUID(r.addresses[sym.recipe]) {
+		return "hex"
+	}
+	return sym.attribute
 }
