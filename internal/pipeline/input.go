@@ -28,6 +28,8 @@ type Input struct {
 	ValuesFiles map[string][]byte
 	// States are those that the objects move from.
 	States []state.State
+	// MissingStates holds, by name, the error for each of those files that is not there. The output may remember what it said.
+	MissingStates map[string]error
 	// Generated names the files in source folders that were passed over as earlier output.
 	Generated []string
 	// Items are settled objects that an orchestrator passed in, and will take back.
@@ -66,23 +68,5 @@ func Fetch(ctx context.Context, client fetch.Client, spec config.Spec, pins map[
 			return Input{}, fmt.Errorf("the file of values cannot be read: %w", err)
 		}
 	}
-	in.States, err = readStates(client.Dir, spec.MovedFrom)
-	return in, err
-}
-
-func readStates(dir string, names []string) (states []state.State, err error) {
-	for _, name := range names {
-		data, err := os.ReadFile(config.Resolve(dir, name))
-		if err != nil {
-			return nil, fmt.Errorf("the state to move from cannot be read; once the move is applied, remove --moved-from or movedFrom: %w", err)
-		}
-		s, err := state.Read(name, data)
-		if err != nil {
-			return nil, err
-		}
-		if !slices.ContainsFunc(states, func(earlier state.State) bool { return earlier.File == name }) {
-			states = append(states, s)
-		}
-	}
-	return states, nil
+	return in, in.readStates(client.Dir)
 }

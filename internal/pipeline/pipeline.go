@@ -31,9 +31,13 @@ func (n *Normalized) plan(in Input) (*plan.Plan, report.Report, error) {
 	if err != nil {
 		return nil, report.Report{}, err
 	}
+	states, err := in.states()
+	if err != nil {
+		return nil, report.Report{}, err
+	}
 	p, err := plan.New(plan.Input{
 		Entries: entries, Variables: n.variables, Generated: n.generated, Exposures: n.exposures, References: n.References, Definitions: definitions,
-		Declared: n.ledger.Declared, Disowned: n.ledger.Disowned, DeleteHooks: n.ledger.DeleteHooks, States: in.States, TypeOf: choices.TypeOf, Memory: in.Memory, Options: choices.Options(),
+		Declared: n.ledger.Declared, Disowned: n.ledger.Disowned, DeleteHooks: n.ledger.DeleteHooks, States: states, TypeOf: choices.TypeOf, Memory: in.Memory, Options: choices.Options(),
 	}, &notes)
 	if err != nil {
 		return nil, report.Report{}, err

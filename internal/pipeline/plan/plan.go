@@ -193,6 +193,7 @@ func New(in Input, notes *report.Notes) (*Plan, error) {
 	p.judge(in.Memory, pending, in.Exposures, notes)
 	if p.Target.HasBlocks() {
 		p.leaveOldAddresses(in.States, released, notes)
+		p.rememberStates(in.States, released)
 		p.forgetOnce()
 		p.noteLeftovers(notes)
 		p.noteOwnership(notes)

@@ -6,6 +6,7 @@ import (
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 	"github.com/vendorize/vendorize/internal/terraform/memory"
 	"github.com/vendorize/vendorize/internal/terraform/resource"
+	"github.com/vendorize/vendorize/internal/terraform/state"
 )
 
 func (p *Plan) remember(declared map[string][]string, inputs memory.Inputs) memory.Memory {
@@ -44,4 +45,26 @@ func (p *Plan) remember(declared map[string][]string, inputs memory.Inputs) memo
 		}
 	}
 	return next
+}
+
+// rememberStates keeps the instances of each resource from which an object moves, so that a run without the state's file writes the same blocks.
+func (p *Plan) rememberStates(states []state.State, released []holding) {
+	moving := map[string]bool{}
+	for _, o := range p.Objects {
+		for _, h := range o.holdings {
+			moving[h.Resource] = true
+		}
+	}
+	for _, h := range released {
+		moving[h.Resource] = true
+	}
+	p.Memory.States = map[string][]memory.Instance{}
+	for _, s := range states {
+		p.Memory.States[s.File] = []memory.Instance{}
+		for _, instance := range s.Instances {
+			if moving[instance.Resource] {
+				p.Memory.States[s.File] = append(p.Memory.States[s.File], instance.Remember())
+			}
+		}
+	}
 }

@@ -31,6 +31,8 @@ type Memory struct {
 	Generated map[string][]string `json:"generated,omitempty"`
 	// Adopted holds the addresses at which a state may keep a password or checksums that it took from the cluster.
 	Adopted []string `json:"adopted,omitempty"`
+	// States holds, by the name of each state that objects move from, the instances that the moves follow from.
+	States map[string][]Instance `json:"states,omitempty"`
 	// TakeOver says whether the output was ever written with --take-over.
 	TakeOver TakeOverStage `json:"takeOver,omitempty"`
 	// Removed holds the addresses of a single file's removed blocks.
@@ -57,6 +59,17 @@ type Revision struct {
 	Digest string `json:"digest"`
 	// Upgraded reports whether the output has had another.
 	Upgraded bool `json:"upgraded,omitempty"`
+}
+
+// Instance is one of a resource in a user's state. Its address has no key that may be secret.
+type Instance struct {
+	Address   string    `json:"address"`
+	KeyHidden bool      `json:"keyHidden,omitempty"`
+	Type      string    `json:"type"`
+	Provider  string    `json:"provider,omitempty"`
+	ID        object.ID `json:"object"`
+	Release   string    `json:"release,omitempty"`
+	Tainted   bool      `json:"tainted,omitempty"`
 }
 
 // Inputs are the blocks from which objects take values: each variable's default by its name, and each generated value's arguments by its address.
