@@ -38,7 +38,7 @@ e2e: build $(STACK)/installed $(OLDEST)/installed $(LEGACY)/installed $(OPERATOR
 	$(E2E) go test -count=1 -short -parallel 3 -timeout 30m -v $(E2EFLAGS) .
 
 e2e-long: build $(STACK)/installed $(OLDEST)/installed $(LEGACY)/installed
-	$(E2E) go test -count=1 -parallel 3 -timeout 60m -v -skip '^Test(Corpus|Upgrades|UpgradesInOneApply|VendorCharts|Operators|RandomUpgrades|RandomCustomResources)$$' $(E2EFLAGS) .
+	$(E2E) go test -count=1 -parallel 3 -timeout 60m -v -skip '^Test(Corpus|Upgrades|UpgradesInOneApply|VendorCharts|Operators|RandomUpgrades|RandomCustomResources|RandomTemplates)$$' $(E2EFLAGS) .
 
 e2e-corpus: build $(STACK)/installed
 	$(E2E) go test -count=1 -parallel 2 -timeout 40m -v -run '^TestCorpus$$' .
@@ -48,7 +48,7 @@ e2e-upgrades: build $(STACK)/installed
 
 e2e-charts: build $(STACK)/installed
 	@test -d '$(CHARTS)' -a -d '$(OLDER)' || { echo 'Name two folders with a subfolder for each chart: make e2e-charts CHARTS=FOLDER OLDER=FOLDER' >&2; exit 2; }
-	$(E2E) VENDORIZE_CHARTS='$(abspath $(CHARTS))' VENDORIZE_OLDER_CHARTS='$(abspath $(OLDER))' go test -count=1 -parallel 2 -timeout 40m -v -run '^TestVendorCharts$$' $(E2EFLAGS) .
+	$(E2E) VENDORIZE_CHARTS='$(abspath $(CHARTS))' VENDORIZE_OLDER_CHARTS='$(abspath $(OLDER))' go test -count=1 -parallel 2 -timeout 40m -v -run '^TestVendorCharts' $(E2EFLAGS) .
 
 e2e-operators: build $(STACK)/installed $(OPERATORS)/cert-manager/installed $(OPERATORS)/kueue/installed
 	$(E2E) go test -count=1 -parallel 2 -timeout 40m -v -run '^TestOperators$$' $(E2EFLAGS) .

@@ -22,20 +22,25 @@ type chartRow struct {
 	repeats, matches, applies, converges bool
 }
 
-func TestVendorCharts(t *testing.T) {
-	folder := os.Getenv("VENDORIZE_CHARTS")
-	if folder == "" {
+// vendorCharts returns the folder of the charts, and each one's values as JSON.
+func vendorCharts(t *testing.T) (folder string, values map[string]string) {
+	if folder = os.Getenv("VENDORIZE_CHARTS"); folder == "" {
 		t.Skip("the vendors' charts are judged by `make e2e-charts CHARTS=FOLDER OLDER=FOLDER`")
 	}
 	t.Parallel()
-	charts, _ := fs.Glob(os.DirFS(folder), "*/Chart.yaml")
-	if len(charts) == 0 {
-		t.Fatalf("no subfolder of %s holds a Chart.yaml", folder)
-	}
-	values := map[string]string{}
+	values = map[string]string{}
 	for line := range strings.Lines(stack.ReadFile(t, "../../shared/charts.tsv")) {
 		columns := strings.Split(strings.TrimSpace(line), "\t")
 		values[columns[0]] = columns[len(columns)-1]
+	}
+	return folder, values
+}
+
+func TestVendorCharts(t *testing.T) {
+	folder, values := vendorCharts(t)
+	charts, _ := fs.Glob(os.DirFS(folder), "*/Chart.yaml")
+	if len(charts) == 0 {
+		t.Fatalf("no subfolder of %s holds a Chart.yaml", folder)
 	}
 	var rows []*chartRow
 	var upgrades []*chartUpgrade

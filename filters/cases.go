@@ -49,7 +49,9 @@ func joinCases(renderings []*subject) {
 	s, all := renderings[0], facts.Picks{}
 	for _, other := range renderings {
 		maps.Copy(all, other.facts.Form.Picks)
-		other.leftOut = other != s
+		if other.leftOut = other != s; other.leftOut {
+			s.facts.Joined = append(s.facts.Joined, other.root)
+		}
 	}
 	splits := all.Splits()
 	combinations, fit := facts.Combinations(splits, mostJoined)

@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/vendorize/vendorize/internal/manifest/decode"
@@ -46,6 +47,25 @@ func BenchmarkManyObjects(b *testing.B) {
 		b.Run(fmt.Sprint(count), func(b *testing.B) {
 			for b.Loop() {
 				build(b, config.Spec{Format: "hcl"}, data)
+			}
+		})
+	}
+}
+
+func BenchmarkManyChartVariables(b *testing.B) {
+	for _, count := range []int{400, 800, 1600} {
+		var declared, values, data strings.Builder
+		for i := range count {
+			fmt.Fprintf(&declared, "v%d: {type: string}, ", i)
+			fmt.Fprintf(&values, "v%d: '${var.v%d}', ", i, i)
+			fmt.Fprintf(&data, "v%d: {{ quote .Values.v%d }}\n  ", i, i)
+		}
+		spec := "format: hcl, variables: {" + declared.String() + "}, helm: {values: {" + values.String() + "}}"
+		b.Run(fmt.Sprint(count), func(b *testing.B) {
+			for b.Loop() {
+				if _, err := tryBuild(chartInput(b, spec, "templates/c.yaml", configMap(data.String()))); err != nil {
+					b.Fatal(err)
+				}
 			}
 		})
 	}

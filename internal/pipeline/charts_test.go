@@ -16,7 +16,7 @@ import (
 )
 
 // chartInput returns a chart of some files as the source of a Bundle whose spec has these further keys.
-func chartInput(t *testing.T, spec string, pathsAndTexts ...string) Input {
+func chartInput(t testing.TB, spec string, pathsAndTexts ...string) Input {
 	t.Helper()
 	bundles, err := config.Parse("vendorize.yaml", []byte("apiVersion: vendorize.dev/v1alpha1\nkind: Bundle\nmetadata: {name: shop}\nspec: {"+spec+"}"))
 	if err != nil {
@@ -188,6 +188,9 @@ func TestVariablesInValues(t *testing.T) {
 		"written as it is":               {"type: list(string)", `a: x{{ $v }}`, refused("a list or a map")},
 		"after other items in a file":    {"type: list(string)", "a: |\n    - first\n    {{- toYaml $v | nindent 4 }}", []string{`- first\n${join("\n", [for v_key, v_item in var.v : "- `, "!error:"}},
 		"after other entries":            {"type: map(string)", "a: b\n  {{- with $v }}{{ toYaml . | nindent 2 }}{{ end }}", []string{`merge({ a = "b" }, { for v_key, v_item in var.v : v_key => v_item })`, "!error:"}},
+		"in one line, in one case":       {"type: list(string)", `a: "{{ if not $v }}x{{ end }}{{ range $v }}{{ . }};{{ end }}"`, refused("one line")},
+		"generated in a later case":      {"type: bool", `a: x{{ if not $v }}{{ randAlpha 9 }}{{ end }}`, []string{`resource "random_password"`}},
+		"unrepeatable in a later case":   {"type: bool", `a: x{{ if not $v }}{{ now | unixEpoch }}{{ end }}`, []string{"error:", "does not repeat"}},
 		"a key of a dict":                {"", `a: x{{ len (dict $v 1 "b" 2) }}`, refused("dict")},
 		"the name of a file":             {"", `a: x{{ .Files.Get $v }}`, refused(".Files.Get")},
 		"few values":                     {"allowed: [a, b]", `a: {{ upper $v }}`, []string{`["A", "B"][var.v == "a" ? 0 : 1]`, `contains(["a", "b"], var.v)`, "!error:"}},
@@ -229,6 +232,15 @@ func TestVariablesInValues(t *testing.T) {
 	t.Run("a switch that is also within a text", func(t *testing.T) {
 		const spec = "format: hcl, helm: {values: {a: 'x${var.v}', b: '${var.v}'}}, variables: {v: {type: bool}}"
 		wantTexts(t, outcome(chartInput(t, spec, "templates/c.yaml", configMap("a: x{{ if .Values.b }}y{{ end }}"))), `["xy", "x"][tobool(var.v)`, "!error:")
+	})
+	t.Run("a map over the chart's and a file's, at two depths", func(t *testing.T) {
+		layered := func(file, own string) string {
+			in := chartInput(t, "format: hcl, variables: {v: {}}, helm: {valuesFiles: [mine.yaml], values: "+own+"}", "values.yaml", "a: {limits: {cpu: '1'}}", "templates/c.yaml", configMap("a: {{ toJson .Values.a | quote }}"))
+			in.ValuesFiles = map[string][]byte{"mine.yaml": []byte(file)}
+			return outcome(in)
+		}
+		wantTexts(t, layered("a: {limits: {memory: 1Gi}}", "{a: '${var.v}'}"), `merge({ cpu = "1", memory = "1Gi" }, try(var.v["limits"], {}))`, "!error:")
+		wantTexts(t, layered("a: '${var.v}'", "{a: {b: c}}"), "failure:", "would replace the variable")
 	})
 	t.Run("a subchart's condition", func(t *testing.T) {
 		files := []string{"Chart.yaml", "{apiVersion: v2, name: app, version: 1.0.0, dependencies: [{name: db, version: 1.0.0, condition: db.enabled}]}",

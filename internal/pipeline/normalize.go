@@ -102,13 +102,14 @@ func normalize(in Input, target facts.Target, rules func(*filters.Context, filte
 	return n, nil
 }
 
-// allForms returns every manifest that the output has.
+// allForms returns every manifest that the output has, and each rendering that one of them is joined from.
 func (n *Normalized) allForms() []*tree.Node {
 	roots := slices.Clone(n.Objects)
 	for _, root := range n.Objects {
 		if other := n.ledger.Of(root).AtInstall; other != nil {
 			roots = append(roots, other.Root)
 		}
+		roots = append(roots, n.ledger.Of(root).Joined...)
 	}
 	return roots
 }

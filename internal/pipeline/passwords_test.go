@@ -69,44 +69,44 @@ func TestPasswordsDoNotChangeSilently(t *testing.T) {
 	}
 }
 
-const planted = "Planted7Password"
+const plantedPassword = "Planted7Password"
 
 func TestChecksumsSpellNoWithheldValue(t *testing.T) {
 	const workload = "\n---\n{apiVersion: apps/v1, kind: Deployment, metadata: {name: d}, spec: {template: {metadata: {annotations: {sum: {{ %s | sha256sum }} }}}}}"
 	const whole = `include "s" .`
 	for name, test := range map[string]struct{ password, entry, hashed string }{
-		"several lines":            {`"first\n` + planted + `\nlast"`, "a: |{{ .Values.password | nindent 4 }}", whole},
-		"a quote":                  {`'"` + planted + `'`, "a: {{ quote .Values.password }}", whole},
+		"several lines":            {`"first\n` + plantedPassword + `\nlast"`, "a: |{{ .Values.password | nindent 4 }}", whole},
+		"a quote":                  {`'"` + plantedPassword + `'`, "a: {{ quote .Values.password }}", whole},
 		"only signs":               {`'"#%!*?#%'`, "a: {{ quote .Values.password }}", whole},
-		"beside a variable":        {planted, "a: pg://me:{{ .Values.password }}@{{ .Values.host }}", whole},
-		"in base64 with one":       {planted, "a: {{ print .Values.password .Values.host | b64enc }}", whole},
-		"in JSON":                  {`"<` + planted + `>\t"`, "a: {{ toJson .Values.password }}", whole},
-		"the values are hashed":    {planted, "a: me:{{ .Values.password }}", "toYaml .Values"},
-		"the Secret has it in hex": {planted, "a: x{{ sha1sum .Values.password }}", "toYaml .Values"},
+		"beside a variable":        {plantedPassword, "a: pg://me:{{ .Values.password }}@{{ .Values.host }}", whole},
+		"in base64 with one":       {plantedPassword, "a: {{ print .Values.password .Values.host | b64enc }}", whole},
+		"in JSON":                  {`"<` + plantedPassword + `>\t"`, "a: {{ toJson .Values.password }}", whole},
+		"the values are hashed":    {plantedPassword, "a: me:{{ .Values.password }}", "toYaml .Values"},
+		"the Secret has it in hex": {plantedPassword, "a: x{{ sha1sum .Values.password }}", "toYaml .Values"},
 	} {
 		for _, edit := range []string{"exclude: [Secret]", "include: [Deployment]", "objects: [{select: Secret, remove: [stringData.a]}]"} {
 			t.Run(name+", "+edit, func(t *testing.T) {
 				template := "{{ define \"s\" }}apiVersion: v1\nkind: Secret\nmetadata: {name: s}\nstringData:\n  host: {{ quote .Values.host }}\n  " + test.entry + "\n{{ end }}{{ " + whole + " }}"
 				spec := "format: hcl, variables: {host: {}}, helm: {values: {host: '${var.host}', password: " + test.password + "}}, " + edit
 				got := outcome(chartInput(t, spec, "templates/s.yaml", template+fmt.Sprintf(workload, test.hashed)))
-				wantTexts(t, got, "!"+planted, "!"+base64.StdEncoding.EncodeToString([]byte(planted))[:20], "!#%!*", `", var.host]))))`, "!error:")
+				wantTexts(t, got, "!"+plantedPassword, "!"+base64.StdEncoding.EncodeToString([]byte(plantedPassword))[:20], "!#%!*", `", var.host]))))`, "!error:")
 			})
 		}
 	}
 	t.Run("another text stays exact", func(t *testing.T) {
 		template := secret("s", "a: {{ b64enc .Values.password }}") + "---\n" + `{{ define "c" }}` + configMap("a: {{ .Values.word }}.{{ .Values.host }}") + `{{ end }}{{ include "c" . }}`
-		spec := "format: hcl, exclude: [Secret], variables: {host: {}}, helm: {values: {host: '${var.host}', word: mine, password: " + planted + "}}"
-		wantTexts(t, outcome(chartInput(t, spec, "templates/s.yaml", template+fmt.Sprintf(workload, `include "c" .`))), `sha256("apiVersion: v1`, "!"+planted)
+		spec := "format: hcl, exclude: [Secret], variables: {host: {}}, helm: {values: {host: '${var.host}', word: mine, password: " + plantedPassword + "}}"
+		wantTexts(t, outcome(chartInput(t, spec, "templates/s.yaml", template+fmt.Sprintf(workload, `include "c" .`))), `sha256("apiVersion: v1`, "!"+plantedPassword)
 	})
 	t.Run("outside an annotation", func(t *testing.T) {
 		template := secret("s", "a: {{ b64enc .Values.password }}") + "---\n" + configMap("a: {{ print .Values.password (randAlpha 3) | sha256sum }}")
-		wantTexts(t, outcome(chartInput(t, "format: hcl, exclude: [Secret], helm: {values: {password: "+planted+"}}", "templates/s.yaml", template)), "error:", "!"+planted)
+		wantTexts(t, outcome(chartInput(t, "format: hcl, exclude: [Secret], helm: {values: {password: "+plantedPassword+"}}", "templates/s.yaml", template)), "error:", "!"+plantedPassword)
 	})
 }
 
 func TestHashSpellsNoGivenPassword(t *testing.T) {
-	got := outcome(chartInput(t, "format: hcl, helm: {values: {password: "+planted+"}}", "templates/s.yaml", secret("s", `a: {{ htpasswd "me" .Values.password | b64enc }}`)))
-	wantTexts(t, got, "error:", "sensitive: true", "!"+planted)
+	got := outcome(chartInput(t, "format: hcl, helm: {values: {password: "+plantedPassword+"}}", "templates/s.yaml", secret("s", `a: {{ htpasswd "me" .Values.password | b64enc }}`)))
+	wantTexts(t, got, "error:", "sensitive: true", "!"+plantedPassword)
 }
 
 func TestPrintedPasswords(t *testing.T) {

@@ -7,7 +7,10 @@ import (
 )
 
 // Helm's annotation for an object that outlives its release, and its value.
-const HelmPolicy, HelmKeep = "helm.sh/resource-policy", "keep"
+const (
+	HelmPolicy = "helm.sh/resource-policy"
+	HelmKeep   = "keep"
+)
 
 // KeptByHelm reports whether Helm leaves an object in the cluster when its release goes.
 func KeptByHelm(root *tree.Node) bool {

@@ -18,7 +18,7 @@ func (c *Renderer) Exposures(sources []fetch.Source, secrets []*tree.Node, varia
 	if len(secrets) == 0 {
 		return nil, nil
 	}
-	own, err := readValues(c.Spec, c.ValuesFiles)
+	own, _, err := readValues(c.Spec, c.ValuesFiles)
 	if err != nil || len(own) == 0 {
 		return nil, err
 	}

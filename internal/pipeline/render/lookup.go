@@ -35,15 +35,16 @@ func (p *pass) addLookup(functions template.FuncMap) {
 		return
 	}
 	// A template that insists at an upgrade on an object of the user's would find that under Helm.
-	fail := func(message string) (string, error) {
+	failure := func(message string) error {
 		if missed[p.table.Template] {
-			return "", nil
+			return nil
 		}
-		return "", errors.New(message)
+		return errors.New(message)
 	}
-	functions["fail"], functions["required"] = fail, func(message string, value any) (any, error) {
+	functions["fail"] = func(message string) (string, error) { return "", failure(message) }
+	functions["required"] = func(message string, value any) (any, error) {
 		if value == nil || value == "" {
-			return fail(message)
+			return "", failure(message)
 		}
 		return value, nil
 	}

@@ -46,9 +46,9 @@ type job struct {
 	version            string
 	capabilities       *common.Capabilities
 	maxBytes           int64
-	// given are the user's values, and defaults the chart's.
-	given, defaults values
-	uses            []deferred.Variable
+	// given are the user's values, beneath the maps of theirs that a variable covers, and defaults the chart's.
+	given, beneath, defaults values
+	uses                     []deferred.Variable
 	// useAt holds the position in uses by a variable's name and key.
 	useAt     map[string]int
 	decisions *deferred.Decisions
@@ -154,7 +154,7 @@ func (c *Renderer) newJob(s fetch.Source, definitions []*tree.Node, withValues b
 		return nil, fmt.Errorf("%s: the chart needs Kubernetes %s, and is being rendered for %s; name your cluster's version with --kube-version", j.source.name, wanted, version.Version)
 	}
 	if j.defaults = defaultsOf(loaded); withValues {
-		j.given, err = readValues(c.Spec, c.ValuesFiles)
+		j.given, j.beneath, err = readValues(c.Spec, c.ValuesFiles)
 	}
 	return j, err
 }

@@ -68,11 +68,12 @@ func (r Release) Refuse(kept []*tree.Node, notes *report.Notes) {
 	for _, root := range kept {
 		for _, problem := range r.Problems[root] {
 			rule, message, remedy := report.RuleUnrepeatable, "the rendering does not repeat: "+problem.Message, fixedValueRemedy
-			if problem.Variable != nil {
+			switch {
+			case problem.Variable != nil:
 				rule, message, remedy = report.RuleVariables, refusal(*problem.Variable, problem.Message), variableRemedy
-			} else if problem.NeedsVariable {
+			case problem.NeedsVariable:
 				message, remedy = problem.Message, "declare a variable with `variables: {password: {sensitive: true}}`, and give the chart `${var.password}` in the password's place"
-			} else if problem.NeedsState {
+			case problem.NeedsState:
 				remedy = "use --format module, in which Terraform makes the value once; or " + remedy
 			}
 			notes.Add(filters.Error, rule, root, message, remedy).Path = problem.Path

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 
 	"helm.sh/helm/v4/pkg/chart/v2/loader"
@@ -38,40 +39,88 @@ func (v values) at(path []string) (value any) {
 	return value
 }
 
-// readValues merges the user's values, of which the later count. A variant's follow all of its base's.
-func readValues(spec config.Spec, files map[string][]byte) (merged values, err error) {
-	merged = values{}
-	for _, layer := range spec.Helm.Layers() {
-		if merged, err = addLayer(merged, layer, spec, files); err != nil {
-			return nil, err
-		}
-	}
-	return merged, nil
+// layers is the user's values so far.
+type layers struct {
+	config.Spec
+	merged values
+	// beneath holds the maps over which a variable lies, and with which Helm would merge its value.
+	beneath values
 }
 
-// addLayer merges the values of one Bundle into earlier ones. The order is Helm's.
-func addLayer(merged values, layer config.Helm, spec config.Spec, files map[string][]byte) (values, error) {
+// readValues merges the user's values, of which the later count. A variant's follow all of its base's.
+func readValues(spec config.Spec, files map[string][]byte) (merged, beneath values, err error) {
+	l := layers{spec, values{}, values{}}
+	for _, layer := range spec.Helm.Layers() {
+		if err := l.add(layer, files); err != nil {
+			return nil, nil, err
+		}
+	}
+	return l.merged, l.beneath, nil
+}
+
+func (l *layers) isVariable(value any) bool {
+	text, _ := value.(string)
+	bare, _ := l.Interpolate(text, func(string) string { return "\x00" })
+	return bare == "\x00"
+}
+
+func (l *layers) merge(later values) error {
+	err := l.meet(l.merged, later, l.beneath, "")
+	l.merged = loader.MergeMaps(l.merged, later)
+	return err
+}
+
+// meet finds where a map and a variable lie one over the other.
+func (l *layers) meet(earlier, later, beneath map[string]any, path string) error {
+	for _, key := range slices.Sorted(maps.Keys(later)) {
+		lower, wasMap := earlier[key].(map[string]any)
+		upper, isMap := later[key].(map[string]any)
+		switch {
+		case wasMap && isMap:
+			below, _ := beneath[key].(map[string]any)
+			below = maps.Collect(maps.All(below))
+			beneath[key] = below
+			if err := l.meet(lower, upper, below, path+key+"."); err != nil {
+				return err
+			}
+		case wasMap && l.isVariable(later[key]):
+			beneath[key] = lower
+		case isMap && l.isVariable(earlier[key]):
+			return fmt.Errorf("the value %s is a map, which would replace the variable that earlier values give it; put these entries in the variable's value, or before the variable", path+key)
+		case !l.isVariable(later[key]):
+			delete(beneath, key)
+		}
+	}
+	return nil
+}
+
+// add merges the values of one Bundle into earlier ones. The order is Helm's.
+func (l *layers) add(layer config.Helm, files map[string][]byte) error {
 	for _, name := range layer.ValuesFiles {
 		documents, err := new(decode.Decoder).Documents(name, files[name])
 		if err != nil {
-			return nil, err
+			return err
 		}
 		for _, document := range documents {
-			if err := checkValues(spec, name, document.Root); err != nil {
-				return nil, err
+			if err := checkValues(l.Spec, name, document.Root); err != nil {
+				return err
 			}
 			loaded, err := loader.LoadValues(bytes.NewReader(tree.JSON(document.Root)))
 			if err != nil {
-				return nil, fmt.Errorf("%s: %w", name, err)
+				return fmt.Errorf("%s: %w", name, err)
 			}
-			merged = loader.MergeMaps(merged, values(loaded).mapTexts(func(_ []string, text string) any { return spec.KeepDollars(text) }))
+			if err := l.merge(values(loaded).mapTexts(func(_ []string, text string) any { return l.KeepDollars(text) })); err != nil {
+				return fmt.Errorf("%s: %w", name, err)
+			}
 		}
 	}
 	loaded, err := loader.LoadValues(bytes.NewReader(layer.Values))
-	if err != nil {
-		return nil, fmt.Errorf("helm.values: %w", err)
+	if err == nil {
+		err = l.merge(loaded)
 	}
-	merged = loader.MergeMaps(merged, loaded)
+	if err != nil {
+		return fmt.Errorf("helm.values: %w", err)
+	}
 	const plainForm = `KEY=VALUE, such as image.tag=1.2, with \ before each comma in the value`
 	for _, flag := range []struct {
 		name, form  string
@@ -84,15 +133,15 @@ func addLayer(merged values, layer config.Helm, spec config.Spec, files map[stri
 	} {
 		for _, assignment := range flag.assignments {
 			name := strings.TrimSpace(flag.name + " " + assignment[:strings.IndexAny(assignment+"=", "={")])
-			if _, err := spec.Interpolate(assignment, strings.Clone); err != nil {
-				return nil, fmt.Errorf("%s: %w", name, err)
+			if _, err := l.Interpolate(assignment, strings.Clone); err != nil {
+				return fmt.Errorf("%s: %w", name, err)
 			}
-			if flag.parse(assignment, merged) != nil { // whose message would quote the value
-				return nil, fmt.Errorf("%s: write %s; the key must not lie below a value that is no map", name, flag.form)
+			if flag.parse(assignment, l.merged) != nil { // whose message would quote the value
+				return fmt.Errorf("%s: write %s; the key must not lie below a value that is no map", name, flag.form)
 			}
 		}
 	}
-	return merged, nil
+	return nil
 }
 
 func parseJSON(assignment string, into map[string]any) error {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	chart "helm.sh/helm/v4/pkg/chart/v2"
+	"helm.sh/helm/v4/pkg/chart/v2/loader"
 	"sigs.k8s.io/yaml"
 
 	"github.com/vendorize/vendorize/filters"
@@ -39,8 +40,17 @@ func (j *job) fillIn(given values, table *deferred.Table, known map[string]*tree
 		if whole != nil {
 			_ = json.Unmarshal(tree.JSON(whole), &value) // a settled node is valid JSON
 		}
-		return value
+		return over(j.beneath.at(path), value)
 	})
+}
+
+// over merges two maps as Helm does. Any other value replaces the lower one.
+func over(lower, upper any) any {
+	below, _ := lower.(map[string]any)
+	if above, isMap := upper.(map[string]any); isMap {
+		return loader.MergeMaps(values(below).clone(), above)
+	}
+	return upper
 }
 
 // useOf describes a variable at a path of the values. Within a text, any variable is text.
@@ -52,6 +62,9 @@ func (j *job) useOf(name string, path []string, isWhole bool) deferred.Variable 
 	var own any
 	if isWhole {
 		own = j.defaults.at(path)
+		if lower := j.beneath.at(path); lower != nil {
+			own = over(own, lower)
+		}
 	}
 	use, domain := deferred.Variable{Name: name, Key: key}, domainOf(j.Variables[name], own)
 	if earlier := j.decisions.Domains[name]; earlier == nil || earlier.Kind == deferred.Text {

@@ -142,16 +142,16 @@ var errUnclear = errors.New("a difference is not one variable's")
 
 // compare renders the chart as it was written, with real values. If those are plain words, a list or a map of texts must be spelt exactly.
 func (v verifier) compare(r rendering, values map[string]*tree.Node, arePlain bool) (differences []difference, err error) {
-	real := r.at(1, nil)
-	real.table, real.thorough = r.table.Anew(), false
-	real.table.Decisions = nil
-	real.values = v.fillIn(v.given, real.table, values)
-	if err := real.render(true, false); err != nil {
-		return nil, errors.New(shortened(real.withoutValues(real.table.Readable(err.Error()))))
+	concrete := r.at(1, nil)
+	concrete.table, concrete.thorough = r.table.Anew(), false
+	concrete.table.Decisions = nil
+	concrete.values = v.fillIn(v.given, concrete.table, values)
+	if err := concrete.render(true, false); err != nil {
+		return nil, errors.New(shortened(concrete.withoutValues(concrete.table.Readable(err.Error()))))
 	}
-	for _, template := range real.differsFrom(r.pass) {
-		file := cmp.Or(r.files[template], real.files[template])
-		documents, decodeErr := v.decodeOutput(file, real.outputs[template])
+	for _, template := range concrete.differsFrom(r.pass) {
+		file := cmp.Or(r.files[template], concrete.files[template])
+		documents, decodeErr := v.decodeOutput(file, concrete.outputs[template])
 		if decodeErr != nil {
 			err = decodeErr
 			continue
@@ -166,7 +166,7 @@ func (v verifier) compare(r rendering, values map[string]*tree.Node, arePlain bo
 		}
 		for i, o := range objects {
 			if expressions := v.expressions[o.Root]; expressions != nil {
-				settleHookName(real.table, documents[i].Root, nil)
+				settleHookName(concrete.table, documents[i].Root, nil)
 				eachDifference(nil, expressions, documents[i].Root, values, func(path tree.Path, n *tree.Node, onlyInSpelling bool) {
 					names := hcl.VariablesIn(n)
 					if !onlyInSpelling || arePlain && !v.decisions.Spreads[file] && slices.ContainsFunc(names, v.holdsOnlyTexts) {

@@ -43,6 +43,8 @@ type Object struct {
 	AtInstall *OtherForm
 	// Presence is the condition under which a chart writes the object, and Ordinary its first rendering, if variables decide on those.
 	Presence, Ordinary *tree.Node
+	// Joined holds its other renderings, whose values it has under conditions.
+	Joined []*tree.Node
 	// EveryRelease marks a hook that the user wants at the install too.
 	EveryRelease bool
 	// Kept marks an object that must outlive the uninstall.

@@ -87,10 +87,10 @@ func VariablesIn(n *tree.Node) []string {
 	var names []string
 	for _, reference := range referencesIn(n) {
 		if name, isVariable := strings.CutPrefix(reference, "var."); isVariable {
-			names = append(names, name)
+			names = append(names, name[:strings.IndexAny(name+".", ".[")]) // without the entry that is taken from it
 		}
 	}
-	return names
+	return slices.Compact(slices.Sorted(slices.Values(names)))
 }
 
 // ResourcesIn returns the attributes of resources that a value uses at any depth, such as random_password.a.result, sorted.

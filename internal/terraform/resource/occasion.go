@@ -38,7 +38,11 @@ func OnOccasions(release string, occasions ...Occasion) *tree.Node {
 
 // PerUpgrade returns an expression that has one value until the release is upgraded, and then another, which follows from a new ID at each upgrade.
 func PerUpgrade(release string, before *tree.Node, after func(id *tree.Node) *tree.Node) *tree.Node {
-	return hcl.Expressionf("%s ? %s : %s", OnOccasions(release, Upgraded), after(hcl.Expression("terraform_data."+releaseHelper(release, revisionSuffix)+".id")), before)
+	return hcl.Expressionf("%s ? %s : %s", OnOccasions(release, Upgraded), after(revisionID(release)), before)
+}
+
+func revisionID(release string) *tree.Node {
+	return hcl.Expression("terraform_data." + releaseHelper(release, revisionSuffix) + ".id")
 }
 
 // IsRevision reports whether a reference is to the helper that knows a release's occasion.

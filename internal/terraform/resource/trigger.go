@@ -21,7 +21,8 @@ func (r *Resource) writeTriggerBlock(w *hcl.Writer) {
 			value = tree.List(append([]*tree.Node{value}, parallel.Map(r.TriggerVariables, hcl.Variable)...)...)
 		}
 		if w.Attribute("triggers_replace", value); r.Reruns {
-			w.Attribute("input", PerUpgrade(r.Release, tree.Null(), tree.Clone))
+			// A conditional would give the null a type, which is a change to a state that has no input, and would run the hook.
+			w.Attribute("input", hcl.Expressionf("[null, %s][%s ? 1 : 0]", revisionID(r.Release), OnOccasions(r.Release, Upgraded)))
 		}
 	}, "A digest of what no update can change. When it changes, Terraform replaces the object.")
 }

@@ -17,6 +17,8 @@ type site struct {
 	// nested is set within the first stage's module, to which generated values are passed as variables.
 	nested       bool
 	inAnnotation bool
+	// unrolled is set within a loop's map or list, where no later rule can give a variable its field's type.
+	unrolled bool
 	// root and path are where the value is. They are unset for an argument of a generated one.
 	root *tree.Node
 	path tree.Path
@@ -49,7 +51,7 @@ func (s *site) scalar(n *tree.Node) *tree.Node {
 		}
 	}
 	value := s.text(text)
-	if !s.table.isText(text) {
+	if only := s.table.only(text); !s.table.isText(text) || s.unrolled && only != nil && only.variable != nil && only.variable.Part == Whole {
 		return hcl.Expressionf("tostring(%s)", value)
 	}
 	return value
@@ -109,10 +111,16 @@ func (s *site) unindented(sym *symbol, hasQuotes bool) *tree.Node {
 	case op.quoting != 0 && (s.needsNoQuoting(sym.operand) || op.quoting == inQuotes && !hasQuotes):
 		return s.text(sym.operand)
 	case op.quoting == asYAML:
-		value := s.text(sym.operand)
-		return hcl.Expressionf("(try(yamldecode(%s), null) == tostring(%s) ? %s : jsonencode(tostring(%s)))", value, value, value, value)
+		return yamlScalar(s.text(sym.operand))
 	}
 	return hcl.Expressionf(sym.operation.expression, s.text(sym.operand))
+}
+
+// yamlScalar spells a text as Helm does: bare if it reads back, in double quotes if it would read as another type, and else in single quotes.
+func yamlScalar(value *tree.Node) *tree.Node {
+	doubled := hcl.Expressionf(`can(regex(%s, %s))`, tree.String(`^~?$|^[-+.:\w]*[\w.]$|[[:cntrl:]]`), value)
+	single := hcl.Template(tree.String("'"), hcl.Expressionf(`replace(%s, "'", "''")`, value), tree.String("'"))
+	return hcl.Expressionf("(try(yamldecode(%s), null) == tostring(%s) ? %s : %s ? jsonencode(tostring(%s)) : %s)", value, value, value, doubled, value, single)
 }
 
 // needsNoQuoting reports whether a text is a number, a digest, base64 or a password of letters and digits.

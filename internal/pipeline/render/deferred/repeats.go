@@ -18,7 +18,8 @@ type repeat struct {
 }
 
 // findRepeats returns those of an object, the innermost first. It takes the markers out of their keys.
-func (t *Table) findRepeats(root *tree.Node) (repeats []repeat) {
+// stray is a variable whose entry shows where nothing can be repeated.
+func (t *Table) findRepeats(root *tree.Node) (repeats []repeat, stray *Variable) {
 	// visit returns the variable whose entry shows in a value, and that nothing in the value repeats.
 	var visit func(n *tree.Node, repeated []string) *Variable
 	visit = func(n *tree.Node, repeated []string) (open *Variable) {
@@ -45,8 +46,8 @@ func (t *Table) findRepeats(root *tree.Node) (repeats []repeat) {
 		}
 		return open
 	}
-	visit(root, nil)
-	return repeats
+	stray = visit(root, nil)
+	return repeats, stray
 }
 
 // entryIn returns the variable whose entry shows in a text, unless something repeats it already.

@@ -87,7 +87,14 @@ func (r *Resolver) Resolve(table *Table, roots []*tree.Node) Resolution {
 	r.name()
 	r.groupAlike()
 	for _, root := range roots {
-		repeats := table.findRepeats(root)
+		repeats, stray := table.findRepeats(root)
+		if stray != nil {
+			r.resolution.Problems[root] = []Problem{{Message: "the chart writes its entries into one line of text", Variable: stray}}
+		}
+		unrolled := map[*tree.Node]bool{}
+		for _, repeat := range repeats {
+			tree.Walk(repeat.parent, func(_ tree.Path, n *tree.Node) bool { unrolled[n] = true; return true })
+		}
 		tree.Walk(root, func(path tree.Path, n *tree.Node) bool {
 			for i := 0; tree.IsMap(n) && i < len(n.Content); i += 2 {
 				if key := n.Content[i]; table.Holds(key.Value) {
@@ -95,7 +102,7 @@ func (r *Resolver) Resolve(table *Table, roots []*tree.Node) Resolution {
 				}
 			}
 			if tree.IsScalar(n) && table.Holds(n.Value) {
-				r.resolveValue(root, path, n)
+				r.resolveValue(site{Resolver: r, root: root, path: path, unrolled: unrolled[n]}, n)
 			}
 			return true
 		})
@@ -106,9 +113,9 @@ func (r *Resolver) Resolve(table *Table, roots []*tree.Node) Resolution {
 	return r.resolution
 }
 
-func (r *Resolver) resolveValue(root *tree.Node, path tree.Path, n *tree.Node) {
-	s := site{Resolver: r, inAnnotation: resource.IsAnnotation(path), root: root, path: path}
-	s.nested = r.Target.ModuleOf(object.Identify(root)) != ""
+func (r *Resolver) resolveValue(s site, n *tree.Node) {
+	root, path := s.root, s.path
+	s.inAnnotation, s.nested = resource.IsAnnotation(path), r.Target.ModuleOf(object.Identify(root)) != ""
 	var value *tree.Node
 	if tree.IsUnknown(n) { // an edit has joined it with a variable of its own
 		value = hcl.Expression(r.table.rewrite(n.Value, func(p piece) string { return "${" + s.text(p.text).Value + "}" }))
