@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	"github.com/vendorize/vendorize/internal/kube/immutable"
 	"github.com/vendorize/vendorize/internal/kube/migrate"
 	"github.com/vendorize/vendorize/internal/manifest/object"
@@ -101,18 +103,23 @@ func (c *Change) changesFixedVariables() bool {
 }
 
 // fixedVariables returns those of a manifest's variables whose change no update could apply.
+// It tries all at once, and then by halves, since most objects have none.
 func (c *Change) fixedVariables(root *tree.Node, names []string) []string {
-	return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
-		if c.ID.GroupKind() == object.Job {
-			return false
+	if len(names) == 0 || c.ID.GroupKind() == object.Job {
+		return slices.Clone(names)
+	}
+	other, covers, tried := tree.Clone(root), false, sets.New(names...)
+	tree.Walk(other, func(path tree.Path, n *tree.Node) bool {
+		if tree.IsUnknown(n) && tried.HasAny(hcl.VariablesIn(n)...) {
+			n.Value, covers = "("+n.Value+")", covers || immutable.Holds(root, path)
 		}
-		other, covers := tree.Clone(root), false
-		tree.Walk(other, func(path tree.Path, n *tree.Node) bool {
-			if tree.IsUnknown(n) && slices.Contains(hcl.VariablesIn(n), name) {
-				n.Value, covers = "("+n.Value+")", covers || immutable.Holds(root, path)
-			}
-			return true
-		})
-		return !covers && len(c.immutableChanges(other, root)) == 0
+		return true
 	})
+	switch {
+	case !covers && len(c.immutableChanges(other, root)) == 0:
+		return nil
+	case len(names) == 1:
+		return slices.Clone(names)
+	}
+	return append(c.fixedVariables(root, names[:len(names)/2]), c.fixedVariables(root, names[len(names)/2:])...)
 }

@@ -1,7 +1,6 @@
 package render
 
 import (
-	"bytes"
 	"maps"
 	"regexp"
 	"slices"
@@ -11,7 +10,6 @@ import (
 	chart "helm.sh/helm/v4/pkg/chart/v2"
 	chartutil "helm.sh/helm/v4/pkg/chart/v2/util"
 
-	"github.com/vendorize/vendorize/fetch"
 	"github.com/vendorize/vendorize/filters"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 	"github.com/vendorize/vendorize/internal/pipeline/report"
@@ -52,7 +50,9 @@ func (j *job) unknownKeys(p *pass) (unknown []string) {
 		}
 		return j.rendersAlike(p, without)
 	}
-	candidates = slices.DeleteFunc(candidates, func(path []string) bool { return j.mentions(path) })
+	if len(candidates) > 0 {
+		candidates = slices.DeleteFunc(candidates, j.mentions())
+	}
 	allUnknown := len(candidates) > 0 && hasNoEffect(candidates...)
 	for i, path := range candidates {
 		if allUnknown || i < mostProbes && len(candidates) > 1 && hasNoEffect(path) {
@@ -77,23 +77,28 @@ func absentKeys(given, defaults map[string]any, path []string) (paths [][]string
 	return paths
 }
 
-// mentions reports whether a template or a subchart's condition names a key by its whole path, as it may for a feature that is off.
-func (j *job) mentions(path []string) bool {
-	return slices.ContainsFunc(j.source.files, func(file fetch.File) bool {
-		own, depth := withinSubchart(file.ChartPath)
-		if path[0] == "global" {
-			depth = 0
+var mention = regexp.MustCompile(`(?:\.Values\.|condition: *"?)([\w.-]+)`)
+
+// mentions returns whether a template or a subchart's condition names a key by its whole path, as it may for a feature that is off.
+func (j *job) mentions() func(path []string) bool {
+	depths := map[string][]int{} // of the subcharts that name a key
+	for _, file := range j.source.files {
+		if own, depth := withinSubchart(file.ChartPath); isTemplate(own) || own == "Chart.yaml" {
+			for _, found := range mention.FindAllSubmatch(file.Data, -1) {
+				for key := string(found[1]); key != ""; key = key[:max(0, strings.LastIndexByte(key, '.'))] {
+					depths[key] = append(depths[key], depth)
+				}
+			}
 		}
-		if depth >= len(path) || !isTemplate(own) && own != "Chart.yaml" {
-			return false
+	}
+	return func(path []string) bool {
+		for depth := range path { // a subchart does not see the keys that lead to it
+			if named := depths[strings.Join(path[depth:], ".")]; slices.Contains(named, depth) || depth == 0 && path[0] == "global" && len(named) > 0 {
+				return true
+			}
 		}
-		key := strings.Join(path[depth:], ".") // a subchart does not see the keys that lead to it
-		if !bytes.Contains(file.Data, []byte(key)) {
-			return false
-		}
-		named, _ := regexp.Match(`(\.Values\.|condition: *"?)`+regexp.QuoteMeta(key)+`($|[^\w-])`, file.Data)
-		return named
-	})
+		return false
+	}
 }
 
 // WarnOfUnknownKeys reports the keys of the user's values that none of the charts has.
