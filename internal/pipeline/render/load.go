@@ -60,6 +60,8 @@ func isTemplate(chartPath string) bool {
 	return strings.HasPrefix(own, "templates/")
 }
 
+const enterFunction = "vendorizeEnter"
+
 // load returns the chart. Each instrumented template starts by saying which file it is. The notes
 // are left out on request: at an upgrade they may demand the passwords that Helm would lose, and that Terraform keeps.
 func (s source) load(instrumented, withoutNotes bool) (*chart.Chart, error) {
@@ -69,7 +71,7 @@ func (s source) load(instrumented, withoutNotes bool) (*chart.Chart, error) {
 		if withoutNotes && isTemplate(file.ChartPath) && isNotes(file.ChartPath) {
 			files[i].Data = nil
 		} else if instrumented && isTemplate(file.ChartPath) {
-			files[i].Data = fmt.Appendf(nil, "{{%s %d $}}%s", enterFunction, i, instrument(string(file.Data)))
+			files[i].Data = fmt.Appendf(nil, "{{%s %d $}}%s", enterFunction, i, file.Data)
 		}
 	}
 	c, err := loader.LoadFiles(files)

@@ -136,7 +136,6 @@ func (p *pass) functions() template.FuncMap {
 	}
 	p.settleChance(ordinary)
 	functions := p.table.Functions(ordinary, p.thorough)
-	functions[templateFunction] = instrument
 	functions[enterFunction] = func(file int, data any) string {
 		// A file that another includes is entered too, under the other's name or with any data at all.
 		top, _ := data.(common.Values)
