@@ -203,7 +203,7 @@ func TestAChildModuleAdoptsOverAValueOfItsOwn(t *testing.T) {
 	s.wantNone(password)
 }
 
-func TestAdoptionOfAVendorsPassword(t *testing.T) {
+func TestVendorChartsKeepAnAdoptedPassword(t *testing.T) {
 	chart := filepath.Join(os.Getenv("VENDORIZE_CHARTS"), "grafana")
 	if _, err := os.Stat(chart); err != nil {
 		t.Skip("the folder in VENDORIZE_CHARTS has no chart grafana")
