@@ -24,9 +24,9 @@ func newHookedRelease(t *testing.T, cluster *stack.Cluster, resourceType string)
 	}}
 }
 
-func (r hookedRelease) generate(flags ...string) []stack.Finding {
+func (r hookedRelease) generate(flags ...string) {
 	r.t.Helper()
-	return r.Generate(append(flags, r.flags...)...)
+	r.Generate(append(flags, r.flags...)...)
 }
 
 // tasksOf returns what ran during work, each with the tag that the release's ordinary object had at its end.

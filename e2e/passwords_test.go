@@ -22,12 +22,11 @@ type transcript struct {
 	text strings.Builder
 }
 
-func (s *transcript) note(outcome stack.Outcome) string {
+func (s *transcript) note(outcome stack.Outcome) {
 	s.t.Helper()
 	if s.text.WriteString(outcome.Stdout + outcome.Stderr); outcome.Status != 0 {
 		s.t.Fatalf("exit status %d\n%s%s", outcome.Status, outcome.Stdout, outcome.Stderr)
 	}
-	return outcome.Stdout
 }
 
 func (s *transcript) generate(args ...string) {
@@ -35,10 +34,10 @@ func (s *transcript) generate(args ...string) {
 	s.note(s.TryGenerate(args...))
 }
 
-// run applies or destroys, and returns what a person sees of that.
-func (s *transcript) run(args ...string) string {
+// run applies or destroys, and notes what a person sees of that.
+func (s *transcript) run(args ...string) {
 	s.t.Helper()
-	return s.note(s.Command(append(args, "-auto-approve", "-no-color")...).Try(s.t))
+	s.note(s.Command(append(args, "-auto-approve", "-no-color")...).Try(s.t))
 }
 
 // wantNone fails the test if a value was printed, or is in a generated file.
