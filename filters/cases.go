@@ -44,17 +44,52 @@ var variableCases = rule{
 // mostJoined bounds the combinations of an object that several templates write.
 const mostJoined = 4096
 
-// joinCases makes the first of an object's renderings stand for all.
-func joinCases(renderings []*subject) {
-	s, all := renderings[0], facts.Picks{}
+// choiceOf returns an object's rendering for each combination of cases, unless there are too many.
+func choiceOf(renderings []*subject) (rows choice, splits []*facts.Split, fit bool) {
+	all := facts.Picks{}
 	for _, other := range renderings {
 		maps.Copy(all, other.facts.Form.Picks)
+	}
+	splits = all.Splits()
+	combinations, fit := facts.Combinations(splits, mostJoined)
+	rows = make(choice, len(combinations))
+	for i, picks := range combinations {
+		rows[i].picks = picks
+		for _, other := range renderings { // of which the last counts
+			if other.facts.Form.Picks.Match(func(split *facts.Split) int { return picks[split] }) {
+				rows[i].value = other.root
+			}
+		}
+	}
+	return rows, splits, fit
+}
+
+// deleteHookForms returns a copy of each different rendering of the hooks. They are files for kubectl, which knows no conditions.
+func deleteHookForms(hooks []*subject) (forms []facts.DeleteHook) {
+	for _, s := range hooks {
+		form := facts.DeleteHook{Root: tree.Clone(s.root)}
+		if s.facts.Form.Picks != nil {
+			rows, splits, _ := choiceOf(slices.DeleteFunc(slices.Clone(hooks), func(other *subject) bool { return !tree.Equal(other.root, s.root) }))
+			if condition := rows.condition(splits, func(r row) bool { return r.value != nil }); condition != always {
+				form.Condition = condition
+			}
+		}
+		if s.facts.Form.Picks == nil || !slices.ContainsFunc(forms, func(other facts.DeleteHook) bool { return tree.Equal(other.Root, s.root) }) {
+			forms = append(forms, form)
+		}
+	}
+	return forms
+}
+
+// joinCases makes the first of an object's renderings stand for all.
+func joinCases(renderings []*subject) {
+	s := renderings[0]
+	for _, other := range renderings {
 		if other.leftOut = other != s; other.leftOut {
 			s.facts.Joined = append(s.facts.Joined, other.root)
 		}
 	}
-	splits := all.Splits()
-	combinations, fit := facts.Combinations(splits, mostJoined)
+	rows, splits, fit := choiceOf(renderings)
 	why := s.keepsApart(renderings)
 	if !fit {
 		why = "there are too many cases"
@@ -66,15 +101,6 @@ func joinCases(renderings []*subject) {
 			remedy:  "give the chart fixed values, and name the fields that should take a variable in its targets; or give each cluster a Bundle of its own with extends",
 		})
 		return
-	}
-	rows := make(choice, len(combinations))
-	for i, picks := range combinations {
-		rows[i].picks = picks
-		for _, other := range renderings { // of which the last counts
-			if other.facts.Form.Picks.Match(func(split *facts.Split) int { return picks[split] }) {
-				rows[i].value = other.root
-			}
-		}
 	}
 	joined, presence := rows.present().join(splits), rows.condition(splits, func(r row) bool { return r.value != nil })
 	if presence == always && tree.Equal(joined, s.root) {

@@ -2,6 +2,7 @@ package filters
 
 import (
 	"fmt"
+	"slices"
 
 	release "helm.sh/helm/v4/pkg/release/v1"
 
@@ -19,11 +20,12 @@ var hooks = rule{
 		"warning. In `hcl` and `module`, a chart's install and upgrade hooks become ordered steps of the apply.",
 	run: func(r *run) {
 		kept := r.selected(r.Ledger.Brief.KeptHooks)
+		r.Ledger.DeleteHooks = deleteHookForms(slices.DeleteFunc(slices.Clone(r.subjects), func(s *subject) bool {
+			when := s.facts.Form.When
+			return !s.inBlock || !s.chartHook().Has(release.HookPreDelete, release.HookPostDelete) || when != facts.Always && when != facts.AtUpgrade
+		}))
 		for i, s := range r.subjects {
 			h, key := s.chartHook(), hook.Later(s.root)
-			if when := s.facts.Form.When; s.inBlock && h.Has(release.HookPreDelete, release.HookPostDelete) && (when == facts.Always || when == facts.AtUpgrade) {
-				r.Ledger.DeleteHooks = append(r.Ledger.DeleteHooks, tree.Clone(s.root))
-			}
 			switch when := s.facts.Form.When; {
 			case when == facts.AtLaterUpgrade && key != "" && !kept[i] && !h.AtUpgrade():
 				s.leftOut = true // and the form of the first upgrade is reported

@@ -11,6 +11,7 @@ import (
 	"github.com/vendorize/vendorize/fetch"
 	"github.com/vendorize/vendorize/filters"
 	"github.com/vendorize/vendorize/internal/pipeline/config"
+	"github.com/vendorize/vendorize/internal/pipeline/format"
 	"github.com/vendorize/vendorize/internal/pipeline/report"
 	"github.com/vendorize/vendorize/internal/support/testkit"
 )
@@ -241,6 +242,20 @@ func TestVariablesInValues(t *testing.T) {
 		}
 		wantTexts(t, layered("a: {limits: {memory: 1Gi}}", "{a: '${var.v}'}"), `merge({ cpu = "1", memory = "1Gi" }, try(var.v["limits"], {}))`, "!error:")
 		wantTexts(t, layered("a: '${var.v}'", "{a: {b: c}}"), "failure:", "would replace the variable")
+	})
+	t.Run("a delete hook", func(t *testing.T) {
+		const hook = "{apiVersion: v1, kind: ConfigMap, metadata: {name: %s, annotations: {helm.sh/hook: post-delete}}, data: {a: %s}}\n---\n"
+		text := fmt.Sprintf(hook+hook, "varies", "x{{ if .Values.a }}y{{ end }}", "stays", "x") + configMap("a: b")
+		in := chartInput(t, "format: module, output: m, helm: {values: {a: '${var.v}'}}, variables: {v: {type: bool}}", "templates/c.yaml", text)
+		p, _, err := Run(in, in.Spec.Target())
+		if err != nil {
+			t.Fatal(err)
+		}
+		var files []string
+		for _, file := range in.Spec.OutputFormat().(format.FolderWriter).Folder(p) {
+			files = append(files, strings.Fields(string(file.Data))...)
+		}
+		wantTexts(t, strings.Join(files, " "), "(var.v) kubectl apply --filename=uninstall/02_configmap_stays.json # kubectl", "varies.json # if tobool(var.v)", "varies.json # if !var.v", `"a": "xy"`, "!04_")
 	})
 	t.Run("a subchart's condition", func(t *testing.T) {
 		files := []string{"Chart.yaml", "{apiVersion: v2, name: app, version: 1.0.0, dependencies: [{name: db, version: 1.0.0, condition: db.enabled}]}",

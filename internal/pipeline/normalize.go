@@ -117,7 +117,8 @@ func (n *Normalized) allForms() []*tree.Node {
 // chartsSecrets returns every form of a chart's Secret that the output has.
 func (n *Normalized) chartsSecrets() []*tree.Node {
 	rendered := slices.DeleteFunc(n.allForms(), func(root *tree.Node) bool { return n.ledger.Of(root).Release == nil })
-	return slices.DeleteFunc(append(rendered, n.ledger.DeleteHooks...), func(root *tree.Node) bool { return object.Identify(root).GroupKind() != object.Secret })
+	hooks := parallel.Map(n.ledger.DeleteHooks, func(h facts.DeleteHook) *tree.Node { return h.Root })
+	return slices.DeleteFunc(append(rendered, hooks...), func(root *tree.Node) bool { return object.Identify(root).GroupKind() != object.Secret })
 }
 
 func ruleSettings(in Input) filters.Settings {

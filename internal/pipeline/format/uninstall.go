@@ -54,6 +54,9 @@ func uninstallSteps(p *plan.Plan) string {
 	if slices.ContainsFunc(p.DeleteHooks, func(h plan.DeleteHook) bool { return len(hcl.VariablesIn(h.Root))+len(hcl.ResourcesIn(h.Root)) > 0 }) {
 		text += "\nSome of those files have expressions, written as `${...}`. Before you start, replace each with the value that `terraform console` gives for it."
 	}
+	if slices.ContainsFunc(p.DeleteHooks, func(h plan.DeleteHook) bool { return h.Condition != "" }) {
+		text += "\nA command that starts with `#` is only for some values of the variables. Run it if the condition at its end holds for yours."
+	}
 	return text + "\n\n    " + strings.Join(commands, "\n    ")
 }
 
@@ -69,17 +72,23 @@ func hookCommands(p *plan.Plan, event release.HookEvent) (commands []string) {
 		if h.ID.GroupKind() == hook.Pod {
 			wait = "kubectl wait --timeout=10m --for=jsonpath={.status.phase}=Succeeded"
 		}
+		line := func(command string) string {
+			if h.Condition == "" {
+				return command
+			}
+			return "# " + command + " # if " + h.Condition
+		}
 		switch {
 		case h.ID.Name == "":
-			commands = append(commands, "kubectl create "+file+" --output=json | "+wait+" --filename=-")
+			commands = append(commands, line("kubectl create "+file+" --output=json | "+wait+" --filename=-"))
 			continue
 		case h.Runs:
-			commands = append(commands, "kubectl replace --force "+file, wait+" "+file)
+			commands = append(commands, line("kubectl replace --force "+file), line(wait+" "+file))
 		default:
-			commands = append(commands, "kubectl apply "+file)
+			commands = append(commands, line("kubectl apply "+file))
 		}
 		if h.Deleted {
-			cleanUp = slices.Insert(cleanUp, 0, "kubectl delete --ignore-not-found "+file)
+			cleanUp = slices.Insert(cleanUp, 0, line("kubectl delete --ignore-not-found "+file))
 		}
 	}
 	return append(commands, cleanUp...)

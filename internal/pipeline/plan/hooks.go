@@ -9,6 +9,7 @@ import (
 	"github.com/vendorize/vendorize/internal/manifest/object"
 	"github.com/vendorize/vendorize/internal/manifest/tree"
 	"github.com/vendorize/vendorize/internal/pipeline/report"
+	"github.com/vendorize/vendorize/internal/terraform/facts"
 	"github.com/vendorize/vendorize/internal/terraform/resource"
 )
 
@@ -73,19 +74,19 @@ func (o *Object) rename(name string) {
 
 // DeleteHook is an object that Helm creates at an uninstall.
 type DeleteHook struct {
-	Root *tree.Node
-	ID   object.ID
+	facts.DeleteHook
+	ID object.ID
 	*hook.Hook
 	// InOutput marks one that an apply creates too.
 	InOutput bool
 }
 
-// orderDeleteHooks keeps one form of each, which is the last.
-func (p *Plan) orderDeleteHooks(roots []*tree.Node) {
-	for _, root := range roots {
-		next := DeleteHook{Root: root, ID: object.Identify(root), Hook: hook.Read(root)}
+// orderDeleteHooks keeps one form of each for each condition, which is the last.
+func (p *Plan) orderDeleteHooks(forms []facts.DeleteHook) {
+	for _, form := range forms {
+		next := DeleteHook{DeleteHook: form, ID: object.Identify(form.Root), Hook: hook.Read(form.Root)}
 		next.InOutput = p.byKey[next.ID.Key()] != nil && p.byKey[next.ID.Key()].During == nil
-		p.DeleteHooks = append(slices.DeleteFunc(p.DeleteHooks, func(h DeleteHook) bool { return h.ID == next.ID && h.ID.Name != "" }), next)
+		p.DeleteHooks = append(slices.DeleteFunc(p.DeleteHooks, func(h DeleteHook) bool { return h.ID == next.ID && h.Condition == next.Condition && h.ID.Name != "" }), next)
 	}
 	slices.SortStableFunc(p.DeleteHooks, func(a, b DeleteHook) int { return a.TurnOf(a.ID).Compare(b.TurnOf(b.ID)) })
 }

@@ -137,7 +137,7 @@ type Input struct {
 	// Disowned holds the objects that were left out and must not be destroyed.
 	Disowned    []object.ID
 	States      []state.State
-	DeleteHooks []*tree.Node
+	DeleteHooks []facts.DeleteHook
 	TypeOf      func(object.ID, *facts.Object) resource.Type
 	Memory      memory.Memory
 	Options

@@ -142,7 +142,14 @@ type Ledger struct {
 	// Disowned holds the objects that were left out and must stay in the cluster, if they are there.
 	Disowned []object.ID
 	// DeleteHooks holds copies of the charts' objects that Helm creates at an uninstall.
-	DeleteHooks []*tree.Node
+	DeleteHooks []DeleteHook
+}
+
+// DeleteHook is one rendering of such an object.
+type DeleteHook struct {
+	Root *tree.Node
+	// Condition says for which values of the variables the chart writes it so. It is empty if the chart always does.
+	Condition string
 }
 
 // NewLedger returns a ledger with no facts.
