@@ -112,7 +112,7 @@ func TestGeneratedSecretsSurviveAnUpgrade(t *testing.T) {
 			wantEqual(t, "the password's length", len(password), 12)
 			wantEqual(t, "the CRD's authority", fromBase64(t, cluster.Get("crd/carts.example.com", "{.spec.conversion.webhook.clientConfig.caBundle}")), authority)
 			wantEqual(t, "the variables", cluster.Get("deployment/shop", "{.spec.replicas} ")+fromBase64(t, cluster.Get("secret/shop", "{.data.host}")), "2 b.example.com")
-			wantEqual(t, "the file", cluster.Get("configmap/shop", `{.data.shop\.yaml}`), strings.Repeat(`motto: "a: \"b\" # c"`+"\n", 2))
+			wantEqual(t, "the file", cluster.Get("configmap/shop", `{.data.shop\.yaml}`), `motto: "a: \"b\" # c"`+"\n"+`motto: 'a: "b" # c'`+"\n")
 			pair, err := tls.X509KeyPair([]byte(certificate), []byte(key))
 			if err != nil {
 				t.Fatal(err)
