@@ -264,7 +264,7 @@ func wantQuietRegeneration(t *testing.T, i *life) {
 	i.module.Init()
 	i.module.Apply()
 	i.step()
-	identities := i.kubectl("get", "all,secrets,pvc", "-o", "jsonpath={.items[*].metadata.uid}")
+	identities := i.kubectl("get", "all,secrets,pvc", "-o", `jsonpath={range .items[*]}{.kind}/{.metadata.name} {.metadata.uid}{"\n"}{end}`)
 	before := identities.Run(t)
 	i.flags = append(i.flags, "--secret-type", "kubernetes_manifest") // whose handover has a test of its own
 	i.release(1)

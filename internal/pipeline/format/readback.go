@@ -68,6 +68,7 @@ func readBlocks(file File) (Contents, error) {
 		if t := resource.TypeNamed(block.Labels[0]); t != nil {
 			written := t.ReadBack(block.Arguments)
 			written.GoesLast = tree.IsTrue(tree.Get(block.Arguments, "lifecycle", "create_before_destroy"))
+			written.Inherited = resource.Inherited.IsIn(tree.Get(block.Arguments, "count"))
 			o = memory.Of(written)
 		}
 		if o.ID.Kind == "" {

@@ -14,7 +14,7 @@ import (
 )
 
 // tieToHistory settles on which occasions of its release a chart's object exists, or runs.
-func (o *Object) tieToHistory() {
+func (o *Object) tieToHistory(earlier memory.Memory) {
 	if o.Facts.Release == nil {
 		return
 	}
@@ -38,6 +38,10 @@ func (o *Object) tieToHistory() {
 		o.During = resource.AsUpgraded
 	case when == facts.AtInstall && !o.Kept:
 		o.During = resource.AsInstalled
+	}
+	// An earlier vendorize created some upgrade hooks at the install, and regenerating must not destroy them.
+	if slices.Equal(o.During, []resource.Occasion{resource.Upgraded}) && earlier.Objects[o.ID.Key()].Written().Inherited {
+		o.During = []resource.Occasion{resource.Inherited, resource.Upgraded}
 	}
 }
 

@@ -223,7 +223,7 @@ func (in Input) newObject(entry Entry, file string) *Object {
 		o.Kept = entry.Facts.Kept
 		o.PreventDestroy = o.PreventDestroy || o.Kept && !o.Limits().CanKeep
 		o.Renewals = resource.RenewalsOf(o.Root, o.ID)
-		o.tieToHistory()
+		o.tieToHistory(in.Memory)
 		if o.UsesGenerated = len(entry.Facts.Generated) > 0; o.HasExpressions() && o.Limits().ResendsValues {
 			o.Maps = resource.MapsOfUnknowns(o.Root, o.ID, o.Schema)
 		}

@@ -30,7 +30,7 @@ func (p *Plan) remember(declared map[string][]string, inputs memory.Inputs) memo
 		remembered.Marked, remembered.Kept = o.marked, o.Type == resource.KeepingType() && (o.Kept || o.change.Before != nil && o.change.Before.Kept)
 		remembered.Guarded = builtin.LossOf(o.ID, o.Root).Destroyed != ""
 		remembered.Read = func() memory.Written {
-			return memory.Written{Manifest: o.Root, Computed: o.ComputedFields(), Cleared: o.Cleared, GoesLast: o.GoesLast}
+			return memory.Written{Manifest: o.Root, Computed: o.ComputedFields(), Cleared: o.Cleared, GoesLast: o.GoesLast, Inherited: o.ExistsOn(resource.Inherited)}
 		}
 		if o.Type != nil {
 			remembered.ResourceType = o.Type.Name()

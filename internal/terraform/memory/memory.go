@@ -163,6 +163,8 @@ type Written struct {
 	Resent   []string
 	Cleared  map[string][]string
 	GoesLast bool
+	// Inherited reports whether a state that is older than its release's history has the object.
+	Inherited bool
 }
 
 // Written reads the object back, which may read a file.

@@ -31,6 +31,11 @@ var (
 
 func (o Occasion) node() *tree.Node { return tree.String(string(o)) }
 
+// IsIn reports whether a count that was read back, or the lack of one, gives an instance on the occasion.
+func (o Occasion) IsIn(count *tree.Node) bool {
+	return count == nil || strings.Contains(count.Value, hcl.Inline(o.node()))
+}
+
 // OnOccasions returns the condition that a release is there on one of some occasions.
 func OnOccasions(release string, occasions ...Occasion) *tree.Node {
 	return hcl.Expressionf("contains(%s, %s)", tree.List(parallel.Map(occasions, Occasion.node)...), releaseInput(release, revisionSuffix))
