@@ -78,14 +78,15 @@ func normalize(in Input, target facts.Target, rules func(*filters.Context, filte
 		}
 	}
 	n.Objects, n.References = parallel.Map(nodes, (*yaml.RNode).YNode), parallel.Map(shared.With, (*yaml.RNode).YNode)
+	forms := n.allForms()
 	for _, release := range releases {
-		release.Refuse(n.allForms(), &n.notes)
-		n.generated = append(n.generated, release.Generated(n.allForms())...)
+		release.Refuse(forms, &n.notes)
+		n.generated = append(n.generated, release.Generated(forms)...)
 	}
 	if err := n.refuseEncrypted(encrypted); err != nil {
 		return nil, err
 	}
-	if n.exposures, err = given.renderer.Exposures(in.Sources, n.chartsSecrets(), n.variables); err != nil {
+	if n.exposures, err = given.renderer.Exposures(in.Sources, n.chartsSecrets(forms), n.variables); err != nil {
 		return nil, err
 	}
 	n.warnOfShrinking()
@@ -114,9 +115,9 @@ func (n *Normalized) allForms() []*tree.Node {
 	return roots
 }
 
-// chartsSecrets returns every form of a chart's Secret that the output has.
-func (n *Normalized) chartsSecrets() []*tree.Node {
-	rendered := slices.DeleteFunc(n.allForms(), func(root *tree.Node) bool { return n.ledger.Of(root).Release == nil })
+// chartsSecrets returns the charts' Secrets among the output's forms and its delete hooks.
+func (n *Normalized) chartsSecrets(forms []*tree.Node) []*tree.Node {
+	rendered := slices.DeleteFunc(slices.Clone(forms), func(root *tree.Node) bool { return n.ledger.Of(root).Release == nil })
 	hooks := parallel.Map(n.ledger.DeleteHooks, func(h facts.DeleteHook) *tree.Node { return h.Root })
 	return slices.DeleteFunc(append(rendered, hooks...), func(root *tree.Node) bool { return object.Identify(root).GroupKind() != object.Secret })
 }

@@ -58,9 +58,10 @@ func readValues(spec config.Spec, files map[string][]byte) (merged, beneath valu
 	return l.merged, l.beneath, nil
 }
 
-func (l *layers) isVariable(value any) bool {
+// isVariable reports whether a value is one reference and no more.
+func isVariable(spec config.Spec, value any) bool {
 	text, _ := value.(string)
-	bare, _ := l.Interpolate(text, func(string) string { return "\x00" })
+	bare, _ := spec.Interpolate(text, func(string) string { return "\x00" })
 	return bare == "\x00"
 }
 
@@ -83,11 +84,11 @@ func (l *layers) meet(earlier, later, beneath map[string]any, path string) error
 			if err := l.meet(lower, upper, below, path+key+"."); err != nil {
 				return err
 			}
-		case wasMap && l.isVariable(later[key]):
+		case wasMap && isVariable(l.Spec, later[key]):
 			beneath[key] = lower
-		case isMap && l.isVariable(earlier[key]):
+		case isMap && isVariable(l.Spec, earlier[key]):
 			return fmt.Errorf("the value %s is a map, which would replace the variable that earlier values give it; put these entries in the variable's value, or before the variable", path+key)
-		case !l.isVariable(later[key]):
+		case !isVariable(l.Spec, later[key]):
 			delete(beneath, key)
 		}
 	}

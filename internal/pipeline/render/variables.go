@@ -26,12 +26,12 @@ import (
 func (j *job) fillIn(given values, table *deferred.Table, known map[string]*tree.Node) values {
 	return given.mapTexts(func(path []string, text string) any {
 		var whole *tree.Node
-		bare, _ := j.Spec.Interpolate(text, func(string) string { return "\x00" })
+		isWhole := isVariable(j.Spec, text)
 		filled, _ := j.Spec.Interpolate(text, func(name string) string { // the references were checked when they were read
-			if bare == "\x00" {
+			if isWhole {
 				whole = known[name]
 			}
-			if use, value := j.useOf(name, path, bare == "\x00"), known[name]; value == nil {
+			if use, value := j.useOf(name, path, isWhole), known[name]; value == nil {
 				return table.Variable(use)
 			}
 			return known[name].Value
